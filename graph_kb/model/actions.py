@@ -1,0 +1,167 @@
+"""The records that do something. Only these change a state or the policy."""
+
+import dataclasses
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import AfterValidator
+
+from graph_kb.model.content import Units, sources_of_units, validated
+from graph_kb.model.policy import Policy
+from graph_kb.model.scalars import Attributes, FullText, Id, Ids, Label, Passage, Time
+
+ReviewOutcome: TypeAlias = Literal["speculative", "coherent", "contested", "falsified"]
+SettableStatus: TypeAlias = Literal["candidate", "active", "superseded", "rejected", "archived"]
+
+
+@validated
+class Action:
+    """What every action has."""
+
+    id: Id
+    reason: Passage
+    attributes: Attributes = dataclasses.field(default_factory=dict)
+
+
+@validated
+class Challenge(Action):
+    """Disputes a claim until it is retracted."""
+
+    type: Literal["challenge"] = "challenge"
+    claim: Id
+
+
+@validated
+class Contradiction(Action):
+    """Contests two claims that cannot both hold."""
+
+    type: Literal["contradiction"] = "contradiction"
+    claims: Ids
+
+    def __post_init__(self) -> None:
+        if len(self.claims) != 2:
+            raise ValueError("`claims` must name exactly two different claims")
+
+    def other_than(self, claim: str) -> str:
+        return self.claims[self.claims[0] == claim]
+
+
+@validated
+class Confirm(Action):
+    """A person vouches for a claim."""
+
+    type: Literal["confirm"] = "confirm"
+    claim: Id
+
+
+@validated
+class Review(Action):
+    """A person says whether others may build on a claim."""
+
+    type: Literal["review"] = "review"
+    claim: Id
+    coherence: ReviewOutcome
+
+
+@validated
+class Transition(Action):
+    """Moves a claim through the workflow."""
+
+    type: Literal["transition"] = "transition"
+    claim: Id
+    status: SettableStatus
+    superseded_by: Id | None = None
+
+    def __post_init__(self) -> None:
+        if self.superseded_by and self.status != "superseded":
+            raise ValueError('`superseded_by` goes with the status "superseded"; change one')
+        if self.superseded_by == self.claim:
+            raise ValueError("a claim cannot supersede itself; name the claim that replaces it")
+
+
+@validated
+class SameOrigin(Action):
+    """Sources or documents that are one origin: an alias, a reprint."""
+
+    type: Literal["same_origin"] = "same_origin"
+    members: Ids
+
+    def __post_init__(self) -> None:
+        if len(self.members) < 2:
+            raise ValueError("`members` must name two or more different sources or documents")
+
+
+@validated
+class Amend(Action):
+    """What was learnt later. `sources` and `parents` are added; the other fields are set."""
+
+    type: Literal["amend"] = "amend"
+    target: Id
+    sources: Ids = ()
+    parents: Ids = ()
+    context: Label | None = None
+    title: Label | None = None
+    name: Label | None = None
+    uri: Label | None = None
+    published_at: Time | None = None
+    text: FullText | None = None
+    units: Units = ()
+
+    @property
+    def unit_sources(self) -> list[str]:
+        return sources_of_units(self.units)
+
+    def changes(self) -> dict[str, Any]:
+        """The fields that it gives, by name."""
+        given = {name: getattr(self, name) for name in AMENDABLE}
+        return {name: value for name, value in given.items() if value not in (None, (), {})}
+
+
+AMENDABLE: dict[str, tuple[str, ...]] = {
+    "sources": ("document", "evidence"),
+    "parents": ("evidence",),
+    "context": ("document", "evidence"),
+    "title": ("document",),
+    "name": ("source",),
+    "uri": ("document",),
+    "published_at": ("document",),
+    "text": ("document",),
+    "units": ("document",),
+    "attributes": ("source", "document", "evidence", "claim", "citation", "reference"),
+}
+
+
+@validated
+class Retract(Action):
+    """Withdraws a record, until it is reinstated."""
+
+    type: Literal["retract"] = "retract"
+    target: Id
+
+
+@validated
+class Reinstate(Action):
+    """Undoes a retraction."""
+
+    type: Literal["reinstate"] = "reinstate"
+    target: Id
+
+
+@validated
+class Redact(Action):
+    """Retracts a record for good, and erases its free text."""
+
+    type: Literal["redact"] = "redact"
+    target: Id
+
+
+def _policy_values(values: dict[str, Any]) -> dict[str, Any]:
+    checked = Policy.model_validate(values)
+    return checked.model_dump(mode="json", include=set(values))
+
+
+@validated
+class PolicyChange(Action):
+    """Changes the policy from its revision on."""
+
+    type: Literal["policy"] = "policy"
+    values: Annotated[dict[str, Any], AfterValidator(_policy_values)]

@@ -1,0 +1,69 @@
+"""Which claims to list, and in what order."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum, auto
+
+from graph_kb.model.verdict import Balance, Coherence, EpistemicState, Status, Verdict
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClaimFilter:
+    """Every condition given must hold. A collection matches any of its members."""
+
+    ids: Collection[str] | None = None
+    status: Collection[Status] | None = None
+    epistemic_state: Collection[EpistemicState] | None = None
+    coherence: Collection[Coherence] | None = None
+    balance: Collection[Balance] | None = None
+    kind: Collection[str] | None = None
+    contested: bool | None = None
+    min_independent: int | None = None
+    max_independent: int | None = None
+
+    def matches(self, claim: str, verdict: Verdict, now: datetime) -> bool:
+        """The meaning of a filter. Each store's query must agree with it."""
+        choices = (
+            (claim, self.ids),
+            (verdict.status, self.status),
+            (verdict.state_at(now), self.epistemic_state),
+            (verdict.coherence, self.coherence),
+            (verdict.balance, self.balance),
+            (verdict.kind, self.kind),
+        )
+        independent = verdict.support.independent
+        return (
+            all(allowed is None or value in allowed for value, allowed in choices)
+            and self.contested in (None, verdict.contested)
+            and (self.min_independent is None or independent >= self.min_independent)
+            and (self.max_independent is None or independent <= self.max_independent)
+        )
+
+
+class ClaimOrder(StrEnum):
+    """By id, or by a count from the highest down, and then by id."""
+
+    ID = auto()
+    MOST_SUPPORTED = auto()
+    MOST_REFUTED = auto()
+    MOST_CITED = auto()
+    MOST_INFLATED = auto()
+
+    @property
+    def weights(self) -> dict[str, int]:
+        """The verdict columns whose weighted sum is the rank. The lowest rank comes first."""
+        return _WEIGHTS[self]
+
+    def key(self, claim: str, verdict: Verdict) -> tuple[int, str]:
+        columns = verdict.to_columns() if self.weights else {}
+        return sum(columns[name] * weight for name, weight in self.weights.items()), claim
+
+
+_WEIGHTS = {
+    ClaimOrder.ID: {},
+    ClaimOrder.MOST_SUPPORTED: {"support_independent": -1},
+    ClaimOrder.MOST_REFUTED: {"refutation_independent": -1},
+    ClaimOrder.MOST_CITED: {"support_citations": -1, "refutation_citations": -1},
+    ClaimOrder.MOST_INFLATED: {"support_citations": -1, "support_independent": 1},
+}
