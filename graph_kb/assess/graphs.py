@@ -1,0 +1,75 @@
+"""Small graph tools for the paths that every write takes. None of them recurses.
+
+networkx has their like, but importing it and building its graphs costs more than a small write.
+"""
+
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator
+from typing import Generic, TypeVar
+
+_T = TypeVar("_T", bound=Hashable)
+
+
+class Partition(Generic[_T]):
+    """Disjoint sets. Anything never joined is in a set of its own."""
+
+    def __init__(self) -> None:
+        self._parent: dict[_T, _T] = {}
+
+    def find(self, item: _T) -> _T:
+        parent, root = self._parent, item
+        while root in parent:
+            root = parent[root]
+        while item in parent:
+            parent[item], item = root, parent[item]
+        return root
+
+    def join(self, one: _T, other: _T) -> None:
+        one, other = self.find(one), self.find(other)
+        if one != other:
+            self._parent[other] = one
+
+    def join_all(self, items: Iterable[_T]) -> None:
+        first, *rest = items
+        for item in rest:
+            self.join(first, item)
+
+    def groups(self, items: Iterable[_T] | None = None) -> list[list[_T]]:
+        """These items, or else every joined one, by set and in their order."""
+        if items is None:
+            items = dict.fromkeys([*self._parent, *self._parent.values()])
+        grouped: dict[_T, list[_T]] = {}
+        for item in items:
+            grouped.setdefault(self.find(item), []).append(item)
+        return list(grouped.values())
+
+
+def ancestors_first(
+    starts: Iterable[str], parents: Callable[[str], Iterable[str]], known: Container[str] = ()
+) -> Iterator[str]:
+    """The starts and their ancestors, each once and after its parents. It stops at `known` ones."""
+    seen: set[str] = set()
+    for start in starts:
+        if start in seen or start in known:
+            continue
+        seen.add(start)
+        stack = [(start, iter(parents(start)))]
+        while stack:
+            for parent in stack[-1][1]:
+                if parent not in seen and parent not in known:
+                    seen.add(parent)
+                    stack.append((parent, iter(parents(parent))))
+                    break
+            else:
+                yield stack.pop()[0]
+
+
+def distances(starts: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> dict[str, int]:
+    """The fewest steps to everything that can be reached, nearest first."""
+    found = dict.fromkeys(starts, 0)
+    queue = list(found)
+    for id in queue:
+        for neighbour in neighbours(id):
+            if neighbour not in found:
+                found[neighbour] = found[id] + 1
+                queue.append(neighbour)
+    return found

@@ -1,0 +1,79 @@
+"""The rules on quotes, and on a document's text and units."""
+
+from collections.abc import Iterable, Iterator
+
+from graph_kb.assess.facts import Facts
+from graph_kb.assess.quotes import find_quote, locate
+from graph_kb.model.content import Document, Evidence
+from graph_kb.rules.batch import Batch
+from graph_kb.rules.report import Finding
+
+
+def check_quotes(batch: Batch, stored: Iterable[Evidence]) -> Iterator[Finding]:
+    """Check the new quotes, and the `stored` ones whose document is now given its text."""
+    for evidence in batch.records(Evidence):
+        yield from _check_quote(batch.facts, evidence, evidence.id)
+    suppliers = {a.target: id for id, a in batch.amendments_in_force() if a.text is not None}
+    for evidence in stored:
+        if evidence.document in suppliers and not batch.facts.is_retracted(evidence.id):
+            yield from _check_quote(batch.facts, evidence, suppliers[evidence.document])
+
+
+def _check_quote(facts: Facts, evidence: Evidence, blamed: str) -> Iterator[Finding]:
+    if evidence.quote is None or evidence.document is None:
+        return
+    text = facts.get(evidence.document, Document).text
+    is_erased = facts.entries[evidence.id].erased or facts.entries[evidence.document].erased
+    if text is None or is_erased or locate(evidence, text):
+        return
+    mend = "copy it from the document word for word, or give it as `text` instead"
+    quote = "The quote"
+    if blamed != evidence.id:
+        quote, mend = f"The quote of {evidence.id!r}", "check the text, or retract that evidence"
+    if evidence.start is None:
+        message = f"{quote} is not in the text of {evidence.document!r}; {mend}."
+        yield Finding("QUOTE_NOT_FOUND", message, blamed)
+        return
+    if not (span := find_quote(evidence.quote, text)):
+        where = f"nor anywhere else; {mend}"
+    elif text[span[0] : span[1]] == evidence.quote:
+        where = f"but at {span[0]} to {span[1]}; use those offsets, or give none"
+    else:
+        where = f"but at {span[0]} to {span[1]}, in other spacing or punctuation; give no offsets"
+    place = f"{evidence.start} to {evidence.end} of {evidence.document!r}"
+    yield Finding("QUOTE_MISMATCH", f"{quote} is not at {place}, {where}.", blamed)
+
+
+def check_texts(batch: Batch) -> Iterator[Finding]:
+    """An amendment never changes a text or its units, and units lie within the text."""
+    facts = batch.facts
+    for document in batch.records(Document):
+        yield from _check_units(facts, document.id, document.id)
+    for blamed, amendment in batch.amendments_in_force():
+        if (amendment.text is None and not amendment.units) or facts.is_retracted(amendment.id):
+            continue
+        rivals = [facts.entries[amendment.target].record, *facts.amendments(amendment.target)]
+        for name in ("text", "units"):
+            given = getattr(amendment, name)
+            if given not in (None, ()) and {getattr(r, name) for r in rivals} - {given, None, ()}:
+                yield Finding(
+                    "INVALID_RECORD",
+                    f"{amendment.target!r} already has its `{name}`; "
+                    "add a new version that `replaces` it instead.",
+                    blamed,
+                )
+        yield from _check_units(facts, amendment.target, blamed)
+
+
+def _check_units(facts: Facts, id: str, blamed: str) -> Iterator[Finding]:
+    document = facts.get(id, Document)
+    if document.text is None or facts.entries[id].erased:
+        return
+    for unit in document.units:
+        if unit.end > len(document.text):
+            yield Finding(
+                "INVALID_RECORD",
+                f"The unit {unit.label!r} ends at {unit.end}, and the text at "
+                f"{len(document.text)}; count offsets in code points.",
+                blamed,
+            )

@@ -1,0 +1,119 @@
+"""Who may write what."""
+
+from collections.abc import Iterator, Sequence
+
+from graph_kb.assess.evidence import Examiner
+from graph_kb.assess.facts import Facts
+from graph_kb.model.actions import Amend, Reinstate, Retract
+from graph_kb.model.actors import Actor, Role
+from graph_kb.model.content import Document, Evidence, Source
+from graph_kb.model.records import Record
+from graph_kb.rules.batch import Batch
+from graph_kb.rules.report import Finding
+
+# Anything else needs a contributor. A retraction or amendment also depends on its target.
+LEAST_ROLE: dict[str, Role] = {
+    "challenge": "reader",
+    "retract": "reader",
+    "confirm": "curator",
+    "review": "curator",
+    "transition": "curator",
+    "same_origin": "curator",
+    "reinstate": "curator",
+    "policy": "admin",
+    "redact": "admin",
+}
+HUMAN_ONLY = ("confirm", "review")
+_RETRACTABLE_BY_WRITER = ("citation", "evidence", "challenge")
+
+
+def check_role(record: Record, actor: Actor) -> Finding | None:
+    """What can be told without the store. It applies to records that are already stored, too."""
+    least = LEAST_ROLE.get(record.type, "contributor")
+    if not actor.is_at_least(least):
+        message = f"Writing a {record.type} takes the role {least}, and yours is {actor.role}."
+        return _forbidden(record, f"{message} Ask for that role, or leave the record out.")
+    if record.type in HUMAN_ONLY and actor.kind != "human":
+        return _forbidden(record, f"Only a human may write a {record.type}; ask a human curator.")
+    return None
+
+
+def check_ownership(batch: Batch) -> Iterator[Finding]:
+    """What takes a curator, unless the record is the writer's own."""
+    examiner = Examiner(batch.facts)
+    for entry in batch.new.values():
+        actor = entry.actor
+        if not actor.is_at_least("curator") and (
+            deed := _curators_deed(examiner, entry.record, actor)
+        ):
+            yield _forbidden(entry.record, f"Only a curator may {deed}; ask one to do it.")
+
+
+def _curators_deed(examiner: Examiner, record: Record, actor: Actor) -> str | None:
+    facts = examiner.facts
+
+    def wrote(id: str) -> bool:
+        return facts.entries[id].actor.is_same_as(actor)
+
+    if isinstance(record, Retract):
+        if facts.entries[record.target].record.type not in _RETRACTABLE_BY_WRITER:
+            return "retract anything but a citation, evidence or a challenge"
+        if not wrote(record.target):
+            return "retract what someone else wrote"
+        if facts.actions_on(record.target, "reinstate"):
+            return "retract what a curator has reinstated"
+    if isinstance(record, Amend) and not wrote(record.target):
+        return "amend what someone else wrote"
+    if isinstance(record, Document) and record.replaces and not wrote(record.replaces):
+        return "replace a document that someone else wrote"
+    if any(
+        facts.get(id, Source).tier == "system_of_record" for id in _speaks_for(examiner, record)
+    ):
+        return "write a system of record, or a document or evidence from one"
+    return None
+
+
+def _speaks_for(examiner: Examiner, record: Record) -> Sequence[str]:
+    """The sources in whose name a record is written."""
+    if isinstance(record, Amend):
+        target = examiner.facts.record(record.target)
+        return [*record.sources, *record.unit_sources, *_speaks_for(examiner, target)]
+    if isinstance(record, Document):
+        return [*examiner.work(record.id).sources, *record.unit_sources]
+    if isinstance(record, Evidence):
+        return [*record.sources, *examiner.reading(record.id).sources]
+    return [record.id] if isinstance(record, Source) else []
+
+
+def check_redactions(batch: Batch) -> Iterator[Finding]:
+    """Redaction is for good: nothing may bring its text back."""
+    for entry in batch.new.values():
+        record = entry.record
+        extended = _extended_by(record)
+        if extended and _was_redacted(batch.facts, extended, entry.revision.number):
+            if isinstance(record, Reinstate):
+                message = f"{extended!r} was redacted, which is for good; it stays retracted."
+                yield Finding("REDACTED", message, record.id, severity="warning")
+            else:
+                yield _forbidden(record, f"{extended!r} was redacted for good; leave this out.")
+
+
+def _extended_by(record: Record) -> str | None:
+    if isinstance(record, Evidence):
+        return record.document
+    if isinstance(record, Document):
+        return record.replaces
+    return record.target if isinstance(record, Amend | Reinstate) else None
+
+
+def _was_redacted(facts: Facts, id: str, revision: int) -> bool:
+    if not facts.entries[id].erased:
+        return False
+    document = getattr(facts.entries[id].record, "document", None)
+    covering = [*facts.versions(id), *(facts.versions(document) if document else ())]
+    redactions = (action for each in covering for action in facts.actions_on(each, "redact"))
+    return any(redaction.revision.number < revision for redaction in redactions)
+
+
+def _forbidden(record: Record, message: str) -> Finding:
+    return Finding("FORBIDDEN", message, record.id)
