@@ -1,0 +1,33 @@
+"""The errors that callers handle. Each message names the cause and the mend."""
+
+from graph_kb.rules.report import Report
+
+
+class GraphKBError(Exception):
+    """The base of every error that graph-kb raises on purpose."""
+
+
+class InputError(GraphKBError):
+    """An argument is wrong, or a file cannot be read."""
+
+
+class NotFoundError(InputError):
+    """No record of the wanted type has this id."""
+
+    def __init__(self, id: str, wanted: str = "record", found: str | None = None) -> None:
+        hint = f"its type is {found}" if found else "check the spelling: ids are case-sensitive"
+        super().__init__(f"No {wanted} has the id {id!r}; {hint}.")
+        self.id = id
+
+
+class RefusedError(GraphKBError):
+    """A batch broke a rule, and nothing was written."""
+
+    def __init__(self, report: Report) -> None:
+        errors = [str(finding) for finding in report.findings if finding.severity == "error"]
+        super().__init__("\n".join(["Refused; nothing was written.", *errors]))
+        self.report = report
+
+
+class StoreError(GraphKBError):
+    """The store cannot be opened, reached, read or written."""

@@ -1,0 +1,120 @@
+"""Records laid over a view, for checking a batch, dry runs and what-ifs."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from datetime import datetime
+
+from graph_kb.model.graph import Edge, EdgeType, Heading, edges_of
+from graph_kb.model.log import Entry, Revision
+from graph_kb.model.records import Record
+from graph_kb.model.selection import ClaimFilter, ClaimOrder
+from graph_kb.model.verdict import Verdict
+from graph_kb.store.protocol import View
+
+
+class Overlay:
+    """A view as it would read after one more revision. Nothing here reaches the store."""
+
+    def __init__(self, base: View, pending: Revision) -> None:
+        self.base = base
+        self.pending = pending
+        self.new_entries: dict[str, Entry] = {}
+        self.new_edges: dict[EdgeType, list[Edge]] = defaultdict(list)
+        self.new_verdicts: dict[str, Verdict] = {}
+        self._adjacency: dict[tuple[EdgeType, Heading], dict[str, list[Edge]]] = {}
+
+    @property
+    def revision(self) -> int:
+        return self.pending.number
+
+    def add(self, records: Iterable[Record]) -> None:
+        entries, edges, pending = self.new_entries, self.new_edges, self.pending
+        for record in records:
+            entries[record.id] = Entry(record, pending, len(entries))
+            for edge in edges_of(record, pending.number):
+                edges[edge.type].append(edge)
+        self._adjacency.clear()
+
+    def _stored(self, ids: Iterable[str]) -> list[str]:
+        return [id for id in ids if id not in self.new_entries] if self.base.revision else []
+
+    def _adjacent(self, type: EdgeType, heading: Heading) -> dict[str, list[Edge]]:
+        if (type, heading) not in self._adjacency:
+            index = self._adjacency[type, heading] = defaultdict(list)
+            for edge in self.new_edges.get(type, ()):
+                index[edge.near(heading)].append(edge)
+        return self._adjacency[type, heading]
+
+    def entries(self, ids: Collection[str]) -> dict[str, Entry]:
+        new = self.new_entries
+        return self.base.entries(self._stored(ids)) | {id: new[id] for id in ids if id in new}
+
+    def edges(
+        self, ids: Collection[str], types: Collection[EdgeType], heading: Heading
+    ) -> list[Edge]:
+        found = self.base.edges(self._stored(ids), types, heading)
+        for type in types:
+            if adjacent := self._adjacent(type, heading):
+                found += [edge for id in set(ids) if id in adjacent for edge in adjacent[id]]
+        return found
+
+    def walk(self, ids: Collection[str], type: EdgeType, heading: Heading) -> list[Edge]:
+        adjacent = self._adjacent(type, heading)
+        found: list[Edge] = []
+        stored: set[Edge] = set()
+        seen = set(ids)
+        frontier = list(seen)
+        walked: set[str] = set()
+        # New edges may lead into the store, and amendments lead out of it again.
+        while frontier:
+            for id in frontier:
+                for edge in adjacent.get(id, ()):
+                    found.append(edge)
+                    if (far := edge.far(heading)) not in seen:
+                        seen.add(far)
+                        frontier.append(far)
+            reached = self.base.walk(set(self._stored(frontier)) - walked, type, heading)
+            stored.update(reached)
+            walked = {edge.far(heading) for edge in reached} - seen
+            seen |= walked
+            frontier = list(walked)
+        return [*found, *stored]
+
+    def _new_ids(self, types: Collection[str]) -> list[str]:
+        return [id for id, entry in self.new_entries.items() if entry.record.type in types]
+
+    def ids(self, types: Collection[str], after: str = "", limit: int | None = None) -> list[str]:
+        new = [id for id in self._new_ids(types) if id > after]
+        return sorted([*self.base.ids(types, after, limit), *new])[:limit]
+
+    def count(self, types: Collection[str]) -> int:
+        return self.base.count(types) + len(self._new_ids(types))
+
+    def verdicts(self, claims: Collection[str]) -> dict[str, Verdict]:
+        new = {id: self.new_verdicts[id] for id in claims if id in self.new_verdicts}
+        return self.base.verdicts(self._stored(claims)) | new
+
+    def find_claims(
+        self,
+        where: ClaimFilter,
+        now: datetime,
+        order: ClaimOrder = ClaimOrder.ID,
+        after: tuple[int, str] | None = None,
+        limit: int | None = None,
+    ) -> dict[str, Verdict]:
+        spare = None if limit is None else limit + len(self.new_verdicts)
+        known = self.base.find_claims(where, now, order, after, spare) | self.new_verdicts
+        keys = sorted(order.key(*item) for item in known.items() if where.matches(*item, now))
+        page = [id for rank, id in keys if after is None or (rank, id) > after][:limit]
+        return {id: known[id] for id in page}
+
+    def count_claims(self, where: ClaimFilter, now: datetime) -> int:
+        def matching(verdicts: dict[str, Verdict]) -> int:
+            return sum(where.matches(*item, now) for item in verdicts.items())
+
+        replaced = self.base.verdicts(self.new_verdicts)
+        return self.base.count_claims(where, now) - matching(replaced) + matching(self.new_verdicts)
+
+    def claims_by_key(self, keys: Collection[str]) -> dict[str, list[str]]:
+        """Stored claims only: a batch's own claims are compared in memory."""
+        return self.base.claims_by_key(keys)

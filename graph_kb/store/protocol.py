@@ -1,0 +1,172 @@
+"""What a store provides. Calls are set-shaped, so that none is made once per record.
+
+Rows are never changed, except by redaction, and each carries its revision. So a view is only a
+revision number: it holds no lock or connection, and any thread may use it for any length of time.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol
+
+from graph_kb.model.actors import Actor
+from graph_kb.model.digests import Sealed
+from graph_kb.model.graph import Edge, EdgeType, Heading
+from graph_kb.model.log import Entry, Revision
+from graph_kb.model.selection import ClaimFilter, ClaimOrder
+from graph_kb.model.verdict import Verdict, VerdictVersion
+
+
+class View(Protocol):
+    """The graph and its verdicts at one revision. Results are unordered unless stated."""
+
+    @property
+    def revision(self) -> int: ...
+
+    def entries(self, ids: Collection[str]) -> dict[str, Entry]:
+        """The entries that exist among these ids."""
+
+    def edges(
+        self, ids: Collection[str], types: Collection[EdgeType], heading: Heading
+    ) -> list[Edge]:
+        """The edges that leave or enter these nodes, those stated by retracted records too."""
+
+    def walk(self, ids: Collection[str], type: EdgeType, heading: Heading) -> list[Edge]:
+        """Every edge of one type that can be reached from these nodes, each once."""
+
+    def ids(self, types: Collection[str], after: str = "", limit: int | None = None) -> list[str]:
+        """The ids of the records of these types, in order of id."""
+
+    def count(self, types: Collection[str]) -> int: ...
+
+    def verdicts(self, claims: Collection[str]) -> dict[str, Verdict]: ...
+
+    def find_claims(
+        self,
+        where: ClaimFilter,
+        now: datetime,
+        order: ClaimOrder = ClaimOrder.ID,
+        after: tuple[int, str] | None = None,
+        limit: int | None = None,
+    ) -> dict[str, Verdict]:
+        """The matching claims, in order, from the first whose `order.key` is past `after`."""
+
+    def count_claims(self, where: ClaimFilter, now: datetime) -> int: ...
+
+    def claims_by_key(self, keys: Collection[str]) -> dict[str, list[str]]:
+        """The claims filed under each of these keys of the contradiction index."""
+
+
+class Log(Protocol):
+    """The revisions, and what each wrote."""
+
+    def head(self) -> Revision | None:
+        """The newest revision, from whichever process wrote it."""
+
+    def revisions(self, numbers: Collection[int]) -> dict[int, Revision]: ...
+
+    def revision_at(self, time: datetime) -> int:
+        """The number of the newest revision made at or before a time, or 0."""
+
+    def revisions_of_dataset(self, name: str) -> list[int]:
+        """In order."""
+
+    def manifests(self, numbers: Collection[int]) -> dict[int, list[str]]:
+        """The ids that each revision added, in order. Kept apart, so a lost record has a name."""
+
+    def verdict_history(self, claims: Collection[str], until: int) -> list[VerdictVersion]:
+        """Every version up to a revision, in order of revision."""
+
+    def verdict_changes(self, after: int, until: int) -> list[VerdictVersion]:
+        """The versions that a range of revisions wrote, in order of revision, then claim."""
+
+    def scan_records(self) -> Iterator[Sealed]:
+        """Every stored row as it is, unvalidated, streamed in order of revision, then position."""
+
+    def scan_edges(self) -> Iterator[Edge]:
+        """Every stored edge, streamed."""
+
+
+class Writer(Protocol):
+    """One transaction under the store's write lock. Only `graph_kb.commit` may use it."""
+
+    def head(self) -> Revision | None: ...
+
+    def view(self, revision: int) -> View:
+        """A view that also sees what this transaction has put."""
+
+    def put_records(self, rows: Iterable[Sealed]) -> None: ...
+
+    def put_edges(self, edges: Iterable[Edge]) -> None: ...
+
+    def put_verdicts(self, revision: int, verdicts: Mapping[str, Verdict]) -> None:
+        """Begin a new version for each claim, and end the one before."""
+
+    def put_claim_keys(self, revision: int, keys: Iterable[tuple[str, str]]) -> None:
+        """File (key, claim) pairs in the contradiction index."""
+
+    def put_revision(self, revision: Revision, manifest: Sequence[str]) -> None:
+        """Close a revision, after its records, edges, verdicts and keys."""
+
+    def erase(self, ids: Collection[str]) -> None:
+        """Replace rows by their `erased()` form, and drop them from every index of text."""
+
+
+SEARCHED_FIELDS = ("text", "quote", "title", "name")
+SEARCHED_TYPES = ("source", "document", "evidence", "claim", "amend")
+
+
+class Search(Protocol):
+    """A full-text index, with English stemming, over the searched fields of the searched types."""
+
+    def search(
+        self, words: Sequence[str], types: Collection[str], revision: int, limit: int
+    ) -> list[str]:
+        """The records that hold any of the words, best first. Words are never query syntax."""
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """A bearer token as stored: its secret is kept only as a hash."""
+
+    id: str
+    secret_hash: str
+    actor: Actor
+    created_at: datetime
+    revoked_at: datetime | None = None
+
+
+class Tokens(Protocol):
+    """Tokens live outside the log, and so outside backups."""
+
+    def save(self, token: Token) -> None:
+        """Add a token, or replace the one with its id."""
+
+    def get(self, id: str) -> Token | None: ...
+
+    def all(self) -> list[Token]:
+        """Oldest first, revoked ones too."""
+
+
+class Store(Protocol):
+    """A store is safe to share between threads. Its failures are raised as `StoreError`."""
+
+    @property
+    def log(self) -> Log: ...
+
+    @property
+    def index(self) -> Search: ...
+
+    @property
+    def tokens(self) -> Tokens: ...
+
+    def view(self, revision: int) -> View: ...
+
+    def write(self) -> AbstractContextManager[Writer]:
+        """Take the write lock. Leaving the block commits; an exception rolls everything back."""
+
+    def describe(self) -> dict[str, str]:
+        """Facts for an operator, such as the kind of store and its version. No secrets."""
+
+    def close(self) -> None: ...

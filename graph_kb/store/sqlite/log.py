@@ -1,0 +1,94 @@
+"""Reads of the revisions, and of what each wrote."""
+
+from collections.abc import Collection, Iterator
+from datetime import datetime
+from typing import Any
+
+from graph_kb.model.digests import Sealed, revision_from
+from graph_kb.model.graph import Edge
+from graph_kb.model.log import Revision
+from graph_kb.model.scalars import format_time
+from graph_kb.model.verdict import VerdictVersion
+from graph_kb.store.rows import damaged, unpack_manifest
+from graph_kb.store.sqlite.database import Database, Query, json_list
+from graph_kb.store.sqlite.schema import POSITION_BITS
+from graph_kb.store.sqlite.view import EDGE, IDS, VERDICT, read_fields, read_verdict
+
+HEADER_COLUMNS = ("number", "time", "actor", "actor_kind", "role", "dataset", "rules", "previous")
+SEALED = """id, type, place, CAST(fields AS BLOB),
+    CAST(salt AS BLOB), CAST(text_digest AS BLOB), CAST(digest AS BLOB)"""
+
+_REVISION = f"SELECT hash, {', '.join(HEADER_COLUMNS)} FROM revisions"
+
+
+def read_sealed(row: Any) -> Sealed:
+    id, type, place, fields, salt, text_digest, digest = row
+    revision, position = divmod(place, 1 << POSITION_BITS)
+    return Sealed(id, type, revision, position, read_fields(fields), salt, text_digest, digest)
+
+
+def _read_revision(row: Any) -> Revision:
+    try:
+        return revision_from(dict(zip(HEADER_COLUMNS, row[1:], strict=True)), row[0])
+    except ValueError:
+        raise damaged(f"revision {row[1]} cannot be read") from None
+
+
+class Headers:
+    """Reads revision headers, inside a transaction or out of one."""
+
+    def __init__(self, query: Query) -> None:
+        self._query = query
+
+    def head(self) -> Revision | None:
+        rows = self._query(f"{_REVISION} ORDER BY number DESC LIMIT 1", {})
+        return _read_revision(rows[0]) if rows else None
+
+    def revisions(self, numbers: Collection[int]) -> dict[int, Revision]:
+        rows = self._query(f"{_REVISION} WHERE number IN {IDS}", {"ids": json_list(numbers)})
+        return {row[1]: _read_revision(row) for row in rows}
+
+
+class SQLiteLog(Headers):
+    def __init__(self, database: Database) -> None:
+        super().__init__(database.query)
+        self._database = database
+
+    def revision_at(self, time: datetime) -> int:
+        rows = self._query(
+            "SELECT number FROM revisions WHERE time <= :time ORDER BY time DESC LIMIT 1",
+            {"time": format_time(time)},
+        )
+        return int(rows[0][0]) if rows else 0
+
+    def revisions_of_dataset(self, name: str) -> list[int]:
+        statement = "SELECT number FROM revisions WHERE dataset = :name ORDER BY number"
+        return [number for (number,) in self._query(statement, {"name": name})]
+
+    def manifests(self, numbers: Collection[int]) -> dict[int, list[str]]:
+        statement = f"SELECT number, manifest FROM revisions WHERE number IN {IDS}"
+        rows = self._query(statement, {"ids": json_list(numbers)})
+        return {number: unpack_manifest(manifest) for number, manifest in rows}
+
+    def _versions(self, condition: str, **parameters: Any) -> list[VerdictVersion]:
+        rows = self._query(
+            f"SELECT claim, since, {VERDICT} FROM verdicts WHERE {condition} ORDER BY since, claim",
+            parameters,
+        )
+        return [VerdictVersion(row[0], row[1], read_verdict(row[2:])) for row in rows]
+
+    def verdict_history(self, claims: Collection[str], until: int) -> list[VerdictVersion]:
+        return self._versions(
+            f"claim IN {IDS} AND +since <= :last", ids=json_list(claims), last=until
+        )
+
+    def verdict_changes(self, after: int, until: int) -> list[VerdictVersion]:
+        return self._versions("since > :after AND since <= :last", after=after, last=until)
+
+    def scan_records(self) -> Iterator[Sealed]:
+        for row in self._database.stream(f"SELECT {SEALED} FROM records ORDER BY place"):
+            yield read_sealed(row)
+
+    def scan_edges(self) -> Iterator[Edge]:
+        for row in self._database.stream(f"SELECT {EDGE} FROM edges e"):
+            yield Edge._make(row)

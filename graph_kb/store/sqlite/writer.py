@@ -1,0 +1,117 @@
+"""The statements of one write transaction."""
+
+import sqlite3
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+from pydantic_core import to_json
+
+from graph_kb.model.digests import Sealed, header_of
+from graph_kb.model.graph import Edge
+from graph_kb.model.log import Revision
+from graph_kb.model.verdict import VERDICT_COLUMNS, Verdict
+from graph_kb.store.protocol import SEARCHED_FIELDS, SEARCHED_TYPES, View
+from graph_kb.store.rows import pack_manifest
+from graph_kb.store.sqlite.database import json_list
+from graph_kb.store.sqlite.log import HEADER_COLUMNS, SEALED, Headers, read_sealed
+from graph_kb.store.sqlite.schema import POSITION_BITS
+from graph_kb.store.sqlite.view import IDS, VERDICT, SQLiteView
+
+_CHUNK = 5_000
+
+
+def _place(row: Sealed) -> int:
+    return row.revision << POSITION_BITS | row.position
+
+
+def _searched_text(rows: Iterable[Sealed]) -> list[tuple[int, str]]:
+    return [
+        (_place(row), "\n".join(texts))
+        for row in rows
+        if row.type in SEARCHED_TYPES
+        and (texts := [row.fields[name] for name in SEARCHED_FIELDS if name in row.fields])
+    ]
+
+
+class SQLiteWriter:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        self._headers = Headers(self._query)
+
+    def _query(self, statement: str, parameters: Mapping[str, Any]) -> list[Any]:
+        return self._connection.execute(statement, parameters).fetchall()
+
+    def head(self) -> Revision | None:
+        return self._headers.head()
+
+    def view(self, revision: int) -> View:
+        return SQLiteView(self._query, self._headers.revisions, revision)
+
+    def put_records(self, rows: Iterable[Sealed]) -> None:
+        remaining = iter(rows)
+        while chunk := list(islice(remaining, _CHUNK)):
+            self._connection.executemany(
+                "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?)",
+                [
+                    (_place(r), r.id, r.type, r.salt, r.text_digest, r.digest, _json(r.fields))
+                    for r in chunk
+                ],
+            )
+            self._connection.executemany(
+                "INSERT INTO words (rowid, text) VALUES (?, ?)", _searched_text(chunk)
+            )
+
+    def put_edges(self, edges: Iterable[Edge]) -> None:
+        self._connection.executemany(
+            "INSERT INTO edges VALUES (?, ?, ?, ?, ?)",
+            (
+                (source, type, target, "" if via == source else via, revision)
+                for source, type, target, via, revision in edges
+            ),
+        )
+
+    def put_verdicts(self, revision: int, verdicts: Mapping[str, Verdict]) -> None:
+        self._query(
+            f"UPDATE verdicts SET until = :revision WHERE claim IN {IDS} AND until IS NULL",
+            {"revision": revision, "ids": json_list(verdicts)},
+        )
+        values = ", ".join(f":{name}" for name in VERDICT_COLUMNS)
+        self._connection.executemany(
+            f"INSERT INTO verdicts (claim, since, {VERDICT}) VALUES (:claim, :since, {values})",
+            ({"claim": id, "since": revision, **v.to_columns()} for id, v in verdicts.items()),
+        )
+
+    def put_claim_keys(self, revision: int, keys: Iterable[tuple[str, str]]) -> None:
+        self._connection.executemany(
+            "INSERT INTO claim_keys VALUES (?, ?, ?)",
+            ((key, claim, revision) for key, claim in sorted(keys)),
+        )
+
+    def put_revision(self, revision: Revision, manifest: Sequence[str]) -> None:
+        columns = (*HEADER_COLUMNS, "hash", "manifest")
+        row = {"dataset": None, **header_of(revision), "hash": revision.hash}
+        self._query(
+            f"INSERT INTO revisions ({', '.join(columns)}) VALUES (:{', :'.join(columns)})",
+            row | {"manifest": pack_manifest(manifest)},
+        )
+
+    def erase(self, ids: Collection[str]) -> None:
+        named = {"ids": json_list(ids)}
+        found = self._query(f"SELECT {SEALED} FROM records WHERE id IN {IDS}", named)
+        rows = [read_sealed(row) for row in found]
+        self._connection.executemany(
+            "INSERT INTO words (words, rowid, text) VALUES ('delete', ?, ?)", _searched_text(rows)
+        )
+        # A deletion only marks the words: merging the index is what drops them.
+        self._query("INSERT INTO words (words) VALUES ('optimize')", {})
+        self._connection.executemany(
+            "UPDATE records SET fields = ?, salt = NULL, text_digest = ? WHERE id = ?",
+            [(_json(row.fields), row.text_digest, row.id) for row in map(Sealed.erased, rows)],
+        )
+        self._query(f"DELETE FROM claim_keys WHERE claim IN {IDS}", named)
+        self._query("INSERT INTO pending_scrub DEFAULT VALUES", {})
+
+
+def _json(fields: Mapping[str, Any]) -> str:
+    return to_json(fields).decode()

@@ -1,0 +1,99 @@
+"""A batch, checked and assessed: everything that one revision would hold."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+from graph_kb.assess.states import Assessment, Judge
+from graph_kb.loading import facts_of_claims, load_policy
+from graph_kb.model.actions import PolicyChange
+from graph_kb.model.content import Claim
+from graph_kb.model.log import Revision
+from graph_kb.model.policy import Policy
+from graph_kb.model.records import Record
+from graph_kb.model.verdict import Status, Verdict
+from graph_kb.rules.report import Report
+from graph_kb.store.overlay import Overlay
+from graph_kb.store.protocol import View
+from graph_kb.writing.checks import check_batch
+from graph_kb.writing.decisions import first_used_algorithms, promotion
+from graph_kb.writing.detection import detect, index_keys, signatures_of
+from graph_kb.writing.intake import Intake
+from graph_kb.writing.reach import erased_by, reach_of
+
+# Told the stage of a long write, how much of it is done, and its total where that is known.
+Progress: TypeAlias = Callable[[str, int, int | None], None]
+
+
+def no_progress(stage: str, done: int, total: int | None) -> None:
+    """The listener of callers who do not watch."""
+
+
+@dataclass
+class Plan:
+    """`overlay` reads as the store would afterwards."""
+
+    report: Report
+    overlay: Overlay
+    claim_keys: list[tuple[str, str]] = field(default_factory=list)
+    erased: set[str] = field(default_factory=set)
+
+
+def plan_batch(
+    view: View,
+    pending: Revision,
+    intake: Intake,
+    decided: Iterable[Record] = (),
+    progress: Progress = no_progress,
+) -> Plan:
+    """Check and assess a batch. `decided` are the engine's own records, which skip the intake."""
+    progress("Checking", 0, None)
+    intake.drop_stored(view)
+    records = list(intake.records.values())
+    changes = (record.values for record in records if isinstance(record, PolicyChange))
+    policy = load_policy(view)[0].changed(changes)
+    claims = [record for record in records if isinstance(record, Claim)]
+    signatures = signatures_of(claims, policy)
+    overlay = Overlay(view, pending)
+    overlay.add(records)
+    overlay.add(first_used_algorithms(view, records))
+    overlay.add([*decided, *detect(view, claims, signatures, policy)])
+    intake.report(check_batch(overlay, policy, intake.unreadable))
+    findings = intake.findings
+    report = Report(False, view.revision, findings=findings.first(), total_findings=findings.total)
+    if findings.has_errors:
+        return Plan(report, overlay)
+    _assess(overlay, policy, progress)
+    report = replace(report, accepted=True, inserted=len(records), unchanged=intake.unchanged)
+    return Plan(report, overlay, index_keys(signatures), erased_by(overlay, records))
+
+
+def assess_claims(
+    view: View, claims: Collection[str], policy: Policy
+) -> Iterator[tuple[str, Assessment]]:
+    """Fresh assessments, in order of id."""
+    judge = Judge(facts_of_claims(view, claims, policy))
+    return ((claim, judge.assess(claim)) for claim in sorted(claims))
+
+
+def changed_verdicts(before: View, verdicts: dict[str, Verdict]) -> dict[str, Verdict]:
+    stored = before.verdicts(verdicts) if before.revision else {}
+    return {id: verdict for id, verdict in verdicts.items() if verdict != stored.get(id)}
+
+
+def _assess(overlay: Overlay, policy: Policy, progress: Progress) -> None:
+    claims = reach_of(overlay, (entry.record for entry in overlay.new_entries.values())).claims
+    if not claims:
+        return
+    progress("Counting", 0, len(claims))
+    verdicts, promotions = {}, []
+    for claim, assessment in assess_claims(overlay, claims, policy):
+        verdicts[claim] = assessment.verdict
+        if transition := promotion(claim, assessment, policy):
+            promotions.append(transition)
+            # It is undisputed, so the transition changes its status and nothing else.
+            verdicts[claim] = replace(assessment.verdict, status=Status.ACTIVE)
+        if len(verdicts) % 1000 == 0:
+            progress("Counting", len(verdicts), len(claims))
+    overlay.add(promotions)
+    overlay.new_verdicts = changed_verdicts(overlay.base, verdicts)
