@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from graph_kb.assess.facts import Facts
+from graph_kb.assess.workflow import DECIDING
 from graph_kb.model.actions import PolicyChange
 from graph_kb.model.content import Document
 from graph_kb.model.graph import CITATION_EDGES, COUNTED_EDGES, Edge, EdgeType, Heading, links_of
@@ -53,8 +54,7 @@ def gather(view: View, ids: Iterable[str], *, ancestors: bool) -> dict[str, Entr
 def _with_decisions(view: View, ids: set[str]) -> dict[str, Entry]:
     """Neighbours, with the actions that say whether a claim among them is closed."""
     actions = view.entries({edge.source for edge in view.edges(ids, ["TARGETS"], "in")})
-    deciding = ("transition", "review", "redact")
-    return view.entries(ids) | {id: e for id, e in actions.items() if e.record.type in deciding}
+    return view.entries(ids) | {id: e for id, e in actions.items() if e.record.type in DECIDING}
 
 
 def versions_of(view: View, documents: Collection[str]) -> set[str]:

@@ -3,7 +3,7 @@
 networkx has their like, but importing it and building its graphs costs more than a small write.
 """
 
-from collections.abc import Callable, Container, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Container, Hashable, Iterable, Iterator
 from typing import Generic, TypeVar
 
 _T = TypeVar("_T", bound=Hashable)
@@ -61,6 +61,18 @@ def ancestors_first(
                     break
             else:
                 yield stack.pop()[0]
+
+
+def marks_above(
+    starts: Collection[str], mark: Callable[[str], int], parents: Callable[[str], Iterable[str]]
+) -> Iterator[tuple[str, int]]:
+    """The starts and their ancestors, each with the bits of every start that rests on it."""
+    waiting: dict[str, int] = {}
+    for id in reversed(list(ancestors_first(starts, parents))):
+        marks = waiting.pop(id, 0) | (mark(id) if id in starts else 0)
+        for parent in parents(id):
+            waiting[parent] = waiting.get(parent, 0) | marks
+        yield id, marks
 
 
 def distances(starts: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> dict[str, int]:

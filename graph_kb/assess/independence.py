@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from graph_kb.assess.evidence import Examiner
-from graph_kb.assess.graphs import Partition, ancestors_first
+from graph_kb.assess.graphs import Partition, ancestors_first, marks_above
 from graph_kb.assess.origins import Origin, Origins
 from graph_kb.assess.packing import Budget, pack
 
@@ -37,7 +37,7 @@ class Independence:
         return witness, exact
 
     def _without_descendants(self, eligible: Collection[str]) -> list[str]:
-        """Those with no eligible ancestor, nearest to first hand first. The rest can add nothing."""
+        """Those with no eligible ancestor, shallowest first. The rest can add nothing."""
         if len(eligible) < 2:
             return list(eligible)
         heritage = self._examiner.heritage
@@ -68,14 +68,9 @@ class Independence:
         return partition.groups(lines), shared
 
     def _dependants(self, lines: Sequence[str]) -> Iterator[tuple[str, int]]:
-        """Each record of the lineages, with the lines that rest on it as bits. One pass."""
+        """Each record of the lineages, with the lines that rest on it as bits."""
         numbers = {id: number for number, id in enumerate(lines)}
-        waiting: dict[str, int] = {}
-        for id in reversed(list(ancestors_first(lines, self._parents))):
-            resting = waiting.pop(id, 0) | (1 << numbers[id] if id in numbers else 0)
-            for parent in self._parents(id):
-                waiting[parent] = waiting.get(parent, 0) | resting
-            yield id, resting
+        return marks_above(numbers, lambda id: 1 << numbers[id], self._parents)
 
     def _cliques(self, lines: Sequence[str], shared: set[Origin]) -> set[int]:
         by_origin: dict[Origin, int] = {}

@@ -15,7 +15,7 @@ _WORD = re.compile(f"[{_CJK}]|[^ {_CJK}]+")
 
 
 class _WordCharacters(dict[int, str]):
-    """A translation table: apostrophes and invisible marks vanish, other punctuation parts words."""
+    """For `translate`: apostrophes and invisible marks vanish; other punctuation parts words."""
 
     def __missing__(self, code: int) -> str:
         char = chr(code)

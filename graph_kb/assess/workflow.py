@@ -8,6 +8,9 @@ from graph_kb.model.actions import Contradiction, Review, Transition
 from graph_kb.model.log import Entry
 from graph_kb.model.verdict import Coherence, Status, is_closed
 
+# The actions that settle whether a claim is closed.
+DECIDING = ("transition", "review", "redact")
+
 
 class Workflow(NamedTuple):
     status: Status = Status.CANDIDATE

@@ -26,6 +26,7 @@ EDGE_TYPES: tuple[EdgeType, ...] = get_args(EdgeType)
 
 # "out" follows the arrows, as from a child to its parents; "in" goes against them.
 Heading: TypeAlias = Literal["out", "in"]
+HEADINGS: tuple[Heading, ...] = get_args(Heading)
 
 STANCE_EDGES: dict[Stance, EdgeType] = {
     "supports": "SUPPORTS",

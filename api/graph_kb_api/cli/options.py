@@ -1,0 +1,42 @@
+"""The options that commands share, and the way from them to a store."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from graph_kb import KnowledgeBase, Snapshot
+
+DEFAULT_DB = "graph-kb.db"
+
+Db = Annotated[str, typer.Option(envvar="GRAPH_KB_DB", help="A SQLite file, or a Neo4j URL.")]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Check and report, but write nothing.")]
+Reason = Annotated[str, typer.Option("--reason", "-r", help="Why. It is kept in the log.")]
+AsOf = Annotated[
+    str | None,
+    typer.Option(metavar="WHEN", help="Read as of a revision (12) or a time (2024-03-09)."),
+]
+
+
+def open_kb(db: str, *, create: bool = False, dry_run: bool = False) -> "KnowledgeBase":
+    """Open the store. A dry run on one that does not exist yet creates nothing."""
+    from graph_kb import KnowledgeBase
+
+    if create and dry_run and "://" not in db and not Path(db).exists():
+        return KnowledgeBase()
+    return KnowledgeBase(db, create=create)
+
+
+def parse_when(text: str | None) -> int | str | None:
+    """Digits alone are a revision, so a year is written 2024-01."""
+    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 19 else text
+
+
+@contextmanager
+def reading(db: str, as_of: str | None = None) -> Iterator["Snapshot"]:
+    with open_kb(db) as kb:
+        yield kb.at(parse_when(as_of))

@@ -1,0 +1,115 @@
+"""Results go to standard output; progress and failures to standard error. Data stays text."""
+
+import dataclasses
+import json
+import re
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+if TYPE_CHECKING:
+    from graph_kb.results import Report
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_PIPED_WIDTH = 200
+
+
+def console(*, stderr: bool = False) -> Console:
+    """A console that reads no markup or emoji codes out of what it prints."""
+    is_terminal = (sys.stderr if stderr else sys.stdout).isatty()
+    width = None if is_terminal else _PIPED_WIDTH
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
+
+
+def plain(value: object, style: str = "", limit: int | None = None) -> Text:
+    """Users' text on one line, without the codes that would steer a terminal."""
+    text = _CONTROLS.sub("�", " ".join(str(value).split()))
+    return Text(text[: limit - 1] + "…" if limit and len(text) > limit else text, style)
+
+
+def jsonable(value: Any) -> Any:
+    """Results as JSON values: dataclasses and named tuples become objects."""
+    if dataclasses.is_dataclass(value):
+        names = (field.name for field in dataclasses.fields(value))
+        return {name: jsonable(getattr(value, name)) for name in names if name[0] != "_"}
+    if hasattr(value, "_asdict"):
+        return jsonable(value._asdict())
+    if isinstance(value, Mapping):
+        return {key: jsonable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [jsonable(item) for item in value]
+    return value.isoformat() if isinstance(value, datetime) else value
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(jsonable(value), indent=2))
+
+
+def print_findings(report: "Report", out: Console) -> None:
+    for finding in report.findings:
+        style = "red" if finding.severity == "error" else "yellow"
+        out.print(Text(f"{finding.severity}: ", style) + plain(finding), soft_wrap=True)
+    if rest := report.total_findings - len(report.findings):
+        out.print(f"… and {rest:,} more.")
+
+
+def print_report(report: "Report", as_json: bool) -> None:
+    if as_json:
+        print_json(report)
+        return
+    out = console()
+    print_findings(report, out)
+    counts = f"{report.inserted:,} new records, {report.unchanged:,} unchanged"
+    if not report.accepted:
+        out.print("Refused. Nothing was written.", style="bold red")
+    elif report.dry_run:
+        out.print(f"Dry run: {counts}. Nothing was written.")
+    else:
+        out.print(f"Accepted: {counts}. The store is at revision {report.revision}.")
+
+
+@contextmanager
+def refusals(as_json: bool) -> Iterator[None]:
+    """Print a refused batch's report as the command's result, and exit 1."""
+    from graph_kb import RefusedError
+
+    try:
+        yield
+    except RefusedError as refusal:
+        print_report(refusal.report, as_json)
+        raise typer.Exit(1) from None
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
+    """A listener that draws on standard error, where that is a terminal."""
+    from rich.progress import Progress
+
+    errors = console(stderr=True)
+    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
+        tasks = {"Reading": bar.add_task("Reading", total=None)}
+
+        def listen(stage: str, done: int, total: int | None) -> None:
+            if stage not in tasks:
+                bar.remove_task(tasks.popitem()[1])
+                tasks[stage] = bar.add_task(stage, total=total)
+            bar.update(tasks[stage], completed=done)
+
+        yield listen
+
+
+def report_failure(error: Exception) -> int:
+    """Print one of our errors, and return its exit status. Anything else is a bug, and raised."""
+    from graph_kb import GraphKBError, InputError, StoreError
+
+    if not isinstance(error, GraphKBError):
+        raise error
+    for line in str(error).splitlines():
+        console(stderr=True).print(plain(line, "red"), soft_wrap=True)
+    return 3 if isinstance(error, StoreError) else 2 if isinstance(error, InputError) else 1

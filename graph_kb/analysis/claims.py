@@ -1,0 +1,105 @@
+"""Claims as they read: never without their states and counts."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import cast
+
+from graph_kb.assess.facts import Facts
+from graph_kb.loading import neighbours
+from graph_kb.model.content import Claim
+from graph_kb.model.selection import ClaimOrder
+from graph_kb.model.verdict import Balance, Coherence, Counts, EpistemicState, Status, Verdict
+from graph_kb.moment import Moment
+
+
+@dataclass(frozen=True, slots=True)
+class AssessedClaim:
+    """A claim with its verdict at one revision and time."""
+
+    id: str
+    text: str
+    kind: str
+    status: Status
+    epistemic_state: EpistemicState
+    coherence: Coherence
+    contested: bool
+    closed: bool
+    balance: Balance
+    support: Counts
+    refutation: Counts
+    last_supported_at: datetime
+    stale_at: datetime | None
+    revision: int
+    policy_version: int
+    record: Claim = field(repr=False)
+    _verdict: Verdict = field(repr=False)
+
+    @property
+    def summary(self) -> str:
+        """Raw against independent counts, in a sentence."""
+        if not self.support.citations and not self.refutation.citations:
+            return "No evidence cited for or against"
+        lines = _lines(self.support, counted(self.support.independent, "independent line"))
+        sentence = f"{counted(self.support.citations, 'report')}, {lines} for"
+        if not self.refutation.citations:
+            return f"{sentence}; none against"
+        against = _lines(self.refutation, f"{self.refutation.independent:,}")
+        return f"{sentence}; {counted(self.refutation.citations, 'report')}, {against} against"
+
+    def position(self, order: ClaimOrder) -> tuple[int, str]:
+        """Its place in a listing: pass it as `after` to get the next page."""
+        return order.key(self.id, self._verdict)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _lines(counts: Counts, text: str) -> str:
+    return text if counts.exact else f"at least {text}"
+
+
+def assessed(
+    claim: Claim, verdict: Verdict, now: datetime, revision: int, policy_version: int
+) -> AssessedClaim:
+    return AssessedClaim(
+        id=claim.id,
+        text=claim.text,
+        kind=verdict.kind,
+        status=verdict.status,
+        epistemic_state=verdict.state_at(now),
+        coherence=verdict.coherence,
+        contested=verdict.contested,
+        closed=verdict.closed,
+        balance=verdict.balance,
+        support=verdict.support,
+        refutation=verdict.refutation,
+        last_supported_at=verdict.last_supported_at,
+        stale_at=verdict.stale_at,
+        revision=revision,
+        policy_version=policy_version,
+        record=claim,
+        _verdict=verdict,
+    )
+
+
+def with_records(
+    moment: Moment, verdicts: Mapping[str, Verdict], facts: Facts | None = None
+) -> dict[str, AssessedClaim]:
+    """Join verdicts to their claims, in the order given."""
+    view = moment.view
+    if facts is None:
+        actions = view.entries(neighbours(view, verdicts, ["TARGETS"], "in"))
+        amendments = {id for id, entry in actions.items() if entry.record.type == "amend"}
+        ids = {*verdicts, *neighbours(view, amendments, ["TARGETS"], "in")}
+        facts = Facts(view.entries(ids) | {id: actions[id] for id in amendments}, moment.policy)
+    now, version = moment.now, moment.policy_version
+    return {
+        id: assessed(cast(Claim, facts.record(id)), verdict, now, view.revision, version)
+        for id, verdict in verdicts.items()
+    }
+
+
+def read_claims(moment: Moment, ids: Collection[str]) -> dict[str, AssessedClaim]:
+    return with_records(moment, moment.view.verdicts(ids))

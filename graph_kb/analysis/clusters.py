@@ -1,0 +1,172 @@
+"""Contested claims, grouped by what ties them together."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import cast
+
+from graph_kb.analysis.claims import AssessedClaim, with_records
+from graph_kb.analysis.details import label_of
+from graph_kb.assess.graphs import ancestors_first, marks_above
+from graph_kb.assess.packing import members
+from graph_kb.assess.standings import Tally
+from graph_kb.assess.states import Assessment, Judge
+from graph_kb.loading import facts_of_claims
+from graph_kb.model.actions import Contradiction
+from graph_kb.model.selection import ClaimFilter
+from graph_kb.model.verdict import Counts
+from graph_kb.moment import Moment
+
+ANCHORS_LISTED = 5
+
+
+class ClusterLink(StrEnum):
+    """An open contradiction; or live citations whose roots share a record, document or source."""
+
+    CONTRADICTION = auto()
+    EVIDENCE = auto()
+    DOCUMENT = auto()
+    SOURCE = auto()
+
+
+DEFAULT_LINKS = (ClusterLink.CONTRADICTION, ClusterLink.EVIDENCE)
+
+
+class ClusterOrder(StrEnum):
+    """Highest first: by claims, by independent lines, or by the lines of the weaker side."""
+
+    SIZE = auto()
+    EVIDENCE = auto()
+    CONFLICT = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    """A root, document or source, and the claims of a cluster that rest on it."""
+
+    id: str
+    label: str
+    claims: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    """Its id is its first claim's. Lines are counted across it, so a shared one counts once."""
+
+    id: str
+    claims: Sequence[AssessedClaim]
+    support: Counts
+    refutation: Counts
+    contradictions: Sequence[Contradiction]
+    evidence: Sequence[Anchor]
+    documents: Sequence[Anchor]
+    sources: Sequence[Anchor]
+
+    @property
+    def size(self) -> int:
+        return len(self.claims)
+
+    def position(self, order: ClusterOrder) -> tuple[int, str]:
+        """Its place in a listing."""
+        sides = (self.support.independent, self.refutation.independent)
+        measures = {"size": self.size, "evidence": sum(sides), "conflict": min(sides)}
+        return -measures[order], self.id
+
+
+def contested_clusters(moment: Moment, links: Collection[ClusterLink]) -> list[Cluster]:
+    import networkx
+
+    verdicts = moment.view.find_claims(ClaimFilter(contested=True), moment.now)
+    judge = Judge(facts_of_claims(moment.view, verdicts, moment.policy))
+    claims = with_records(moment, verdicts, judge.facts)
+    assessments = {id: judge.assess(id) for id in claims}
+    graph: networkx.Graph[object] = networkx.Graph()
+    graph.add_nodes_from(claims)
+    graph.add_edges_from(_ties(judge, assessments, links))
+    components = networkx.connected_components(graph)
+    groups = (sorted(claims.keys() & component) for component in components)
+    return [_cluster(judge, [claims[id] for id in group], assessments) for group in groups if group]
+
+
+def _live(assessment: Assessment) -> set[str]:
+    cited = (*assessment.support.cited, *assessment.refutation.cited)
+    return {citation.evidence for citation, standing, _ in cited if standing.live}
+
+
+def _bases(judge: Judge, root: str) -> Iterator[tuple[ClusterLink, str]]:
+    """What a root can share with another."""
+    reading, named = judge.examiner.heritage(root).reading, judge.independence.origins.named
+    yield ClusterLink.EVIDENCE, root
+    if reading.work:
+        yield ClusterLink.DOCUMENT, named(reading.work.versions[0].id)[1]
+    for source in reading.sources:
+        yield ClusterLink.SOURCE, named(source)[1]
+
+
+def _ties(
+    judge: Judge, assessments: dict[str, Assessment], links: Collection[ClusterLink]
+) -> Iterator[tuple[object, object]]:
+    """Claims join through their lineages to what is shared, never pair by pair."""
+    parents = judge.facts.parents
+    cited = {claim: _live(assessment) for claim, assessment in assessments.items()}
+    anchored: set[str] = set()
+    for id in ancestors_first(sorted(set().union(*cited.values())), parents):
+        ends: list[object] = [parent for parent in parents(id) if parent in anchored]
+        if not parents(id):
+            ends = [base for base in _bases(judge, id) if base[0] in links]
+        if ends:
+            anchored.add(id)
+        yield from ((id, end) for end in ends)
+    for claim, assessment in assessments.items():
+        yield from ((claim, evidence) for evidence in cited[claim] & anchored)
+        if ClusterLink.CONTRADICTION in links:
+            yield from ((claim, c.other_than(claim)) for c in _contradictions(assessment))
+
+
+def _contradictions(assessment: Assessment) -> list[Contradiction]:
+    return [cast(Contradiction, entry.record) for entry in assessment.workflow.contradictions]
+
+
+def _cluster(judge: Judge, claims: list[AssessedClaim], by_id: dict[str, Assessment]) -> Cluster:
+    assessments = [by_id[claim.id] for claim in claims]
+    cited: dict[str, int] = defaultdict(int)
+    for number, assessment in enumerate(assessments):
+        for evidence in _live(assessment):
+            cited[evidence] |= 1 << number
+    resting: dict[ClusterLink, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+    for id, marks in marks_above(cited, cited.__getitem__, judge.facts.parents):
+        if not judge.facts.parents(id):
+            for link, base in _bases(judge, id):
+                resting[link][base] |= marks
+
+    def anchors(link: ClusterLink) -> list[Anchor]:
+        ranked = sorted(resting[link].items(), key=lambda item: (-item[1].bit_count(), item[0]))
+        return [
+            Anchor(id, label_of(judge.facts.record(id)), [claims[n].id for n in members(marks)])
+            for id, marks in ranked[:ANCHORS_LISTED]
+        ]
+
+    inside = {claim.id for claim in claims}
+    found = {
+        c.id: c for a in assessments for c in _contradictions(a) if inside.issuperset(c.claims)
+    }
+    return Cluster(
+        id=claims[0].id,
+        claims=claims,
+        support=_across(judge, [assessment.support for assessment in assessments]),
+        refutation=_across(judge, [assessment.refutation for assessment in assessments]),
+        contradictions=[found[id] for id in sorted(found)],
+        evidence=anchors(ClusterLink.EVIDENCE),
+        documents=anchors(ClusterLink.DOCUMENT),
+        sources=anchors(ClusterLink.SOURCE),
+    )
+
+
+def _across(judge: Judge, tallies: list[Tally]) -> Counts:
+    if len(tallies) == 1:
+        return tallies[0].counts
+    eligible = {citation.evidence for tally in tallies for citation in tally.eligible()}
+    witness, exact = judge.independence.witness(eligible)
+    citations = sum(tally.counts.citations for tally in tallies)
+    return Counts(citations, sum(tally.counts.live for tally in tallies), len(witness), exact)

@@ -1,0 +1,135 @@
+"""Any record as it reads: amended, and with what has happened to it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from graph_kb.assess.evidence import Examiner, Reading
+from graph_kb.assess.facts import Facts
+from graph_kb.loading import gather
+from graph_kb.model.actors import Actor
+from graph_kb.model.content import Claim, Document, Evidence, Source, Unit
+from graph_kb.model.log import Entry, Revision
+from graph_kb.model.records import Record
+from graph_kb.model.verdict import QuoteState
+from graph_kb.moment import Moment
+
+
+@dataclass(frozen=True, slots=True)
+class QuoteCheck:
+    """Where a quote lies in its own version of its document, and when that was last checked."""
+
+    state: QuoteState
+    start: int | None
+    end: int | None
+    units: Sequence[Unit]
+    checked_at: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class RecordDetails:
+    """`record` reads as amended; `written` is as it was submitted."""
+
+    record: Record
+    written: Record
+    revision: Revision
+    actor: Actor
+    amended: bool
+    retracted: bool
+    redacted: bool
+    # The actions that target it, retracted ones too, oldest first.
+    actions: Sequence[Entry]
+    # The retracted record that withdraws it: itself, or a version, source or algorithm of its own.
+    withdrawn_by: str | None = None
+    sources: Sequence[str] = ()
+    parents: Sequence[str] = ()
+    versions: Sequence[str] = ()
+    aliases: Sequence[str] = ()
+    quote: QuoteCheck | None = None
+    outdated: bool = False
+
+    @property
+    def id(self) -> str:
+        return self.record.id
+
+    @property
+    def type(self) -> str:
+        return self.record.type
+
+    @property
+    def label(self) -> str:
+        return label_of(self.record)
+
+
+def label_of(record: Record) -> str:
+    """What a person would call a record."""
+    match record:
+        case Source():
+            return record.name or record.id
+        case Document():
+            return record.title or record.id
+        case Evidence():
+            return record.quote or record.text or record.id
+        case Claim():
+            return record.text
+    return f"{record.name} {record.version}" if record.type == "algorithm" else record.id
+
+
+def read_details(moment: Moment, ids: Collection[str]) -> dict[str, RecordDetails]:
+    facts = Facts(gather(moment.view, ids, ancestors=False), moment.policy)
+    return describe(Examiner(facts), [id for id in ids if id in facts.entries])
+
+
+def describe(examiner: Examiner, ids: Collection[str]) -> dict[str, RecordDetails]:
+    groups = {id: sorted(group) for group in examiner.facts.aliases.groups() for id in group}
+    return {id: _describe(examiner, id, groups) for id in ids}
+
+
+def _describe(examiner: Examiner, id: str, groups: dict[str, list[str]]) -> RecordDetails:
+    facts = examiner.facts
+    entry, record, retracted = facts.entries[id], facts.record(id), facts.is_retracted(id)
+    reading = examiner.reading(id) if isinstance(record, Evidence) else None
+    withdrawn_by = id if retracted else None
+    sources: Sequence[str] = ()
+    versions: Sequence[str] = ()
+    if reading:
+        sources, withdrawn_by = reading.sources, reading.withdrawn_by
+    elif isinstance(record, Document):
+        work, versions = examiner.work(id), facts.versions(id)
+        sources = sorted(work.sources)
+        withdrawn_by = work.retracted or next(filter(facts.is_retracted, sources), None)
+    origin = versions[0] if versions else id
+    return RecordDetails(
+        record=record,
+        written=entry.record,
+        revision=entry.revision,
+        actor=entry.actor,
+        amended=bool(facts.amendments(id)),
+        retracted=retracted,
+        redacted=entry.erased,
+        actions=facts.actions_on(id),
+        withdrawn_by=withdrawn_by,
+        sources=sources,
+        parents=facts.parents(id) if reading else (),
+        versions=versions,
+        aliases=[alias for alias in groups.get(origin, ()) if alias != origin],
+        quote=_quote_check(facts, reading) if reading else None,
+        outdated=reading.outdated if reading else bool(versions and versions[-1] != id),
+    )
+
+
+def _quote_check(facts: Facts, reading: Reading) -> QuoteCheck | None:
+    record, state = reading.record, reading.quote_state
+    if state is None:
+        return None
+    checked_at = None
+    if record.document and state is not QuoteState.UNVERIFIED:
+        newest = facts.versions(record.document)[-1]
+        checks = (
+            facts.entries[record.id],
+            facts.text_entry(record.document),
+            facts.entries[newest],
+        )
+        checked_at = max(entry.revision.time for entry in checks if entry)
+    start, end = reading.span or (record.start, record.end)
+    return QuoteCheck(state, start, end, reading.units, checked_at)

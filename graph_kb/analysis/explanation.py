@@ -1,0 +1,144 @@
+"""Why a claim counts as it does: a reason for every citation, and the linchpins."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+from graph_kb.analysis.claims import AssessedClaim, with_records
+from graph_kb.analysis.details import label_of
+from graph_kb.analysis.reasons import Reasons, reason_for_standing, reasons_for_states
+from graph_kb.assess import origins
+from graph_kb.assess.facts import Facts
+from graph_kb.assess.standings import Tally
+from graph_kb.assess.states import Judge
+from graph_kb.loading import facts_of_claims
+from graph_kb.model.content import Citation
+from graph_kb.model.verdict import Counts, Standing
+from graph_kb.moment import Moment
+
+_KIND_ORDER = get_args(origins.OriginKind)
+_STANDING_ORDER = {standing: rank for rank, standing in enumerate(Standing)}
+_NAMED_IN_A_REASON = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Something that a line rests on. `value` is an id, a context, a text's hash or some words."""
+
+    kind: origins.OriginKind
+    value: str
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class ExplainedCitation:
+    """`cause` is the record that makes it ineligible; `overlaps` is the counted one it echoes."""
+
+    citation: Citation
+    standing: Standing
+    reason: str
+    cause: str | None = None
+    overlaps: Citation | None = None
+    shared_origins: Sequence[Origin] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """The citations of one stance: counted ones first, then by standing, evidence and id."""
+
+    counts: Counts
+    citations: Sequence[ExplainedCitation]
+    linchpins: Sequence[Origin]
+
+    @property
+    def witness(self) -> list[ExplainedCitation]:
+        return [each for each in self.citations if each.standing is Standing.COUNTED]
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    claim: AssessedClaim
+    reasons: Reasons
+    support: Side
+    refutation: Side
+    mentions: Sequence[Citation]
+    # The ids of the open challenges and contradictions.
+    disputes: Sequence[str]
+
+
+def explain(moment: Moment, ids: Collection[str]) -> dict[str, Explanation]:
+    verdicts = moment.view.verdicts(ids)
+    facts = facts_of_claims(moment.view, verdicts, moment.policy, neutral=True)
+    judge, explanations = Judge(facts), {}
+    for id, claim in with_records(moment, verdicts, facts).items():
+        assessment = judge.assess(id)
+        mentions = (c for c in facts.citations_of(id) if c.stance == "neutral")
+        explanations[id] = Explanation(
+            claim,
+            reasons_for_states(claim, assessment, facts.policy),
+            _side(judge, assessment.support),
+            _side(judge, assessment.refutation),
+            sorted((c for c in mentions if not facts.is_retracted(c.id)), key=lambda c: c.id),
+            [dispute.record.id for dispute in assessment.workflow.disputes],
+        )
+    return explanations
+
+
+def _side(judge: Judge, tally: Tally) -> Side:
+    facts = judge.facts
+    witness = {c.evidence: c for c, standing, _ in tally.cited if standing is Standing.COUNTED}
+    echoes = {c.evidence for c, standing, _ in tally.cited if standing is Standing.SHARED_ORIGIN}
+    overlaps = judge.independence.overlaps(witness, echoes) if echoes else {}
+    explained = []
+    for cited in tally.cited:
+        citation, standing, cause = cited
+        if standing is Standing.SHARED_ORIGIN:
+            counted, shared = overlaps[citation.evidence]
+            named = present(facts, shared)
+            reason = f"Shares {_list(named)} with {counted}."
+            explained.append(
+                ExplainedCitation(citation, standing, reason, None, witness[counted], named)
+            )
+        else:
+            reason = reason_for_standing(judge.examiner, cited)
+            explained.append(ExplainedCitation(citation, standing, reason, cause))
+    explained.sort(key=lambda each: (_STANDING_ORDER[each.standing], each.citation.evidence))
+    return Side(tally.counts, explained, linchpins_of(judge, tally))
+
+
+def linchpins_of(judge: Judge, tally: Tally) -> list[Origin]:
+    if tally.counts.independent != 1:
+        return []
+    eligible = {citation.evidence for citation in tally.eligible()}
+    return present(judge.facts, judge.independence.linchpins(eligible))
+
+
+def present(facts: Facts, found: Iterable[origins.Origin]) -> list[Origin]:
+    """Origins for a reader. One run of words stands for all, and a document for its own text."""
+    listed: list[Origin] = []
+    kinds: set[str] = set()
+    for kind, value in sorted(found, key=lambda origin: (_KIND_ORDER.index(origin[0]), origin[1])):
+        if kind in ("source", "document"):
+            label = f"the {kind} {label_of(facts.record(value))}"
+        elif kind == "evidence":
+            label = f"the evidence {value}"
+        elif kind == "context":
+            label = f"the context {value}"
+        elif kind == "text" and not kinds & {"text", "document"}:
+            label = "a document's exact text"
+        elif kind == "wording" and not kinds & {"wording", "evidence"}:
+            label = f"the words “{value}”"
+        else:
+            continue
+        kinds.add(kind)
+        listed.append(Origin(kind, value, label))
+    return listed
+
+
+def _list(shared: Sequence[Origin]) -> str:
+    # A shared record is the heart of the matter: its sources and document follow from it.
+    leading = [origin for origin in shared if origin.kind == "evidence"] or shared
+    labels = [origin.label for origin in leading[:_NAMED_IN_A_REASON]]
+    if rest := len(leading) - len(labels):
+        labels.append(f"{rest:,} more")
+    return labels[0] if len(labels) == 1 else f"{', '.join(labels[:-1])} and {labels[-1]}"

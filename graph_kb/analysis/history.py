@@ -1,0 +1,160 @@
+"""How verdicts changed, and the records that changed them."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from graph_kb.analysis.claims import AssessedClaim, assessed, read_claims
+from graph_kb.analysis.provenance import NODE_TYPES
+from graph_kb.assess.facts import Facts
+from graph_kb.assess.graphs import distances
+from graph_kb.assess.workflow import DECIDING
+from graph_kb.loading import facts_of_claims
+from graph_kb.model.actions import Contradiction
+from graph_kb.model.graph import links_of
+from graph_kb.model.log import Entry, Revision
+from graph_kb.model.selection import ClaimFilter
+from graph_kb.model.verdict import EpistemicState, Verdict
+from graph_kb.moment import Moment
+
+
+@dataclass(frozen=True, slots=True)
+class ClaimChange:
+    """A claim at two moments; `before` is None where it did not exist yet."""
+
+    before: AssessedClaim | None
+    after: AssessedClaim
+    # The records that bear on it, from the revisions that changed it. None, if only time did.
+    causes: Sequence[Entry] = ()
+
+    @property
+    def differences(self) -> dict[str, tuple[object, object]]:
+        """Each state or count that differs, with its value before and after."""
+        old, new = _readings(self.before) if self.before else {}, _readings(self.after)
+        return {name: (old.get(name), new[name]) for name in new if old.get(name) != new[name]}
+
+
+def _readings(claim: AssessedClaim) -> dict[str, object]:
+    states = ("status", "epistemic_state", "coherence", "contested", "kind", "last_supported_at")
+    return {
+        **{name: getattr(claim, name) for name in states},
+        **{f"support_{name}": n for name, n in claim.support._asdict().items()},
+        **{f"refutation_{name}": n for name, n in claim.refutation._asdict().items()},
+    }
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """One revision in a claim's life."""
+
+    revision: Revision
+    change: ClaimChange
+
+
+def histories(moment: Moment, ids: Collection[str]) -> dict[str, list[Event]]:
+    """Each revision that changed a claim's verdict, or acted on it. Oldest first."""
+    claims = read_claims(moment, ids)
+    facts = facts_of_claims(moment.view, claims, moment.policy)
+    timeline = _Timeline(moment, claims)
+    numbers = {
+        id: sorted({*timeline.changes(id), *(a.revision.number for a in facts.actions_on(id))})
+        for id in claims
+    }
+    revisions = moment.store.log.revisions({n for each in numbers.values() for n in each})
+    events: dict[str, list[Event]] = {}
+    for id, claim in claims.items():
+        causes = _causes(facts, id, timeline.policies)
+        events[id] = [
+            Event(revisions[n], replace(timeline.change(claim, revisions[n]), causes=causes[n]))
+            for n in numbers[id]
+            if n in revisions
+        ]
+    return events
+
+
+def changes_after(moment: Moment, revision: int) -> list[Event]:
+    """Every verdict that was written since a revision, in order. Causes are not looked up."""
+    versions = moment.store.log.verdict_changes(revision, moment.view.revision)
+    if not versions:
+        return []
+    claims = read_claims(moment, {version.claim for version in versions})
+    timeline = _Timeline(moment, claims)
+    revisions = moment.store.log.revisions({version.revision for version in versions})
+    written = ((claims[version.claim], revisions[version.revision]) for version in versions)
+    return [Event(made, timeline.change(claim, made)) for claim, made in written]
+
+
+def diff(before: Moment, after: Moment) -> list[ClaimChange]:
+    """The claims that read differently, by id."""
+    first, last = before.view.revision, after.view.revision
+    changed_in: dict[str, set[int]] = defaultdict(set)
+    for version in after.store.log.verdict_changes(first, last):
+        changed_in[version.claim].add(version.revision)
+    stale = after.view.find_claims(ClaimFilter(epistemic_state=[EpistemicState.STALE]), after.now)
+    vouched = ClaimFilter(epistemic_state=[EpistemicState.AUTHORITATIVE])
+    ids = {*changed_in, *stale, *before.view.find_claims(vouched, before.now)}
+    old, new = read_claims(before, ids), read_claims(after, ids)
+    changes = [ClaimChange(old.get(id), new[id]) for id in sorted(new)]
+    changes = [change for change in changes if change.differences]
+    facts = facts_of_claims(after.view, [change.after.id for change in changes], after.policy)
+    policies = _policy_entries(after)
+
+    def with_causes(change: ClaimChange) -> ClaimChange:
+        causes = _causes(facts, change.after.id, policies)
+        numbers = sorted(changed_in[change.after.id])
+        return replace(change, causes=[entry for number in numbers for entry in causes[number]])
+
+    return [with_causes(change) for change in changes]
+
+
+def _policy_entries(moment: Moment) -> list[Entry]:
+    return list(moment.view.entries(moment.view.ids(["policy"])).values())
+
+
+class _Timeline:
+    def __init__(self, moment: Moment, claims: Collection[str]) -> None:
+        self.policies = _policy_entries(moment)
+        self._numbers: dict[str, list[int]] = defaultdict(list)
+        self._verdicts: dict[str, list[Verdict]] = defaultdict(list)
+        for version in moment.store.log.verdict_history(claims, moment.view.revision):
+            self._numbers[version.claim].append(version.revision)
+            self._verdicts[version.claim].append(version.verdict)
+
+    def changes(self, claim: str) -> list[int]:
+        return self._numbers[claim]
+
+    def change(self, claim: AssessedClaim, revision: Revision) -> ClaimChange:
+        def at(number: int) -> AssessedClaim:
+            verdict = self._verdicts[claim.id][bisect_right(self._numbers[claim.id], number) - 1]
+            versions = (entry.revision.number for entry in self.policies)
+            policy = max((version for version in versions if version <= number), default=0)
+            return assessed(claim.record, verdict, revision.time, number, policy)
+
+        existed = self._numbers[claim.id][0] < revision.number
+        return ClaimChange(at(revision.number - 1) if existed else None, at(revision.number))
+
+
+def _causes(facts: Facts, claim: str, policies: list[Entry]) -> dict[int, list[Entry]]:
+    """The records that bear on a claim, by revision. Plain content acts only by being cited."""
+
+    def bearing(id: str) -> Iterator[str]:
+        record = facts.entries[id].record
+        yield from (action.record.id for action in facts.actions_on(id))
+        yield from facts.versions(id)
+        if id == claim:
+            yield from (citation.id for citation in facts.citations_of(id))
+        if isinstance(record, Contradiction):
+            rivals = (a for rival in record.claims for a in facts.actions_on(rival, *DECIDING))
+            yield from (action.record.id for action in rivals)
+        elif record.type not in DECIDING:
+            yield from (named for _, named in links_of(record))
+
+    by_revision: dict[int, list[Entry]] = defaultdict(list)
+    entries = [*(facts.entries[id] for id in distances([claim], bearing)), *policies]
+    for entry in sorted(entries, key=lambda entry: entry.order):
+        record = entry.record
+        is_plain = record.type in NODE_TYPES and not getattr(record, "replaces", None)
+        if record.id == claim or not is_plain:
+            by_revision[entry.revision.number].append(entry)
+    return by_revision

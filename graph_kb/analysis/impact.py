@@ -1,0 +1,97 @@
+"""What a retraction does, or would do."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import cast
+
+from graph_kb.analysis.claims import read_claims
+from graph_kb.analysis.details import read_details
+from graph_kb.analysis.history import ClaimChange
+from graph_kb.assess.evidence import Examiner
+from graph_kb.assess.facts import Facts
+from graph_kb.assess.graphs import distances
+from graph_kb.loading import gather, neighbours, standing_edges, versions_of
+from graph_kb.model.actions import Retract
+from graph_kb.model.content import Document
+from graph_kb.moment import Moment
+from graph_kb.writing.reach import reach_of
+
+
+@dataclass(frozen=True, slots=True)
+class CitingDocument:
+    """A document whose bibliography leads to a retracted one. No count depends on that."""
+
+    id: str
+    title: str | None
+    depth: int
+    published_at: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Impact:
+    """Evidence that is newly withdrawn, tainted or orphaned, and the claims that change."""
+
+    withdrawn: Sequence[str]
+    tainted: Sequence[str]
+    orphaned: Sequence[str]
+    changes: Sequence[ClaimChange]
+    citing_documents: Sequence[CitingDocument]
+
+
+def impact_between(before: Moment, after: Moment, retractions: Collection[Retract]) -> Impact:
+    reach = reach_of(after.view, retractions)
+    old, new = _Damage(before, reach.evidence), _Damage(after, reach.evidence)
+    was, now = read_claims(before, reach.claims), read_claims(after, reach.claims)
+    changes = [
+        ClaimChange(was[id], claim)
+        for id, claim in sorted(now.items())
+        if (claim.support, claim.refutation, claim.epistemic_state)
+        != (was[id].support, was[id].refutation, was[id].epistemic_state)
+    ]
+    return Impact(
+        withdrawn=sorted(new.withdrawn - old.withdrawn),
+        tainted=sorted(new.tainted - old.tainted),
+        orphaned=sorted(new.orphaned - old.orphaned),
+        changes=changes,
+        citing_documents=_citing(after, {each.target for each in retractions}, new.documents),
+    )
+
+
+class _Damage:
+    def __init__(self, moment: Moment, ids: Collection[str]) -> None:
+        facts = Facts(gather(moment.view, ids, ancestors=True), moment.policy)
+        examiner = Examiner(facts)
+        self.withdrawn: set[str] = set()
+        self.tainted: set[str] = set()
+        self.orphaned: set[str] = set()
+        self.documents: set[str] = set()
+        for id in ids:
+            if facts.entries[id].record.type != "evidence":
+                continue
+            heritage = examiner.heritage(id)
+            if heritage.reading.withdrawn_by:
+                self.withdrawn.add(id)
+            elif heritage.withdrawn_ancestor:
+                self.tainted.add(id)
+                if not heritage.has_standing_root:
+                    self.orphaned.add(id)
+            else:
+                continue
+            if work := heritage.reading.work:
+                self.documents.update(version.id for version in work.versions)
+
+
+def _citing(moment: Moment, targets: set[str], damaged: set[str]) -> list[CitingDocument]:
+    """Those that only cite: a document whose own evidence falls is reported through that."""
+    view = moment.view
+    retracted = versions_of(view, targets | neighbours(view, targets, ["ATTRIBUTED_TO"], "in"))
+    cited_by = defaultdict(list)
+    for edge in standing_edges(view, view.walk(retracted, "CITES", "in")):
+        cited_by[edge.target].append(edge.source)
+    depths = distances(retracted, lambda id: cited_by.get(id, ()))
+    details = read_details(moment, depths.keys() - retracted - damaged)
+    documents = (cast(Document, each.record) for each in details.values())
+    found = [CitingDocument(d.id, d.title, depths[d.id], d.published_at) for d in documents]
+    return sorted(found, key=lambda d: (d.depth, not d.published_at, d.published_at or 0, d.id))

@@ -1,0 +1,69 @@
+"""Ancestors and descendants of evidence. Sets are walked, never paths."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from functools import cached_property
+
+from graph_kb.assess.graphs import ancestors_first, distances
+from graph_kb.loading import standing_edges
+from graph_kb.model.graph import Heading
+from graph_kb.store.protocol import View
+
+
+class Direction(StrEnum):
+    """Towards the parents, or towards the children."""
+
+    UPSTREAM = auto()
+    DOWNSTREAM = auto()
+
+
+@dataclass(frozen=True)
+class Lineage:
+    """`depths` has each record within reach once, nearest first, then by id; not the start."""
+
+    start: str
+    direction: Direction
+    depths: Mapping[str, int]
+    truncated: bool
+    _next: Mapping[str, Sequence[str]] = field(repr=False)
+
+    def __len__(self) -> int:
+        return len(self.depths)
+
+    def next_from(self, id: str) -> list[str]:
+        """The records one step further in this direction."""
+        return sorted(self._next.get(id, ()))
+
+    @cached_property
+    def roots(self) -> list[str]:
+        """Those with no parents."""
+        upstream = self.direction is Direction.UPSTREAM
+        return [id for id in self.depths if id not in self._next] if upstream else []
+
+    @cached_property
+    def path_count(self) -> int:
+        """Distinct paths of one step or more from the start, whatever the depth limit."""
+        paths: dict[str, int] = {}
+        for id in ancestors_first([self.start], lambda id: self._next.get(id, ())):
+            paths[id] = sum(1 + paths[following] for following in self._next.get(id, ()))
+        return paths[self.start]
+
+
+def trace_lineages(
+    view: View, ids: Collection[str], direction: Direction, max_depth: int | None
+) -> dict[str, Lineage]:
+    heading: Heading = "out" if direction is Direction.UPSTREAM else "in"
+    starts = [id for id, entry in view.entries(ids).items() if entry.record.type == "evidence"]
+    following: dict[str, list[str]] = defaultdict(list)
+    edges = standing_edges(view, view.walk(starts, "DERIVED_FROM", heading))
+    for near, far in {(edge.near(heading), edge.far(heading)) for edge in edges}:
+        following[near].append(far)
+    lineages = {}
+    for start in starts:
+        reached = distances([start], lambda id: following.get(id, ()))
+        ranked = sorted(zip(reached.values(), reached, strict=True))[1:]
+        depths = {id: depth for depth, id in ranked if max_depth is None or depth <= max_depth}
+        lineages[start] = Lineage(start, direction, depths, len(depths) < len(ranked), following)
+    return lineages

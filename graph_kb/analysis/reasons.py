@@ -1,0 +1,113 @@
+"""States and standings, put into sentences."""
+
+from dataclasses import dataclass
+from typing import cast
+
+from graph_kb.analysis.claims import AssessedClaim, counted
+from graph_kb.assess.evidence import Examiner
+from graph_kb.assess.standings import Cited
+from graph_kb.assess.states import Assessment
+from graph_kb.assess.workflow import Workflow
+from graph_kb.model.actions import Action, Contradiction
+from graph_kb.model.log import Entry
+from graph_kb.model.policy import Policy
+from graph_kb.model.verdict import Coherence, EpistemicState, Standing, Status
+
+
+@dataclass(frozen=True, slots=True)
+class Reasons:
+    """Why each of a claim's three states reads as it does."""
+
+    status: str
+    epistemic_state: str
+    coherence: str
+
+
+def reason_for_standing(examiner: Examiner, cited: Cited) -> str:
+    """For every standing but SHARED_ORIGIN, whose reason names the line that it overlaps."""
+    citation, standing, cause = cited
+    heritage = examiner.heritage(citation.evidence)
+    is_own = cause == citation.evidence
+    subject = "It" if is_own else f"It derives from {cause}, which"
+    match standing:
+        case Standing.RETRACTED if cause:
+            type = examiner.facts.entries[cause].record.type
+            what = f"This {type}" if is_own or cause == citation.id else f"Its {type} {cause}"
+            return f"{what} is retracted."
+        case Standing.OUTDATED:
+            return "The newest version of its document no longer says this."
+        case Standing.TAINTED if cause == heritage.withdrawn_ancestor:
+            return f"{subject} is withdrawn."
+        case Standing.TAINTED if cause == heritage.outdated_ancestor:
+            return f"{subject} is outdated."
+        case Standing.TAINTED:
+            return f"It assumes {cause}, which is no longer both coherent and open."
+        case Standing.WEAK:
+            least = examiner.facts.policy.min_strength
+            return f"Its strength, {citation.strength:g}, is under {least:g}."
+        case Standing.AI_OUTPUT:
+            return f"{subject} is an AI's output."
+        case Standing.INFERRED:
+            return f"It is inferred from the claim {cause}, not observed."
+        case Standing.UNATTRIBUTED:
+            return f"{subject} names no source."
+        case Standing.UNVERIFIED:
+            return f"{subject} has no verified quote, and the policy requires one."
+    return "Shares no origin with another counted line."
+
+
+def reasons_for_states(claim: AssessedClaim, assessment: Assessment, policy: Policy) -> Reasons:
+    workflow = assessment.workflow
+    return Reasons(
+        _status(workflow, policy),
+        _epistemic(claim, assessment, policy),
+        _coherence(claim, workflow),
+    )
+
+
+def _signed(deed: str, entry: Entry) -> str:
+    reason = cast(Action, entry.record).reason
+    return f"{deed} by {entry.actor.name} on {entry.revision.time:%Y-%m-%d}: {reason}"
+
+
+def describe_dispute(claim: str, dispute: Entry) -> str:
+    if isinstance(dispute.record, Contradiction):
+        return _signed(f"Contradicts {dispute.record.other_than(claim)}; recorded", dispute)
+    return _signed("Challenged", dispute)
+
+
+def _status(workflow: Workflow, policy: Policy) -> str:
+    if workflow.status is Status.DISPUTED:
+        return _signed("Challenged", workflow.challenges[-1])
+    if workflow.transition:
+        return _signed(f"Made {workflow.status}", workflow.transition)
+    lines = counted(policy.promote_at, "independent line")
+    return f"It becomes active once it has {lines} of support and is not disputed."
+
+
+def _epistemic(claim: AssessedClaim, assessment: Assessment, policy: Policy) -> str:
+    match claim.epistemic_state:
+        case EpistemicState.DISPUTED if disputes := assessment.workflow.disputes:
+            return describe_dispute(claim.id, disputes[-1])
+        case EpistemicState.DISPUTED:
+            return f"It has {counted(len(assessment.opposing), 'live citation')} against it."
+        case EpistemicState.STALE:
+            return (
+                f"Last supported on {claim.last_supported_at:%Y-%m-%d}; "
+                f"as a {claim.kind}, it went stale on {claim.stale_at:%Y-%m-%d}."
+            )
+        case EpistemicState.AUTHORITATIVE:
+            return "A curator cited first-hand evidence from a system of record."
+        case EpistemicState.HUMAN_CONFIRMED:
+            return _signed("Confirmed", assessment.confirmations[-1])
+    lines = counted(claim.support.independent, "independent line")
+    return f"It has {lines} of support; corroboration takes {policy.corroborate_at}."
+
+
+def _coherence(claim: AssessedClaim, workflow: Workflow) -> str:
+    reviewed = getattr(workflow.review and workflow.review.record, "coherence", None)
+    if workflow.coherence is Coherence.CONTESTED and reviewed != Coherence.CONTESTED:
+        return f"{counted(len(workflow.disputes), 'open dispute')}, and no review since the latest."
+    if workflow.review:
+        return _signed(f"Reviewed as {claim.coherence}", workflow.review)
+    return "Nobody has reviewed it, so nothing may be built on it."

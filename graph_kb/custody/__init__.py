@@ -1,0 +1,1 @@
+"""Keeping the log safe: verifying it, backing it up and restoring it."""

@@ -1,0 +1,1 @@
+"""Search, context packs and answer tracing."""

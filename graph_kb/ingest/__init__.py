@@ -1,0 +1,1 @@
+"""Fits the records read from files to what is stored."""

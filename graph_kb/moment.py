@@ -1,0 +1,47 @@
+"""One revision and one clock: all that a read depends on."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from graph_kb.errors import NotFoundError
+from graph_kb.loading import load_policy
+from graph_kb.model.log import Entry
+from graph_kb.model.policy import Policy
+from graph_kb.model.scalars import normal_id
+from graph_kb.store.protocol import Store, View
+
+
+@dataclass(frozen=True)
+class Moment:
+    store: Store
+    view: View
+    now: datetime
+
+    @cached_property
+    def _versioned_policy(self) -> tuple[Policy, int]:
+        return load_policy(self.view)
+
+    @property
+    def policy(self) -> Policy:
+        return self._versioned_policy[0]
+
+    @property
+    def policy_version(self) -> int:
+        return self._versioned_policy[1]
+
+    def require(self, id: str, type: str | None = None) -> Entry:
+        """The entry with this id, or an error that says what is wrong."""
+        entry = self.view.entries([normal_id(id)]).get(normal_id(id))
+        if entry is None or type not in (None, entry.record.type):
+            raise NotFoundError(id, type or "record", entry.record.type if entry else None)
+        return entry
+
+
+class Reader(ABC):
+    """The base of the facade's groups of reads."""
+
+    @abstractmethod
+    def _moment(self) -> Moment:
+        """The moment to read. Call it once for each answer, so that an answer has one revision."""

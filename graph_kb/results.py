@@ -1,0 +1,41 @@
+"""The types that reads and writes return."""
+
+from graph_kb.analysis.claims import AssessedClaim
+from graph_kb.analysis.clusters import Anchor, Cluster, ClusterLink, ClusterOrder
+from graph_kb.analysis.details import QuoteCheck, RecordDetails
+from graph_kb.analysis.explanation import ExplainedCitation, Explanation, Origin, Side
+from graph_kb.analysis.history import ClaimChange, Event
+from graph_kb.analysis.impact import CitingDocument, Impact
+from graph_kb.analysis.lineage import Direction, Lineage
+from graph_kb.analysis.provenance import Provenance
+from graph_kb.analysis.queue import Task, TaskKind
+from graph_kb.analysis.reasons import Reasons
+from graph_kb.curation import Outcome
+from graph_kb.rules.report import Finding, Report
+
+__all__ = [
+    "Anchor",
+    "AssessedClaim",
+    "CitingDocument",
+    "ClaimChange",
+    "Cluster",
+    "ClusterLink",
+    "ClusterOrder",
+    "Direction",
+    "Event",
+    "ExplainedCitation",
+    "Explanation",
+    "Finding",
+    "Impact",
+    "Lineage",
+    "Origin",
+    "Outcome",
+    "Provenance",
+    "QuoteCheck",
+    "Reasons",
+    "RecordDetails",
+    "Report",
+    "Side",
+    "Task",
+    "TaskKind",
+]

@@ -1,0 +1,70 @@
+import json
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from graph_kb import KnowledgeBase
+from graph_kb_api.cli import main
+
+if find_spec("tests.neo4j_server"):
+    from tests.neo4j_server import *  # noqa: F403
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """The public data sets, which are not part of the repository."""
+    if not SHARED_DATA.is_dir():
+        pytest.skip("the public data sets are not beside the checkout")
+    return SHARED_DATA
+
+
+@pytest.fixture(params=["sqlite", "neo4j"])
+def location(request, tmp_path):
+    """An empty store of each kind."""
+    if request.param == "sqlite":
+        return str(tmp_path / "kb.db")
+    if not find_spec("tests.neo4j_server"):
+        pytest.skip("no Neo4j store")
+    return request.getfixturevalue("neo4j_location")
+
+
+@pytest.fixture
+def kb(location):
+    with KnowledgeBase(location) as opened:
+        yield opened
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command line in this process: cli("show", "c", "--db", location)."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as exit:
+            main([str(argument) for argument in arguments])
+        return Run(exit.value.code or 0, *capsys.readouterr())
+
+    return run
