@@ -16,6 +16,7 @@ from graph_kb.model.graph import Edge, EdgeType, Heading
 from graph_kb.model.log import Entry, Revision
 from graph_kb.model.selection import ClaimFilter, ClaimOrder
 from graph_kb.model.verdict import Verdict, VerdictVersion
+from graph_kb.rules.report import Finding
 
 
 class View(Protocol):
@@ -86,6 +87,12 @@ class Log(Protocol):
 
     def scan_edges(self) -> Iterator[Edge]:
         """Every stored edge, streamed."""
+
+    def revision_numbers(self) -> list[int]:
+        """In order, whether or not their headers can be read."""
+
+    def faults(self) -> Iterator[Finding]:
+        """Damage that only this kind of store can have, and that the scans do not show."""
 
 
 class Writer(Protocol):

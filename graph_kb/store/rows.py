@@ -2,23 +2,75 @@
 
 import json
 import zlib
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any, TypeVar
 
 from graph_kb.errors import StoreError
-from graph_kb.model.digests import read_erased
+from graph_kb.model.digests import read_erased, revision_from
+from graph_kb.model.log import Revision
 from graph_kb.model.records import Record, parse_record
+from graph_kb.model.verdict import Verdict
+from graph_kb.rules.report import Finding
+
+_T = TypeVar("_T")
 
 
-def damaged(what: str) -> StoreError:
-    return StoreError(f"The store is damaged: {what}. Run `graph-kb verify`, or restore a backup.")
+class DamagedError(StoreError):
+    """The store answered, with something that the engine cannot have written."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(
+            f"The store is damaged: {what}. Run `graph-kb verify`, or restore a backup."
+        )
+        self.what = what
 
 
 def read_record(id: str, fields: Mapping[str, Any], erased: bool) -> Record:
     try:
         return read_erased(fields) if erased else parse_record(fields)
     except (ValueError, KeyError, TypeError):
-        raise damaged(f"the record {id!r} cannot be read") from None
+        raise DamagedError(f"the record {id!r} cannot be read") from None
+
+
+def read_revision(header: Mapping[str, Any]) -> Revision:
+    try:
+        return revision_from(header, header["hash"])
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise DamagedError(f"revision {header.get('number')} cannot be read") from None
+
+
+def read_verdict(columns: Mapping[str, Any]) -> Verdict:
+    try:
+        return Verdict.from_columns(columns)
+    except (ValueError, KeyError, TypeError):
+        raise DamagedError("a verdict cannot be read") from None
+
+
+def misfiled_verdict(claim: str) -> Finding:
+    message = "The stored forms of its verdict disagree with one another."
+    return Finding("VERDICT_MISMATCH", message, claim)
+
+
+def chunks(items: Iterable[_T], size: int = 5_000) -> Iterator[list[_T]]:
+    remaining = iter(items)
+    while chunk := list(islice(remaining, size)):
+        yield chunk
+
+
+class RevisionCache:
+    """The headers that one view has read, since many entries share each."""
+
+    def __init__(self, read: Callable[[set[int]], dict[int, Revision]]) -> None:
+        self._read = read
+        self._known: dict[int, Revision] = {}
+
+    def including(self, numbers: set[int]) -> Mapping[int, Revision]:
+        if unknown := numbers - self._known.keys():
+            self._known.update(self._read(unknown))
+            if lost := unknown - self._known.keys():
+                raise DamagedError(f"revision {min(lost)} is missing")
+        return self._known
 
 
 def pack_manifest(ids: Sequence[str]) -> bytes:
@@ -29,4 +81,4 @@ def unpack_manifest(packed: bytes) -> list[str]:
     try:
         return list(json.loads(zlib.decompress(packed)))
     except (zlib.error, ValueError, TypeError):
-        raise damaged("a revision's list of records cannot be read") from None
+        raise DamagedError("a revision's list of records cannot be read") from None

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from graph_kb.errors import StoreError
-from graph_kb.store.rows import damaged
+from graph_kb.store.rows import DamagedError
 from graph_kb.store.sqlite.schema import not_ours
 
 LOCK_WAIT_SECONDS = 120.0
@@ -103,7 +103,7 @@ class Database:
         if name == "SQLITE_NOTADB":
             return not_ours(self.path)
         if name.startswith("SQLITE_CORRUPT"):
-            return damaged(f"SQLite cannot read {self.path} ({error})")
+            return DamagedError(f"SQLite cannot read {self.path} ({error})")
         if is_busy(error):
             mend = "Another process is writing to it; try again when that has finished."
         elif name == "SQLITE_FULL":

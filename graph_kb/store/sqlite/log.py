@@ -4,21 +4,28 @@ from collections.abc import Collection, Iterator
 from datetime import datetime
 from typing import Any
 
-from graph_kb.model.digests import Sealed, revision_from
+from graph_kb.model.digests import Sealed
 from graph_kb.model.graph import Edge
 from graph_kb.model.log import Revision
 from graph_kb.model.scalars import format_time
 from graph_kb.model.verdict import VerdictVersion
-from graph_kb.store.rows import damaged, unpack_manifest
+from graph_kb.rules.report import Finding
+from graph_kb.store.rows import misfiled_verdict, read_revision, unpack_manifest
 from graph_kb.store.sqlite.database import Database, Query, json_list
 from graph_kb.store.sqlite.schema import POSITION_BITS
-from graph_kb.store.sqlite.view import EDGE, IDS, VERDICT, read_fields, read_verdict
+from graph_kb.store.sqlite.view import EDGE, IDS, VERDICT, read_fields, verdict_of
 
 HEADER_COLUMNS = ("number", "time", "actor", "actor_kind", "role", "dataset", "rules", "previous")
 SEALED = """id, type, place, CAST(fields AS BLOB),
     CAST(salt AS BLOB), CAST(text_digest AS BLOB), CAST(digest AS BLOB)"""
 
 _REVISION = f"SELECT hash, {', '.join(HEADER_COLUMNS)} FROM revisions"
+_MISFILED_VERDICTS = """SELECT DISTINCT claim FROM (
+        SELECT *, lead(since) OVER (PARTITION BY claim ORDER BY since) AS next FROM verdicts)
+    WHERE until IS NOT next OR balance != CASE
+        WHEN support_independent AND refutation_independent THEN 'mixed'
+        WHEN support_independent THEN 'supported'
+        WHEN refutation_independent THEN 'refuted' ELSE 'none' END"""
 
 
 def read_sealed(row: Any) -> Sealed:
@@ -28,10 +35,7 @@ def read_sealed(row: Any) -> Sealed:
 
 
 def _read_revision(row: Any) -> Revision:
-    try:
-        return revision_from(dict(zip(HEADER_COLUMNS, row[1:], strict=True)), row[0])
-    except ValueError:
-        raise damaged(f"revision {row[1]} cannot be read") from None
+    return read_revision(dict(zip(("hash", *HEADER_COLUMNS), row, strict=True)))
 
 
 class Headers:
@@ -75,7 +79,7 @@ class SQLiteLog(Headers):
             f"SELECT claim, since, {VERDICT} FROM verdicts WHERE {condition} ORDER BY since, claim",
             parameters,
         )
-        return [VerdictVersion(row[0], row[1], read_verdict(row[2:])) for row in rows]
+        return [VerdictVersion(row[0], row[1], verdict_of(row[2:])) for row in rows]
 
     def verdict_history(self, claims: Collection[str], until: int) -> list[VerdictVersion]:
         return self._versions(
@@ -92,3 +96,13 @@ class SQLiteLog(Headers):
     def scan_edges(self) -> Iterator[Edge]:
         for row in self._database.stream(f"SELECT {EDGE} FROM edges e"):
             yield Edge._make(row)
+
+    def revision_numbers(self) -> list[int]:
+        return [n for (n,) in self._query("SELECT number FROM revisions ORDER BY number", {})]
+
+    def faults(self) -> Iterator[Finding]:
+        for (problem,) in self._query("PRAGMA integrity_check", {}):
+            if problem != "ok":
+                yield Finding("STORE_DAMAGED", f"SQLite reports: {problem}.")
+        for (claim,) in self._query(_MISFILED_VERDICTS, {}):
+            yield misfiled_verdict(claim)

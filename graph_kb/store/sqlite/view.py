@@ -12,7 +12,7 @@ from graph_kb.model.log import Entry, Revision
 from graph_kb.model.scalars import format_time
 from graph_kb.model.selection import ClaimFilter, ClaimOrder
 from graph_kb.model.verdict import VERDICT_COLUMNS, Verdict
-from graph_kb.store.rows import damaged, read_record
+from graph_kb.store.rows import RevisionCache, read_record, read_verdict
 from graph_kb.store.sqlite.database import Query, json_list
 from graph_kb.store.sqlite.schema import POSITION_BITS
 
@@ -28,11 +28,8 @@ _STATE = """CASE WHEN :now >= stale_at THEN 'stale'
     WHEN :now < authoritative_until THEN 'authoritative' ELSE earned_state END"""
 
 
-def read_verdict(values: Sequence[Any]) -> Verdict:
-    try:
-        return Verdict.from_columns(dict(zip(VERDICT_COLUMNS, values, strict=True)))
-    except (ValueError, TypeError):
-        raise damaged("a verdict cannot be read") from None
+def verdict_of(values: Sequence[Any]) -> Verdict:
+    return read_verdict(dict(zip(VERDICT_COLUMNS, values, strict=True)))
 
 
 def read_fields(text: bytes) -> dict[str, Any]:
@@ -49,8 +46,7 @@ class SQLiteView:
         self, query: Query, revisions: Callable[[set[int]], dict[int, Revision]], revision: int
     ) -> None:
         self._query = query
-        self._read_revisions = revisions
-        self._revisions: dict[int, Revision] = {}
+        self._revisions = RevisionCache(revisions)
         self.revision = revision
 
     def _rows(self, statement: str, **parameters: Any) -> list[Any]:
@@ -65,11 +61,7 @@ class SQLiteView:
             "SELECT id, place, salt IS NULL, CAST(fields AS BLOB) FROM records"
             f" WHERE id IN {IDS} AND +{VISIBLE}",
         )
-        revisions = self._revisions
-        if unknown := {row[1] >> POSITION_BITS for row in rows} - revisions.keys():
-            revisions.update(self._read_revisions(unknown))
-            if lost := unknown - revisions.keys():
-                raise damaged(f"revision {min(lost)} is missing")
+        revisions = self._revisions.including({row[1] >> POSITION_BITS for row in rows})
         entries = {}
         for id, place, erased, fields in rows:
             number, position = divmod(place, 1 << POSITION_BITS)
@@ -115,10 +107,10 @@ class SQLiteView:
         rows = self._rows_for(
             set(claims),
             f"""SELECT claim, {VERDICT} FROM json_each(:ids) wanted CROSS JOIN verdicts
-            ON claim = wanted.value AND since = (
-                SELECT max(since) FROM verdicts WHERE claim = wanted.value AND since <= :revision)""",
+            ON claim = wanted.value AND since = (SELECT max(since) FROM verdicts
+                WHERE claim = wanted.value AND since <= :revision)""",
         )
-        return {row[0]: read_verdict(row[1:]) for row in rows}
+        return {row[0]: verdict_of(row[1:]) for row in rows}
 
     def find_claims(
         self,
@@ -140,7 +132,7 @@ class SQLiteView:
             limit=limit,
             **parameters,
         )
-        return {row[0]: read_verdict(row[1:]) for row in rows}
+        return {row[0]: verdict_of(row[1:]) for row in rows}
 
     def count_claims(self, where: ClaimFilter, now: datetime) -> int:
         condition, parameters = _condition(where, now)

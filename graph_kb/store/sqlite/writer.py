@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import islice
 from typing import Any
 
 from pydantic_core import to_json
@@ -12,13 +11,11 @@ from graph_kb.model.graph import Edge
 from graph_kb.model.log import Revision
 from graph_kb.model.verdict import VERDICT_COLUMNS, Verdict
 from graph_kb.store.protocol import SEARCHED_FIELDS, SEARCHED_TYPES, View
-from graph_kb.store.rows import pack_manifest
+from graph_kb.store.rows import chunks, pack_manifest
 from graph_kb.store.sqlite.database import json_list
 from graph_kb.store.sqlite.log import HEADER_COLUMNS, SEALED, Headers, read_sealed
 from graph_kb.store.sqlite.schema import POSITION_BITS
 from graph_kb.store.sqlite.view import IDS, VERDICT, SQLiteView
-
-_CHUNK = 5_000
 
 
 def _place(row: Sealed) -> int:
@@ -49,8 +46,7 @@ class SQLiteWriter:
         return SQLiteView(self._query, self._headers.revisions, revision)
 
     def put_records(self, rows: Iterable[Sealed]) -> None:
-        remaining = iter(rows)
-        while chunk := list(islice(remaining, _CHUNK)):
+        for chunk in chunks(rows):
             self._connection.executemany(
                 "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?)",
                 [

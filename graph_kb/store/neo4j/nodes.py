@@ -1,0 +1,74 @@
+"""How a record is laid out as a node: each field a property, and the nested ones JSON text."""
+
+import dataclasses
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from graph_kb.model.digests import Sealed, canonical_json
+from graph_kb.model.records import RECORD_CLASSES
+from graph_kb.model.verdict import VERDICT_COLUMNS
+
+# The `until` of a verdict that still holds.
+FOREVER = 2**63 - 1
+
+_NESTED = frozenset({"attributes", "derivation", "extractor", "producer", "units", "values"})
+ENGINE_PROPERTIES = frozenset(
+    {"revision", "position", "salt", "text_digest", "digest", "depth", "parent_count"}
+)
+_NOT_CLAIM_FIELDS = ENGINE_PROPERTIES | set(VERDICT_COLUMNS)
+_FIELDS = {
+    type: frozenset(field.name for field in dataclasses.fields(cls))
+    for type, cls in RECORD_CLASSES.items()
+}
+
+
+def sort_key(id: str) -> str:
+    """Text that Cypher's UTF-16 comparison puts in the order of the id's code points."""
+    return id.encode(errors="surrogatepass").decode("latin-1")
+
+
+def properties_of(row: Sealed) -> dict[str, Any]:
+    properties = {**row.fields, "revision": row.revision, "position": row.position}
+    for name in _NESTED & row.fields.keys():
+        properties[name] = canonical_json(row.fields[name]).decode()
+    if "derivation" in row.fields:
+        properties["parent_count"] = len(row.fields["derivation"].get("parents", ()))
+    seal = {"text_digest": row.text_digest} if row.salt is None else {"salt": row.salt}
+    return {**properties, **seal, "digest": row.digest}
+
+
+def _decoded(fields: dict[str, Any]) -> dict[str, Any]:
+    for name in _NESTED & fields.keys():
+        # What is not JSON stays as it is, and so fails validation and its digest.
+        with suppress(ValueError, TypeError):
+            fields[name] = json.loads(fields[name])
+    return fields
+
+
+def fields_of(properties: Mapping[str, Any]) -> dict[str, Any]:
+    """A record's own fields. A property that someone else has added does not stop a read."""
+    known = _FIELDS.get(str(properties.get("type")), frozenset())
+    return _decoded({name: properties[name] for name in known & properties.keys()})
+
+
+def sealed_of(properties: Mapping[str, Any]) -> Sealed:
+    """A node as it is, whatever was done to it."""
+
+    def typed(name: str, expected: type, otherwise: Any = None) -> Any:
+        value = properties.get(name)
+        return value if type(value) is expected else otherwise
+
+    kind = typed("type", str, "")
+    others = _NOT_CLAIM_FIELDS if kind == "claim" else ENGINE_PROPERTIES
+    return Sealed(
+        id=str(properties.get("id", "")),
+        type=kind,
+        revision=typed("revision", int, 0),
+        position=typed("position", int, -1),
+        fields=_decoded({name: value for name, value in properties.items() if name not in others}),
+        salt=typed("salt", bytes),
+        text_digest=typed("text_digest", bytes),
+        digest=typed("digest", bytes, b""),
+    )

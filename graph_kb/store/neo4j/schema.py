@@ -1,0 +1,87 @@
+"""The Cypher files of `schema/`: how a database is set up, and how it checks a commit."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cache
+from pathlib import Path
+
+from graph_kb.errors import StoreError
+from graph_kb.rules.report import MAX_FINDINGS, Finding
+from graph_kb.store.neo4j.database import Database, Query
+from graph_kb.store.rows import chunks
+
+FORMAT = 1
+OLDEST_SERVER = (5, 26)
+
+EACH_RECORD = "UNWIND $ids AS wanted MATCH (n:KBRecord {id: wanted}) USING INDEX n:KBRecord(id)"
+_ALL_RECORDS = "MATCH (n:KBRecord)"
+_NAMED = re.compile(r"^// name: (\w+)\n(?://[^\n]*\n)*(.*?);$", re.MULTILINE | re.DOTALL)
+
+
+@cache
+def statements(file: str) -> dict[str, str]:
+    """By name. A wheel holds the folder inside the package, and a checkout beside it."""
+    package = Path(__file__).parents[2]
+    folder = package / "schema" if (package / "schema").is_dir() else package.parent / "schema"
+    return dict(_NAMED.findall((folder / f"{file}.cypher").read_text(encoding="utf-8")))
+
+
+def server_of(database: Database) -> tuple[str, str]:
+    """The server's version and edition."""
+    ((version, edition),) = database.query(
+        """CALL dbms.components() YIELD name, versions, edition
+        WHERE name = 'Neo4j Kernel' RETURN versions[0], edition""",
+        {},
+    )
+    return version, edition
+
+
+def check_format(found: object, database: Database) -> None:
+    if found != FORMAT:
+        raise StoreError(
+            f"The store at {database.url} has format {found}, and this graph-kb reads {FORMAT}. "
+            "Upgrade graph-kb to open it."
+        )
+
+
+def prepare(database: Database, *, create: bool) -> None:
+    """The head node is made last, so a set-up that was cut short is run again."""
+    if found := database.query("MATCH (h:KBHead) RETURN h.format", {}):
+        check_format(found[0][0], database)
+        return
+    if not create and not database.query("MATCH (r:KBRevision) RETURN 1 LIMIT 1", {}):
+        raise StoreError(
+            f"There is no store at {database.url}. Check NEO4J_DATABASE, or import into it first."
+        )
+    version, edition = server_of(database)
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_SERVER:
+        raise StoreError(f"{database.url} runs Neo4j {version}. Upgrade it to 5.26 or later.")
+    wanted = statements("constraints")
+    if edition == "enterprise":
+        wanted = wanted | statements("constraints-enterprise")
+    online = database.update(
+        "SHOW INDEXES YIELD name, state WHERE state = 'ONLINE' RETURN name", {}
+    )
+    for name in sorted(wanted.keys() - {name for (name,) in online}):
+        _apply(database, wanted[name])
+        if name in statements("constraints"):
+            database.update("CALL db.awaitIndex($name, 600)", {"name": name})
+    database.update("MERGE (h:KBHead {id: 'head'}) ON CREATE SET h.format = $n", {"n": FORMAT})
+
+
+def _apply(database: Database, statement: str) -> None:
+    try:
+        database.update(statement, {})
+    except StoreError:
+        # IF NOT EXISTS can fail while another process is making the same thing.
+        database.update(statement, {})
+
+
+def violations(query: Query, ids: Collection[str] | None = None) -> Iterator[Finding]:
+    """Run the integrity queries on some records, or on all."""
+    for code, statement in statements("integrity").items():
+        if ids is not None:
+            statement = statement.replace(_ALL_RECORDS, f"{EACH_RECORD} WITH n", 1)
+        for chunk in [[]] if ids is None else chunks(ids, 20_000):
+            for id, problem in query(f"{statement} LIMIT {MAX_FINDINGS}", {"ids": chunk}):
+                yield Finding(code, f"{problem}.", str(id))
