@@ -11,6 +11,7 @@ from graph_kb.analysis.provenance import Provenance
 from graph_kb.analysis.queue import Task, TaskKind
 from graph_kb.analysis.reasons import Reasons
 from graph_kb.curation import Outcome
+from graph_kb.grounding.search import Hit
 from graph_kb.rules.report import Finding, Report
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "ExplainedCitation",
     "Explanation",
     "Finding",
+    "Hit",
     "Impact",
     "Lineage",
     "Origin",

@@ -1,7 +1,45 @@
 """The facade's grounding methods that only read."""
 
-from graph_kb.moment import Reader
+from collections.abc import Iterable
+
+from graph_kb.grounding.search import Filters, Hit, search
+from graph_kb.loading import versions_of
+from graph_kb.model.selection import ClaimFilter
+from graph_kb.moment import Moment, Reader
+from graph_kb.reads import id_list
 
 
 class GroundingReads(Reader):
-    pass
+    def search(
+        self,
+        text: str,
+        *,
+        types: str | Iterable[str] = ("claim", "evidence", "document"),
+        limit: int = 20,
+        sources: str | Iterable[str] | None = None,
+        documents: str | Iterable[str] | None = None,
+        where: ClaimFilter | None = None,
+        include_withdrawn: bool = False,
+    ) -> list[Hit]:
+        """The records that hold the words, best first. The words are never query syntax.
+
+        `sources` and `documents` keep evidence and documents only; `where` keeps claims only.
+        """
+        moment = self._moment()
+        filters = Filters(
+            id_list(types),
+            None if sources is None else _existing(moment, sources, "source"),
+            named_documents(moment, documents),
+            where,
+            include_withdrawn,
+        )
+        return search(moment, text, filters, limit)
+
+
+def _existing(moment: Moment, ids: str | Iterable[str], type: str) -> set[str]:
+    return {moment.require(id, type).record.id for id in id_list(ids)}
+
+
+def named_documents(moment: Moment, ids: str | Iterable[str] | None) -> set[str] | None:
+    """These documents, in every version."""
+    return None if ids is None else versions_of(moment.view, _existing(moment, ids, "document"))

@@ -1,0 +1,168 @@
+"""Full-text search. A store proposes candidates, and the engine ranks them, so stores agree."""
+
+import math
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from graph_kb.analysis.claims import AssessedClaim, read_claims
+from graph_kb.analysis.details import RecordDetails, read_details
+from graph_kb.errors import InputError
+from graph_kb.grounding.sentences import sentence_spans
+from graph_kb.grounding.terms import all_terms, key_words, term_of
+from graph_kb.model.actions import Amend
+from graph_kb.model.content import Evidence
+from graph_kb.model.records import Record, suggest
+from graph_kb.model.selection import ClaimFilter
+from graph_kb.moment import Moment
+from graph_kb.rules.instructions import instruction_in
+from graph_kb.store.protocol import SEARCHED_FIELDS, SEARCHED_TYPES
+
+SEARCHABLE = tuple(type for type in SEARCHED_TYPES if type != "amend")
+MAX_WORDS = 32
+# A word in this many records or more is simply common.
+_COMMON = 500
+_POOLS = (300, 3_000, 30_000)
+_SNIPPET_LENGTH = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """`score` is the share of the query that the record holds, rare words weighing more."""
+
+    id: str
+    type: str
+    score: float
+    # The best-matching part of its text.
+    snippet: str
+    title: str | None
+    withdrawn: bool
+    outdated: bool
+    instruction_like: bool
+    claim: AssessedClaim | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """Every condition given must hold."""
+
+    types: Collection[str]
+    sources: Collection[str] | None = None
+    documents: Collection[str] | None = None
+    where: ClaimFilter | None = None
+    withdrawn: bool = False
+
+    def __post_init__(self) -> None:
+        for type in self.types:
+            if type not in SEARCHABLE:
+                raise InputError(f"{type!r} cannot be searched; {suggest(type, SEARCHABLE)}.")
+
+    def admits(self, details: RecordDetails) -> bool:
+        record = details.record
+        document = record.document if isinstance(record, Evidence) else record.id
+        return (
+            record.type in self.types
+            and not details.redacted
+            and (self.withdrawn or not (details.withdrawn_by or details.outdated))
+            and (self.sources is None or any(id in self.sources for id in details.sources))
+            and (self.documents is None or document in self.documents)
+            and (self.where is None or record.type == "claim")
+        )
+
+
+@dataclass(frozen=True)
+class Query:
+    words: Sequence[str]
+    weights: Mapping[str, float]
+
+    @classmethod
+    def weigh(cls, moment: Moment, words: Sequence[str]) -> "Query":
+        words, weights = words[:MAX_WORDS], {}
+        for word in words:
+            holding = moment.store.index.search(
+                [word], SEARCHED_TYPES, moment.view.revision, _COMMON
+            )
+            weights[term_of(word)] = math.log(2 + _COMMON / (len(holding) + 1))
+        return cls(words, weights)
+
+    def share(self, terms: Collection[str]) -> float:
+        held = sum(weight for term, weight in self.weights.items() if term in terms)
+        return round(held / sum(self.weights.values()), 4)
+
+
+def candidates(
+    moment: Moment, words: Sequence[str], types: Collection[str], limit: int
+) -> tuple[set[str], bool]:
+    """Records that hold any of the words, as written or amended, and whether there are more."""
+    index, view = moment.store.index, moment.view
+    direct = index.search(words, types, view.revision, limit)
+    amendments = view.entries(index.search(words, ["amend"], view.revision, limit))
+    amended = {e.record.target for e in amendments.values() if isinstance(e.record, Amend)}
+    return {*direct, *amended}, limit in (len(direct), len(amendments))
+
+
+def text_of(record: Record) -> str:
+    return "\n\n".join(filter(None, (getattr(record, name, None) for name in SEARCHED_FIELDS)))
+
+
+def ranked(
+    moment: Moment, query: Query, filters: Filters, wanted: int
+) -> list[tuple[float, RecordDetails]]:
+    """The best matches, and among equals the shortest. It looks further until it has enough."""
+    found: list[tuple[float, int, str, RecordDetails]] = []
+    seen: set[str] = set()
+    for pool in _POOLS:
+        ids, has_more = candidates(moment, query.words, filters.types, pool)
+        for details in _admitted(moment, ids - seen, filters):
+            text = text_of(details.record)
+            if score := query.share(all_terms(text)):
+                found.append((-score, len(text), details.id, details))
+        seen |= ids
+        if len(found) >= wanted or not has_more:
+            break
+    return [(-score, details) for score, _, _, details in sorted(found)[:wanted]]
+
+
+def _admitted(moment: Moment, ids: Collection[str], filters: Filters) -> Iterator[RecordDetails]:
+    if where := filters.where:
+        ids = ids if where.ids is None else [id for id in ids if id in where.ids]
+        ids = moment.view.find_claims(replace(where, ids=ids), moment.now).keys()
+    return filter(filters.admits, read_details(moment, ids).values())
+
+
+def search(moment: Moment, text: str, filters: Filters, limit: int) -> list[Hit]:
+    if limit < 0:
+        raise InputError(f"A limit of {limit} is negative; give 0 or more.")
+    if not (words := key_words(text)):
+        return []
+    query = Query.weigh(moment, words)
+    best = ranked(moment, query, filters, limit)
+    claims = read_claims(moment, [details.id for _, details in best if details.type == "claim"])
+    return [_hit(query, score, details, claims.get(details.id)) for score, details in best]
+
+
+def _hit(query: Query, score: float, details: RecordDetails, claim: AssessedClaim | None) -> Hit:
+    text = text_of(details.record)
+    return Hit(
+        id=details.id,
+        type=details.type,
+        score=score,
+        snippet=_snippet(query, text),
+        title=getattr(details.record, "title", None),
+        withdrawn=bool(details.withdrawn_by),
+        outdated=details.outdated,
+        instruction_like=bool(instruction_in(text)),
+        claim=claim,
+    )
+
+
+def _snippet(query: Query, text: str) -> str:
+    if len(text) > _SNIPPET_LENGTH:
+        sentences = (text[start:end] for start, end in sentence_spans(text))
+        text = max(sentences, key=lambda each: query.share(all_terms(each)), default=text)
+    return clipped(text, _SNIPPET_LENGTH)
+
+
+def clipped(text: str, length: int) -> str:
+    """On one line, and marked where it was cut."""
+    line = " ".join(text.split())
+    return line if len(line) <= length else line[: length - 1].rstrip() + "…"
