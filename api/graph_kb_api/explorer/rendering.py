@@ -1,0 +1,56 @@
+"""The templates, and the words and numbers that they share."""
+
+import re
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from graph_kb.model.verdict import Counts, Standing
+
+STATIC = Path(__file__).with_name("static")
+
+_STANDINGS: dict[str, str] = {Standing.SHARED_ORIGIN: "echo", Standing.AI_OUTPUT: "AI output"}
+# What XML cannot hold, and HTML should not.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def plural(number: int, noun: str, nouns: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else nouns or noun + 's'}"
+
+
+def words(name: str) -> str:
+    """A constant's name, as a person would say it."""
+    return _STANDINGS.get(name) or name.lower().replace("_", " ")
+
+
+def lines(counts: Counts) -> str:
+    """The independent count, marked where it is only a lower bound."""
+    return f"{'' if counts.exact else '≥ '}{counts.independent:,}"
+
+
+def day(time: datetime) -> str:
+    return time.date().isoformat()
+
+
+def _printable(value: object) -> object:
+    if isinstance(value, str) and _UNPRINTABLE.search(value):
+        return type(value)(_UNPRINTABLE.sub(" ", value))
+    return value
+
+
+@cache
+def templates() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_printable,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        plural=plural, words=words, lines=lines, day=day, number="{:,}".format
+    )
+    return environment

@@ -1,0 +1,56 @@
+"""The headers and cookies that keep other sites out of the explorer."""
+
+import re
+import secrets
+from urllib.parse import urlsplit
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+TOKEN_COOKIE = "graph_kb_token"
+FORM_KEY_COOKIE = "graph_kb_form_key"
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    # Under "no-referrer", browsers would post our own forms with `Origin: null`.
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+_FORM_KEY = re.compile(r"[0-9a-f]{32}")
+_LOCAL_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")
+
+
+def form_key(request: Request) -> str:
+    """The secret that this browser's forms must repeat. Another site cannot read it."""
+    held = request.cookies.get(FORM_KEY_COOKIE, "")
+    return held if _FORM_KEY.fullmatch(held) else secrets.token_hex(16)
+
+
+def is_own_post(request: Request, given_key: str) -> bool:
+    # Cookies are shared between the ports of a host, so the browser's own word is checked too.
+    is_same_origin = request.headers.get("sec-fetch-site", "same-origin") == "same-origin"
+    return is_same_origin and secrets.compare_digest(given_key.encode(), form_key(request).encode())
+
+
+def set_cookie(request: Request, response: Response, name: str, value: str) -> None:
+    # Lax, so that a link which a colleague shares opens signed in.
+    secure = request.url.scheme == "https"
+    response.set_cookie(name, value, httponly=True, samesite="lax", secure=secure)
+
+
+def local_address(address: str, otherwise: str) -> str:
+    """An address that a form asks to return to, unless it leads off this server."""
+    return address if _LOCAL_ADDRESS.fullmatch(address) else otherwise
+
+
+def is_web_address(uri: str) -> bool:
+    """Only these become links."""
+    try:
+        return uri.lower().startswith(("http://", "https://")) and bool(urlsplit(uri).hostname)
+    except ValueError:
+        return False
