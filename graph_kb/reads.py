@@ -18,6 +18,7 @@ from graph_kb.analysis.lineage import Direction, Lineage, trace_lineages
 from graph_kb.analysis.paths import shortest_path
 from graph_kb.analysis.provenance import Provenance, provenance_of, whole_graph
 from graph_kb.analysis.queue import Task, TaskKind, work_queue
+from graph_kb.analysis.suggestions import Suggestion, suggest_pairs
 from graph_kb.errors import InputError, NotFoundError
 from graph_kb.loading import standing_edges
 from graph_kb.model.graph import EDGE_TYPES, Edge, EdgeType, Heading
@@ -185,6 +186,12 @@ class Reads(Reader):
     def queue(self, kinds: Collection[TaskKind] = tuple(TaskKind)) -> list[Task]:
         """What a curator should look at, most pressing first."""
         return work_queue(self._moment(), set(map(TaskKind, kinds)))
+
+    def suggestions(self, claim: str | None = None, *, limit: int = 1000) -> list[Suggestion]:
+        """Pairs of claims that look alike or at odds, but too loosely to be disputed."""
+        moment = self._moment()
+        about = None if claim is None else moment.require(claim, "claim").record.id
+        return suggest_pairs(moment, about, limit)
 
     def revisions(self, numbers: Iterable[int]) -> dict[int, Revision]:
         moment = self._moment()
