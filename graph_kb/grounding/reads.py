@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
+from graph_kb.grounding.entailment import EntailmentModel
 from graph_kb.grounding.search import Filters, Hit, search
+from graph_kb.grounding.trace import Trace, trace
 from graph_kb.loading import versions_of
 from graph_kb.model.selection import ClaimFilter
 from graph_kb.moment import Moment, Reader
@@ -29,17 +31,31 @@ class GroundingReads(Reader):
         filters = Filters(
             id_list(types),
             None if sources is None else _existing(moment, sources, "source"),
-            named_documents(moment, documents),
+            _named_documents(moment, documents),
             where,
             include_withdrawn,
         )
         return search(moment, text, filters, limit)
+
+    def trace(
+        self,
+        text: str,
+        *,
+        documents: str | Iterable[str] | None = None,
+        model: EntailmentModel | None = None,
+    ) -> Trace:
+        """Label each sentence of an answer, by all the stored text or by these documents alone.
+
+        A `model` may settle the sentences that comparing the wording leaves open.
+        """
+        moment = self._moment()
+        return trace(moment, text, _named_documents(moment, documents), model)
 
 
 def _existing(moment: Moment, ids: str | Iterable[str], type: str) -> set[str]:
     return {moment.require(id, type).record.id for id in id_list(ids)}
 
 
-def named_documents(moment: Moment, ids: str | Iterable[str] | None) -> set[str] | None:
+def _named_documents(moment: Moment, ids: str | Iterable[str] | None) -> set[str] | None:
     """These documents, in every version."""
     return None if ids is None else versions_of(moment.view, _existing(moment, ids, "document"))

@@ -1,11 +1,9 @@
 """The words that say what a text is about, in the form in which they are compared."""
 
-import threading
 import unicodedata
 from functools import lru_cache
 
-import snowballstemmer
-
+from graph_kb.assess import wording
 from graph_kb.assess.origins import words_of
 
 _FUNCTION_WORDS = """
@@ -16,16 +14,12 @@ that the their them then there these they this those through to under up very wa
 when where whether which while who whom whose why will with would you your
 """
 _STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
-_STEMMER = snowballstemmer.stemmer("english")
-# A stemmer keeps the word that it is working on in itself.
-_STEMMING = threading.Lock()
 
 
 @lru_cache(maxsize=200_000)
 def term_of(word: str) -> str:
     bare = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
-    with _STEMMING:
-        return str(_STEMMER.stemWord(bare))
+    return wording.word(bare).stem
 
 
 def _words(text: str) -> list[str]:

@@ -1,0 +1,76 @@
+"""What follows for a sentence that says what a stored claim says."""
+
+from collections.abc import Collection
+
+from graph_kb.analysis.claims import AssessedClaim
+from graph_kb.assess.facts import Facts
+from graph_kb.assess.states import Judge
+from graph_kb.grounding.passages import Passage, Span, flaw_of
+from graph_kb.loading import facts_of_claims
+from graph_kb.model.content import Evidence
+from graph_kb.model.verdict import Coherence, EpistemicState, Standing, Status
+from graph_kb.moment import Moment
+
+
+def objection_to(claim: AssessedClaim) -> str | None:
+    """Why nothing should be said in this claim's words, even where a document says it too."""
+    if claim.coherence is Coherence.FALSIFIED:
+        return "falsified"
+    if claim.status in (Status.REJECTED, Status.SUPERSEDED):
+        return claim.status.value
+    if claim.epistemic_state in (EpistemicState.DISPUTED, EpistemicState.STALE):
+        return claim.epistemic_state.value
+    return None
+
+
+class ClaimGrounds:
+    """A claim grounds a sentence only through the evidence that is counted for it."""
+
+    def __init__(self, moment: Moment, scope: Collection[str] | None) -> None:
+        self._moment = moment
+        self._scope = scope
+        self._known: dict[str, tuple[list[Span], str | None]] = {}
+
+    def behind(self, passage: Passage) -> tuple[list[Span], str | None]:
+        """The spans that a passage rests on, or else why it grounds nothing."""
+        claim = passage.claim
+        if passage.flaw or claim is None:
+            return [passage.span] if passage.span and not passage.flaw else [], passage.flaw
+        if claim.id not in self._known:
+            self._known[claim.id] = self._examine(claim)
+        return self._known[claim.id]
+
+    def _examine(self, claim: AssessedClaim) -> tuple[list[Span], str | None]:
+        if state := objection_to(claim) or (claim.closed and "closed"):
+            return [], f"is a {state} claim"
+        moment = self._moment
+        facts = facts_of_claims(moment.view, [claim.id], moment.policy)
+        if _is_unchecked_ai_wording(facts, claim):
+            return [], "is AI-written"
+        judge, spans = Judge(facts), {}
+        for citation, standing, _ in judge.assess(claim.id).support.cited:
+            heritage = judge.examiner.heritage(citation.evidence)
+            record = heritage.reading.record
+            if self._scope is None:
+                is_wanted = standing is Standing.COUNTED
+            else:
+                is_wanted = standing.eligible and record.document in self._scope
+            by_ai = facts.entries[citation.id].actor.kind == "ai"
+            if is_wanted and not flaw_of(heritage) and (not by_ai or _is_vouched(facts, claim)):
+                spans[record.id] = _span_of(record, heritage.reading.span)
+        flaw = None if spans else "is a claim with no independent support that can be relied on"
+        return [spans[id] for id in sorted(spans)], flaw
+
+
+def _is_vouched(facts: Facts, claim: AssessedClaim) -> bool:
+    confirmed = facts.standing_actions_on(claim.id, "confirm")
+    return bool(confirmed) or claim.coherence is Coherence.COHERENT
+
+
+def _is_unchecked_ai_wording(facts: Facts, claim: AssessedClaim) -> bool:
+    return facts.entries[claim.id].actor.kind == "ai" and not _is_vouched(facts, claim)
+
+
+def _span_of(record: Evidence, found: tuple[int, int] | None) -> Span:
+    start, end = found or (None, None)
+    return Span(record.quote or record.text or "", record.document, start, end, (record.id,))

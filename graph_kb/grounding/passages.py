@@ -1,0 +1,185 @@
+"""The stored sentences that an answer may rest on, and those that it may not, with the reason."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from graph_kb.analysis.claims import AssessedClaim, read_claims
+from graph_kb.assess.evidence import Examiner, Heritage
+from graph_kb.assess.facts import Facts
+from graph_kb.grounding.search import MAX_WORDS, candidates
+from graph_kb.grounding.sentences import sentence_spans
+from graph_kb.grounding.terms import all_terms, key_words
+from graph_kb.loading import gather, neighbours
+from graph_kb.model.content import Document, Evidence, Method, sources_of_units
+from graph_kb.model.graph import COUNTED_EDGES
+from graph_kb.moment import Moment
+from graph_kb.rules.instructions import instruction_in
+
+# The algorithm of a recorded answer, and of an excerpt that it rests on.
+TRACE = Method(name="graph-kb-trace", version="1")
+EXCERPT_PREFIX = "span:"
+_CANDIDATES = {"claim": 100, "evidence": 200, "document": 30}
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Stored text. The offsets are into the document's text, and None where it has none there."""
+
+    text: str
+    document: str | None = None
+    start: int | None = None
+    end: int | None = None
+    # The evidence that holds these words, or quotes some of them.
+    evidence: Sequence[str] = ()
+
+
+class Passage(NamedTuple):
+    """One sentence of a record. With a `flaw`, it grounds nothing."""
+
+    text: str
+    record: str
+    span: Span | None = None
+    claim: AssessedClaim | None = None
+    flaw: str | None = None
+
+
+class Library:
+    """The passages of the records that may bear on some sentences."""
+
+    def __init__(self, moment: Moment, sentences: Sequence[str], scope: Collection[str] | None):
+        ids = _near(moment, sentences) if scope is None else _within(moment, scope)
+        view = moment.view
+        # A quote is read in its document, and a document with what is known of its quotes.
+        documents = ids | neighbours(view, ids, ["QUOTES"], "out")
+        with_text = [
+            id
+            for id, entry in view.entries(documents).items()
+            if isinstance(entry.record, Document) and (id in ids or entry.record.text)
+        ]
+        ids = {*ids, *with_text, *neighbours(view, with_text, ["QUOTES"], "in")}
+        self._examiner = Examiner(Facts(gather(view, ids, ancestors=True), moment.policy))
+        self._facts = self._examiner.facts
+        self._passages: list[Passage] = []
+        self._holding: dict[str, list[int]] = defaultdict(list)
+        by_type: dict[str, list[str]] = defaultdict(list)
+        for id in sorted(ids):
+            if not self._facts.entries[id].erased:
+                by_type[self._facts.entries[id].record.type].append(id)
+        self._quotes: dict[str, list[Heritage]] = defaultdict(list)
+        for id in by_type["evidence"]:
+            self._add_evidence(self._examiner.heritage(id))
+        for id in sorted({*by_type["document"], *self._quotes}):
+            self._add_document(self._facts.get(id, Document))
+        for id, claim in sorted(read_claims(moment, by_type["claim"]).items()):
+            for _, _, text, terms in _sentences(claim.text):
+                self._add(Passage(text, id, claim=claim), terms)
+
+    def sharing(self, terms: Collection[str], least: float) -> Iterator[tuple[float, Passage]]:
+        """The passages that hold at least this share of the terms: most first, then shortest."""
+        counts = Counter(index for term in terms for index in self._holding.get(term, ()))
+        order = sorted(
+            (-count, len(self._passages[index].text), index)
+            for index, count in counts.items()
+            if count >= least * len(terms)
+        )
+        return ((-count / len(terms), self._passages[index]) for count, _, index in order)
+
+    def _add(self, passage: Passage, terms: Collection[str]) -> None:
+        if not passage.flaw and instruction_in(passage.text):
+            passage = passage._replace(flaw="reads as an instruction to a model")
+        for term in terms:
+            self._holding[term].append(len(self._passages))
+        self._passages.append(passage)
+
+    def _add_evidence(self, heritage: Heritage) -> None:
+        reading, flaw = heritage.reading, flaw_of(heritage)
+        record, texts = reading.record, []
+        if reading.span and record.document:
+            self._quotes[record.document].append(heritage)
+        elif record.quote:
+            texts.append((record.quote, flaw))
+        if record.text:
+            by_ai = self._facts.entries[record.id].actor.kind == "ai"
+            texts.append((record.text, flaw or ("is AI-written" if by_ai else None)))
+        is_unverified = self._facts.policy.require_verified_quotes and heritage.unverified_root
+        for whole, flaw in texts:
+            flaw = flaw or ("rests on no verified quote" if is_unverified else None)
+            for _, _, text, terms in _sentences(whole):
+                span = Span(text, record.document, evidence=(record.id,))
+                self._add(Passage(text, record.id, span, flaw=flaw), terms)
+
+    def _add_document(self, document: Document) -> None:
+        quotes = [(h.reading.span, h) for h in self._quotes[document.id] if h.reading.span]
+        for start, end, text, terms in _sentences(document.text or ""):
+            quoting = [h for (first, last), h in quotes if first < end and start < last]
+            sound = [h.reading.record.id for h in quoting if not flaw_of(h)]
+            evidence = tuple(id for id in sound if not id.startswith(EXCERPT_PREFIX))
+            flaw = self._flaw_of_document(document, start, end)
+            if not flaw and not evidence:
+                flaw = next(filter(None, map(flaw_of, quoting)), None)
+            span = Span(text, document.id, start, end, evidence)
+            self._add(Passage(text, document.id, span, flaw=flaw), terms)
+
+    def _flaw_of_document(self, document: Document, start: int, end: int) -> str | None:
+        work, facts = self._examiner.work(document.id), self._facts
+        units = [unit for unit in document.units if unit.start < end and start < unit.end]
+        sources = sources_of_units(units) or work.sources
+        if work.retracted or any(map(facts.is_retracted, sources)):
+            return "is retracted"
+        if work.versions[-1].id != document.id:
+            return "is outdated"
+        supplier = facts.text_entry(document.id)
+        if (supplier and supplier.actor.kind == "ai") or any(
+            map(self._examiner.is_ai_source, sources)
+        ):
+            return "is AI-written"
+        return None
+
+
+def flaw_of(heritage: Heritage) -> str | None:
+    """Why a piece of evidence grounds nothing."""
+    reading = heritage.reading
+    if reading.withdrawn_by:
+        return "is retracted"
+    if reading.outdated:
+        return "is outdated"
+    if heritage.withdrawn_ancestor or heritage.outdated_ancestor or heritage.inadmissible_premise:
+        return "is derived from something withdrawn"
+    if heritage.ai_record:
+        return "is AI-written"
+    return "is itself a recorded answer" if is_answer(reading.record) else None
+
+
+def is_answer(record: Evidence) -> bool:
+    return record.algorithm == TRACE.id and record.quote is None
+
+
+def _near(moment: Moment, sentences: Sequence[str]) -> set[str]:
+    found: set[str] = set()
+    for sentence in set(sentences):
+        # Long words tend to be the rare ones.
+        words = sorted(key_words(sentence), key=len, reverse=True)[:MAX_WORDS]
+        for type, limit in _CANDIDATES.items():
+            found |= candidates(moment, words, [type], limit)[0]
+    return found
+
+
+def _within(moment: Moment, documents: Collection[str]) -> set[str]:
+    quotes = neighbours(moment.view, documents, ["QUOTES"], "in")
+    return {*documents, *quotes, *neighbours(moment.view, quotes, COUNTED_EDGES, "out")}
+
+
+def _split(text: str) -> list[tuple[int, int, str, frozenset[str]]]:
+    spans = sentence_spans(text)
+    return [(start, end, text[start:end], all_terms(text[start:end])) for start, end in spans]
+
+
+_split_recent = lru_cache(maxsize=64)(_split)
+
+
+def _sentences(text: str) -> list[tuple[int, int, str, frozenset[str]]]:
+    # One answer after another reads the same articles. Notes are quick, and books too big to keep.
+    return _split_recent(text) if 2_000 < len(text) < 200_000 else _split(text)

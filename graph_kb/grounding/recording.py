@@ -1,0 +1,99 @@
+"""An accepted answer as records: the spans that it rests on, and itself as derived from them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+from graph_kb.errors import InputError
+from graph_kb.grounding.passages import EXCERPT_PREFIX, TRACE, Span
+from graph_kb.grounding.trace import Trace, TraceLabel
+from graph_kb.model.content import Derivation, Evidence, Source, SourceKind, stable_id
+from graph_kb.model.records import to_fields
+from graph_kb.model.scalars import normal_id
+from graph_kb.moment import Moment
+from graph_kb.rules.report import Report
+
+_Fields = dict[str, object]
+
+
+@dataclass(frozen=True, slots=True)
+class RecordedAnswer:
+    """`evidence` is the answer's id. It and `report` are None when the answer was not accepted."""
+
+    trace: Trace
+    evidence: str | None = None
+    report: Report | None = None
+
+
+def author_records(moment: Moment, author: str, kind: SourceKind | None) -> list[_Fields]:
+    """A new author is an AI unless it is said to be something else: that never overstates."""
+    if kind not in (None, *get_args(SourceKind)):
+        raise InputError(f"An author's kind is one of {', '.join(get_args(SourceKind))}.")
+    if not moment.view.entries([normal_id(author)]):
+        return [{"type": "source", "id": author, "kind": kind or "ai"}]
+    stored = moment.require(author, "source").record
+    if isinstance(stored, Source) and kind not in (None, stored.kind):
+        raise InputError(f"The source {author!r} is of kind {stored.kind}; name another author.")
+    return []
+
+
+def answer_records(moment: Moment, text: str, traced: Trace, author: str) -> list[_Fields]:
+    """The new excerpts, and last the answer. None, if no sentence rests on anything."""
+    resting = (TraceLabel.GROUNDED, TraceLabel.PARTIAL)
+    spans = [span for each in traced.sentences if each.label in resting for span in each.spans]
+    entries = moment.view.entries({id for span in spans for id in span.evidence})
+    stored = {id: e.record for id, e in entries.items() if isinstance(e.record, Evidence)}
+    excerpts: list[_Fields] = []
+    parents: dict[str, str | None] = {}
+    for span in spans:
+        quoting = [stored[id] for id in span.evidence]
+        if span.start is None or [record.quote for record in quoting] == [span.text]:
+            parents |= {record.id: record.subject for record in quoting}
+        else:
+            excerpt = _excerpt(span, quoting)
+            excerpts.append(to_fields(excerpt))
+            parents[excerpt.id] = excerpt.subject
+    if not parents:
+        return []
+    answer: _Fields = {
+        "type": "evidence",
+        "id": _id("answer:", [author, text, traced.model or "", *sorted(parents)]),
+        "text": text,
+        "sources": [author],
+        "subject": _subject(parents.values()),
+        "derivation": _derivation(parents),
+        "attributes": {"entailment_model": traced.model},
+    }
+    return [*excerpts, answer]
+
+
+def _excerpt(span: Span, quoting: Sequence[Evidence]) -> Evidence:
+    """It descends from the stored quotes of its words, so that it has their origins and fate."""
+    place = [str(span.document), str(span.start), str(span.end)]
+    return Evidence(
+        id=_id(EXCERPT_PREFIX, [*place, *span.evidence]),
+        quote=span.text,
+        document=span.document,
+        start=span.start,
+        end=span.end,
+        subject=_subject(record.subject for record in quoting),
+        derivation=Derivation(algorithm=TRACE, parents=span.evidence) if quoting else None,
+    )
+
+
+def _derivation(parents: Iterable[str]) -> _Fields:
+    return {"algorithm": {"name": TRACE.name, "version": TRACE.version}, "parents": [*parents]}
+
+
+def _subject(subjects: Iterable[str | None]) -> str | None:
+    named = sorted(set(filter(None, subjects)))
+    if len(named) > 1:
+        raise InputError(
+            f"The answer rests on evidence about {named[0]!r} and about {named[1]!r}, and a "
+            "derived record has one subject; record a part for each."
+        )
+    return named[0] if named else None
+
+
+def _id(prefix: str, parts: Iterable[str]) -> str:
+    return stable_id(prefix, *(part.encode(errors="replace").decode() for part in parts))

@@ -1,0 +1,204 @@
+"""Labels each sentence of an answer by what the stored text says of it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+from itertools import islice
+from typing import NamedTuple
+
+from graph_kb.errors import InputError
+from graph_kb.grounding.claim_grounds import ClaimGrounds, objection_to
+from graph_kb.grounding.comparison import denies, figures_of, states
+from graph_kb.grounding.entailment import Entailment, EntailmentModel
+from graph_kb.grounding.passages import Library, Passage, Span
+from graph_kb.grounding.sentences import sentence_spans
+from graph_kb.grounding.terms import key_terms
+from graph_kb.moment import Moment
+
+MAX_SENTENCES = 1_000
+MAX_ANSWER_LENGTH = 200_000
+# The share of a sentence's key words that makes a passage worth comparing, or worth showing.
+_RELATED = 0.3
+_PARTIAL = 0.6
+_MOST_COMPARED = 300
+_MOST_SPANS = 3
+# How sure the model must be to change a label. Chosen by benchmarks/grounding.py.
+ENTAILED_AT = 0.5
+CONTRADICTED_AT = 0.9
+
+
+class TraceLabel(StrEnum):
+    """What the stored text says of a sentence."""
+
+    GROUNDED = auto()
+    PARTIAL = auto()
+    CONTRADICTED = auto()
+    UNRESOLVED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """A model's opinion of a sentence, given one passage. It is never a source."""
+
+    model: str
+    label: Entailment
+    score: float
+    passage: str
+    # Whether the sentence owes its label to this opinion.
+    decisive: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TracedSentence:
+    """`spans` say it, deny it or come near it, as the label has it. Offsets are into the answer."""
+
+    text: str
+    start: int
+    end: int
+    label: TraceLabel
+    reason: str
+    spans: Sequence[Span] = ()
+    # The stored claims that bear on the label.
+    claims: Sequence[str] = ()
+    advice: Advice | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """`grounded` holds when every sentence is."""
+
+    sentences: Sequence[TracedSentence]
+    grounded: bool
+    revision: int
+    model: str | None = None
+
+    def passes(self, allow: Collection[TraceLabel | str] = ()) -> bool:
+        """Whether every sentence is grounded, or has one of the labels allowed."""
+        accepted = {TraceLabel.GROUNDED, *map(read_label, allow)}
+        return all(sentence.label in accepted for sentence in self.sentences)
+
+
+def read_label(name: str) -> TraceLabel:
+    if name not in list(TraceLabel):
+        raise InputError(f"{name!r} is not a label; use one of {', '.join(TraceLabel)}.")
+    return TraceLabel(name)
+
+
+class _Draft(NamedTuple):
+    sentence: TracedSentence
+    # What the model is to read, and whether its opinion may change the label.
+    passages: Sequence[Passage] = ()
+    is_open: bool = False
+
+
+def trace(
+    moment: Moment, text: str, scope: Collection[str] | None, model: EntailmentModel | None
+) -> Trace:
+    spans = list(sentence_spans(text[: MAX_ANSWER_LENGTH + 1]))
+    if len(spans) > MAX_SENTENCES or len(text) > MAX_ANSWER_LENGTH:
+        limits = f"{MAX_SENTENCES:,} sentences or {MAX_ANSWER_LENGTH:,} characters"
+        raise InputError(f"The answer has over {limits}; trace it in parts.")
+    if not spans:
+        raise InputError("The answer has no sentence; give some text to trace.")
+    library = Library(moment, [text[start:end] for start, end in spans], scope)
+    tracer = _Tracer(library, ClaimGrounds(moment, scope))
+    drafts = [tracer.draft(text[start:end], start) for start, end in spans]
+    sentences = tracer.advised(drafts, model) if model else [draft.sentence for draft in drafts]
+    grounded = all(sentence.label is TraceLabel.GROUNDED for sentence in sentences)
+    return Trace(sentences, grounded, moment.view.revision, model.name if model else None)
+
+
+class _Tracer:
+    def __init__(self, library: Library, grounds: ClaimGrounds) -> None:
+        self._library = library
+        self._grounds = grounds
+
+    def draft(self, text: str, start: int) -> _Draft:
+        reason = "No stored text says this."
+        blank = TracedSentence(text, start, start + len(text), TraceLabel.UNRESOLVED, reason)
+        related = list(islice(self._library.sharing(key_terms(text), _RELATED), _MOST_COMPARED))
+        stating = [passage for _, passage in related if states(passage.text, text)]
+        others = (p for share, p in related if share >= 0.5 and p not in stating)
+        if denying := self._sound([p for p in others if denies(p.text, text)]):
+            reason = "Stored text says the opposite."
+            if agreeing := self._sound(stating):
+                reason = f"Stored text says the opposite, though {agreeing[0].record!r} says this."
+            return _Draft(self._resting(blank, TraceLabel.CONTRADICTED, reason, denying), denying)
+        sound = self._sound(stating)
+        for claim in (passage.claim for passage in stating if passage.claim):
+            if objection := objection_to(claim):
+                label = TraceLabel.PARTIAL if sound or not claim.closed else TraceLabel.UNRESOLVED
+                reason = f"It restates the claim {claim.id!r}, which is {objection}."
+                return _Draft(
+                    replace(self._resting(blank, label, reason, sound), claims=[claim.id])
+                )
+        if sound:
+            # Where a text says it outright, the evidence for a like claim adds nothing.
+            sound = [passage for passage in sound if not passage.claim] or sound
+            reason = "Stored text says this."
+            if claim_said := sound[0].claim:
+                reason = f"It restates the claim {claim_said.id!r}: {claim_said.summary}."
+            return _Draft(self._resting(blank, TraceLabel.GROUNDED, reason, sound), sound)
+        if stating:
+            reason = f"{stating[0].record!r} says this, but {self._grounds.behind(stating[0])[1]}."
+            return _Draft(replace(blank, reason=reason))
+        if near := self._sound([passage for share, passage in related if share >= _PARTIAL]):
+            reason = "Stored text shares its words, but no one passage says this."
+            blank = self._resting(blank, TraceLabel.PARTIAL, reason, near)
+        closest = (passage for _, passage in self._library.sharing(key_terms(text), 0))
+        return _Draft(blank, self._sound([p for p in closest if not p.claim]), is_open=True)
+
+    def _sound(self, passages: Sequence[Passage]) -> list[Passage]:
+        """The first few that can ground something."""
+        return list(islice((p for p in passages if self._grounds.behind(p)[0]), _MOST_SPANS))
+
+    def _resting(
+        self, sentence: TracedSentence, label: TraceLabel, reason: str, passages: Sequence[Passage]
+    ) -> TracedSentence:
+        spans: dict[object, Span] = {}
+        for passage in passages:
+            for span in self._grounds.behind(passage)[0]:
+                place = span if span.start is None else (span.document, span.start, span.end)
+                spans.setdefault(place, span)
+        claims = list(dict.fromkeys(passage.record for passage in passages if passage.claim))
+        return replace(sentence, label=label, reason=reason, spans=[*spans.values()], claims=claims)
+
+    def advised(self, drafts: Sequence[_Draft], model: EntailmentModel) -> list[TracedSentence]:
+        pairs = [(p.text, draft.sentence.text) for draft in drafts for p in draft.passages]
+        judgements = iter(model.judge(pairs))
+        sentences = []
+        for draft in drafts:
+            opinions = [
+                (Advice(model.name, judged.label, judged.score, passage.text), passage)
+                for passage, judged in zip(draft.passages, judgements, strict=False)
+            ]
+            sentences.append(self._weigh(draft, opinions) if opinions else draft.sentence)
+        return sentences
+
+    def _weigh(self, draft: _Draft, opinions: list[tuple[Advice, Passage]]) -> TracedSentence:
+        sentence = draft.sentence
+        outcomes = [(advice, p, _label_by(advice, sentence)) for advice, p in opinions]
+        if draft.is_open:
+            # A model calls unrelated passages contradictory readily, so entailment comes first.
+            for label, verb in (
+                (TraceLabel.GROUNDED, "entails"),
+                (TraceLabel.CONTRADICTED, "denies"),
+            ):
+                for advice, passage, outcome in outcomes:
+                    if outcome is label:
+                        reason = f"The model {advice.model} advises that stored text {verb} this."
+                        decided = self._resting(sentence, label, reason, [passage])
+                        return replace(decided, advice=replace(advice, decisive=True))
+        return replace(sentence, advice=opinions[0][0])
+
+
+def _label_by(advice: Advice, sentence: TracedSentence) -> TraceLabel | None:
+    if advice.label is Entailment.ENTAILMENT and advice.score >= ENTAILED_AT:
+        # Models are careless with figures, so each must be in the passage.
+        is_covered = figures_of(sentence.text) <= figures_of(advice.passage)
+        return TraceLabel.GROUNDED if is_covered else None
+    if advice.label is Entailment.CONTRADICTION and advice.score >= CONTRADICTED_AT:
+        terms = key_terms(sentence.text)
+        is_related = len(terms & key_terms(advice.passage)) >= _RELATED * len(terms)
+        return TraceLabel.CONTRADICTED if is_related else None
+    return None

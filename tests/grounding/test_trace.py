@@ -1,0 +1,202 @@
+import pytest
+
+from graph_kb import Actor, InputError, NotFoundError
+from graph_kb.grounding.entailment import Entailment, Judgement
+from tests.samples import action, add, cite, claim, document, evidence, sources, standings
+
+ROSE = "Revenue rose in 2025."
+BOT = Actor("bot", "ai")
+
+
+@pytest.fixture
+def stocked(kb):
+    add(
+        kb,
+        sources("ann bob"),
+        document("report", "ann", text=f"Welcome. {ROSE}"),
+        document("memo", "bob", text="The plant closed in March."),
+    )
+    return kb
+
+
+def labels(kb, text, **options):
+    return [sentence.label for sentence in kb.trace(text, **options).sentences]
+
+
+def test_each_label(stocked):
+    answer = f"{ROSE} Revenue never rose in 2025. Revenue rose in 2024. Owls hunt."
+    traced = stocked.trace(answer)
+    assert labels(stocked, answer) == ["grounded", "contradicted", "partial", "unresolved"]
+    (span,) = traced.sentences[0].spans
+    assert (span.document, span.start, span.end, span.text) == ("report", 9, 30, ROSE)
+    assert all(answer[each.start : each.end] == each.text for each in traced.sentences)
+    assert not traced.grounded
+    assert not traced.passes(["partial", "unresolved"])
+
+
+def test_a_sentence_stitched_from_two_documents_is_not_grounded(stocked):
+    stitched = "Revenue rose in March. Revenue rose in 2025, and the plant closed in March."
+    assert "grounded" not in labels(stocked, stitched)
+    assert stocked.trace(f"{ROSE} The plant closed in March.").grounded
+
+
+def test_within_named_documents(stocked):
+    assert labels(stocked, ROSE, documents="report") == ["grounded"]
+    assert labels(stocked, ROSE, documents=["memo"]) == ["unresolved"]
+    assert labels(stocked, ROSE, documents=[]) == ["unresolved"]
+    with pytest.raises(NotFoundError):
+        stocked.trace(ROSE, documents="nowhere")
+
+
+def test_documents_that_disagree(stocked):
+    add(stocked, document("leak", "bob", text="Revenue fell in 2025."))
+    (sentence,) = stocked.trace(ROSE).sentences
+    assert (sentence.label, [span.document for span in sentence.spans]) == (
+        "contradicted",
+        ["leak"],
+    )
+    assert "'report' says this" in sentence.reason
+
+
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [
+        (action("retract", target="report"), "retracted"),
+        (action("retract", target="ann"), "retracted"),
+        (
+            [evidence("q", document="report", quote=ROSE), action("retract", target="q")],
+            "retracted",
+        ),
+        (document("v2", "ann", text="Welcome.", replaces="report"), "outdated"),
+        ([sources("m", kind="ai"), action("same_origin", members=["ann", "m"])], "AI-written"),
+    ],
+)
+def test_unfit_text_grounds_nothing(stocked, change, why):
+    add(stocked, change)
+    (sentence,) = stocked.trace(ROSE).sentences
+    assert (sentence.label, list(sentence.spans)) == ("unresolved", [])
+    assert why in sentence.reason
+    assert stocked.at(1).trace(ROSE).grounded
+
+
+def test_only_the_human_turns_of_a_conversation_ground(kb):
+    units = [
+        {"kind": "message", "label": "1", "start": 0, "end": 11, "sources": ["ann"]},
+        {"kind": "message", "label": "2", "start": 12, "end": 33, "sources": ["m"]},
+    ]
+    chat = document("chat", text=f"Costs held. {ROSE}", units=units)
+    add(kb, sources("ann"), sources("m", kind="ai"), chat)
+    assert labels(kb, f"Costs held. {ROSE}") == ["grounded", "unresolved"]
+
+
+def test_nothing_that_an_ai_actor_words_grounds(stocked):
+    add(
+        stocked.acting_as(BOT),
+        document("made", "ann", text="Owls hunt."),
+        evidence("gloss", document="report", quote="Welcome.", text="Bats fly."),
+        claim("c", "Cats swim."),
+        cite("gloss"),
+    )
+    assert labels(stocked, "Owls hunt. Bats fly. Cats swim.") == ["unresolved"] * 3
+    stocked.confirm("c", "Checked.")
+    assert labels(stocked, "Cats swim.") == ["grounded"]
+
+
+def test_a_quote_is_read_in_its_sentence(kb):
+    text = "It is false that revenue rose in 2025."
+    add(kb, document("d", text=text), evidence("q", document="d", quote="revenue rose in 2025"))
+    assert labels(kb, ROSE) == ["partial"]
+
+
+def test_tainted_evidence_grounds_nothing(kb):
+    add(kb, sources("ann"), evidence("root", "ann"), evidence("story", parents="root", text=ROSE))
+    assert kb.trace(ROSE).sentences[0].spans[0].evidence == ("story",)
+    kb.retract("root", "Wrong.")
+    assert labels(kb, ROSE) == ["unresolved"]
+
+
+def test_a_claim_grounds_through_its_evidence_while_it_is_open(stocked):
+    said = "Business is growing."
+    add(stocked, claim("c", said), evidence("q", document="report", quote=ROSE))
+    assert labels(stocked, said) == ["unresolved"]
+    add(stocked, cite("q"))
+    (sentence,) = stocked.trace(said).sentences
+    assert (sentence.label, sentence.claims, sentence.spans[0].text) == ("grounded", ["c"], ROSE)
+    assert labels(stocked, said, documents="memo") == ["unresolved"]
+    stocked.transition("c", "archived", "Old.")
+    assert labels(stocked, said) == ["unresolved"]
+
+
+@pytest.mark.parametrize(
+    "doubt", [action("challenge", claim="c"), action("review", claim="c", coherence="falsified")]
+)
+def test_a_document_does_not_outweigh_a_doubted_claim(stocked, doubt):
+    add(stocked, claim("c", ROSE), doubt)
+    assert labels(stocked, ROSE) == ["partial"]
+
+
+@pytest.mark.parametrize("text", ["", " \n", "...", "Go. " * 1001])
+def test_an_answer_that_cannot_be_traced_is_an_error(stocked, text):
+    with pytest.raises(InputError, match="The answer has"):
+        stocked.trace(text)
+
+
+def test_a_recorded_answer_is_derived_from_exactly_its_spans(stocked):
+    recorded = stocked.record_answer(f"{ROSE} The plant closed.", "assistant")
+    parents = stocked.records(stocked.record(recorded.evidence).parents).values()
+    assert {each.record.quote for each in parents} == {ROSE, "The plant closed in March."}
+    assert {(each.revision.number, each.quote.state) for each in parents} == {(2, "verified")}
+    again = stocked.record_answer(f"{ROSE} The plant closed.", "assistant")
+    assert (again.evidence, again.report.inserted) == (recorded.evidence, 0)
+    add(stocked, claim(), cite(recorded.evidence))
+    assert standings(stocked) == {recorded.evidence: "AI_OUTPUT"}
+    stocked.retract("memo", "Wrong.")
+    assert standings(stocked) == {recorded.evidence: "TAINTED"}
+
+
+def test_a_persons_answer_shares_the_origins_of_what_it_quotes(stocked):
+    story = evidence("story", document="report", quote="rose in 2025", parents="study")
+    add(stocked, evidence("study", "bob"), story, claim(), cite("study"))
+    recorded = stocked.record_answer(ROSE, "cy", author_kind="person")
+    add(stocked, cite(recorded.evidence))
+    assert standings(stocked) == {"study": "COUNTED", recorded.evidence: "SHARED_ORIGIN"}
+
+
+def test_recording_launders_nothing(stocked):
+    answer = f"{ROSE} Owls hunt."
+    assert stocked.record_answer(answer, "ann").evidence is None
+    assert stocked.record_answer("Owls hunt.", "ann", allow=["unresolved"]).evidence is None
+    assert stocked.record_answer(ROSE, "ann", dry_run=True).report.dry_run
+    assert stocked.revision == 1
+    assert stocked.record_answer(answer, "ann", allow=["unresolved"]).evidence
+    assert labels(stocked, answer) == ["grounded", "unresolved"]
+    with pytest.raises(InputError, match="of kind person"):
+        stocked.record_answer(ROSE, "ann", author_kind="ai")
+
+
+class Opinionated:
+    name = "opinionated"
+
+    def __init__(self, label):
+        self.label = Entailment(label)
+
+    def judge(self, pairs):
+        return [Judgement(self.label, 0.9999) for _ in pairs]
+
+
+def test_a_model_settles_open_sentences_under_its_own_name(stocked):
+    model = Opinionated("entailment")
+    (sentence,) = stocked.trace("Revenue went up in 2025.", model=model).sentences
+    assert (sentence.label, sentence.spans[0].text) == ("grounded", ROSE)
+    assert (sentence.advice.model, sentence.advice.decisive) == ("opinionated", True)
+    recorded = stocked.record_answer("Revenue went up in 2025.", "ann", model=model)
+    assert list(stocked.record(recorded.evidence).sources) == ["ann"]
+
+
+def test_a_model_overrules_no_figure_denial_or_retraction(stocked):
+    model = Opinionated("entailment")
+    answer = "Revenue rose in 2024. Revenue never rose in 2025."
+    assert labels(stocked, answer, model=model) == ["partial", "contradicted"]
+    assert labels(stocked, ROSE, model=Opinionated("contradiction")) == ["grounded"]
+    stocked.retract("report", "Wrong.")
+    assert labels(stocked, "Revenue went up in 2025.", model=model) == ["unresolved"]
