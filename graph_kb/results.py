@@ -10,11 +10,17 @@ from graph_kb.analysis.lineage import Direction, Lineage
 from graph_kb.analysis.provenance import Provenance
 from graph_kb.analysis.queue import Task, TaskKind
 from graph_kb.analysis.reasons import Reasons
+from graph_kb.analysis.suggestions import Suggestion, SuggestionKind
 from graph_kb.curation import Outcome
+from graph_kb.grounding.entailment import Entailment, EntailmentModel, Judgement
+from graph_kb.grounding.passages import Span
+from graph_kb.grounding.recording import RecordedAnswer
 from graph_kb.grounding.search import Hit
+from graph_kb.grounding.trace import Advice, Trace, TracedSentence, TraceLabel
 from graph_kb.rules.report import Finding, Report
 
 __all__ = [
+    "Advice",
     "Anchor",
     "AssessedClaim",
     "CitingDocument",
@@ -23,12 +29,15 @@ __all__ = [
     "ClusterLink",
     "ClusterOrder",
     "Direction",
+    "Entailment",
+    "EntailmentModel",
     "Event",
     "ExplainedCitation",
     "Explanation",
     "Finding",
     "Hit",
     "Impact",
+    "Judgement",
     "Lineage",
     "Origin",
     "Outcome",
@@ -36,8 +45,15 @@ __all__ = [
     "QuoteCheck",
     "Reasons",
     "RecordDetails",
+    "RecordedAnswer",
     "Report",
     "Side",
+    "Span",
+    "Suggestion",
+    "SuggestionKind",
     "Task",
     "TaskKind",
+    "Trace",
+    "TraceLabel",
+    "TracedSentence",
 ]
