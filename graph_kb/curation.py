@@ -30,6 +30,8 @@ class Outcome:
     actions: Sequence[str]
     changes: Sequence[ClaimChange]
     impact: Impact | None = None
+    # The records whose free text a redaction erases.
+    erased: Sequence[str] = ()
 
 
 class Amendment(TypedDict, total=False):
@@ -135,6 +137,7 @@ class CurationMethods(Session):
             [record.id for record in records if isinstance(record, Action)],
             [change for change in changes if change.differences],
             impact_between(before, after, retractions) if retractions else None,
+            sorted(plan.erased),
         )
 
 

@@ -11,11 +11,14 @@ if TYPE_CHECKING:
     from graph_kb import KnowledgeBase, Snapshot
 
 DEFAULT_DB = "graph-kb.db"
+DEFAULT_LIMIT = 250
 
 Db = Annotated[str, typer.Option(envvar="GRAPH_KB_DB", help="A SQLite file, or a Neo4j URL.")]
+ClaimId = Annotated[str, typer.Argument(metavar="CLAIM", help="The claim's id.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Check and report, but write nothing.")]
 Reason = Annotated[str, typer.Option("--reason", "-r", help="Why. It is kept in the log.")]
+Limit = Annotated[int, typer.Option(min=0, help="The most rows to print.")]
 AsOf = Annotated[
     str | None,
     typer.Option(metavar="WHEN", help="Read as of a revision (12) or a time (2024-03-09)."),

@@ -65,7 +65,7 @@ def print_report(report: "Report", as_json: bool) -> None:
         return
     out = console()
     print_findings(report, out)
-    counts = f"{report.inserted:,} new records, {report.unchanged:,} unchanged"
+    counts = f"{report.inserted:,} new, {report.unchanged:,} unchanged"
     if not report.accepted:
         out.print("Refused. Nothing was written.", style="bold red")
     elif report.dry_run:

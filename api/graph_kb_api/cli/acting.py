@@ -1,0 +1,47 @@
+"""What the commands that write an action share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from graph_kb_api.cli.options import DEFAULT_LIMIT, open_kb
+from graph_kb_api.cli.output import console, print_json, print_report, refusals
+
+if TYPE_CHECKING:
+    from graph_kb import KnowledgeBase
+    from graph_kb.results import Outcome
+
+
+def act(db: str, as_json: bool, action: Callable[["KnowledgeBase"], "Outcome"]) -> None:
+    """Run an action, and print what it changed."""
+    from graph_kb_api.cli.claim_text import print_changes, print_impact
+
+    with open_kb(db) as kb, refusals(as_json):
+        outcome = action(kb)
+    if as_json:
+        print_json(outcome)
+        return
+    if outcome.impact:
+        print_impact(console(), outcome.impact, DEFAULT_LIMIT)
+    else:
+        print_changes(console(), outcome.changes, DEFAULT_LIMIT)
+    print_report(outcome.report, as_json=False)
+    if not outcome.report.dry_run:
+        for id in outcome.actions[: outcome.report.inserted]:
+            console().print(f"Recorded as {id}")
+
+
+def split_setting(setting: str) -> tuple[str, str]:
+    key, equals, value = setting.partition("=")
+    if not equals or not key.strip():
+        raise typer.BadParameter(f"write {setting!r} as KEY=VALUE.")
+    return key.strip(), value.strip()
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_bytes().decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise typer.BadParameter(f"{path} is not UTF-8 text; save it as UTF-8.") from None

@@ -1,0 +1,144 @@
+"""Claims, changes and impacts, laid out for a terminal."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from graph_kb.model.log import Entry
+from graph_kb.results import AssessedClaim, ClaimChange, Explanation, Impact, Side
+from graph_kb_api.cli.output import plain
+
+_STYLES = {
+    **dict.fromkeys(("counted", "corroborated", "authoritative", "human_confirmed"), "green"),
+    **dict.fromkeys(("active", "coherent"), "green"),
+    **dict.fromkeys(("disputed", "contested", "falsified", "retracted", "tainted"), "red"),
+    **dict.fromkeys(("stale", "outdated", "shared_origin"), "yellow"),
+}
+_NAMED_IDS = 10
+_NAMED_CAUSES = 5
+
+
+def table(*columns: str) -> Table:
+    made = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for column in columns:
+        made.add_column(column, overflow="fold")
+    return made
+
+
+def state(value: str) -> Text:
+    return Text(value.replace("_", " "), _STYLES.get(value, ""))
+
+
+def states_of(claim: AssessedClaim) -> Text:
+    return Text(", ").join(map(state, (claim.status, claim.epistemic_state, claim.coherence)))
+
+
+def print_rest(out: Console, items: Sequence[object], limit: int) -> None:
+    if len(items) > limit:
+        out.print(f"… and {len(items) - limit:,} more; raise --limit to see them.", style="dim")
+
+
+def print_explanation(out: Console, explanation: Explanation, limit: int) -> None:
+    claim, reasons = explanation.claim, explanation.reasons
+    out.print(plain(claim.text, "bold"))
+    where = f"revision {claim.revision}, policy {claim.policy_version}"
+    age = f"last supported {claim.last_supported_at:%Y-%m-%d}"
+    out.print(plain(f"{claim.id} · {claim.kind} · {age} · {where}", "dim"), end="\n\n")
+    out.print(plain(claim.summary, "bold cyan"), end="\n\n")
+    states = Table.grid(padding=(0, 2))
+    states.add_row("Status", state(claim.status), plain(reasons.status))
+    states.add_row("Epistemic state", state(claim.epistemic_state), plain(reasons.epistemic_state))
+    states.add_row("Coherence", state(claim.coherence), plain(reasons.coherence))
+    out.print(states)
+    _print_side(out, "For", explanation.support, limit)
+    _print_side(out, "Against", explanation.refutation, limit)
+    if explanation.mentions:
+        out.print(
+            f"\nNeutral citations, which count for neither side: {len(explanation.mentions):,}"
+        )
+
+
+def _print_side(out: Console, title: str, side: Side, limit: int) -> None:
+    if not side.citations:
+        return
+    cited, live, independent, exact = side.counts
+    bound = "" if exact else "at least "
+    out.print(
+        f"\n{title}: {cited:,} cited, {live:,} live, {bound}{independent:,} independent",
+        style="bold",
+    )
+    rows = table("Evidence", "Standing", "Why")
+    for each in side.citations[:limit]:
+        rows.add_row(plain(each.citation.evidence), state(each.standing), plain(each.reason))
+    out.print(rows)
+    print_rest(out, side.citations, limit)
+    if side.linchpins:
+        out.print(plain(f"All of it hangs on {_some([each.label for each in side.linchpins])}."))
+
+
+def _some(names: Sequence[str], limit: int = _NAMED_IDS) -> str:
+    rest = len(names) - limit
+    return ", ".join(names[:limit]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def _value(value: object) -> str:
+    return f"{value:%Y-%m-%d}" if isinstance(value, datetime) else str(value).lower()
+
+
+def describe_change(change: ClaimChange) -> Text:
+    if change.before is None:
+        return Text.assemble("new: ", states_of(change.after), f"; {change.after.summary}")
+    parts = [
+        f"{name.replace('_', ' ')} {_value(old)} → {_value(new)}"
+        for name, (old, new) in change.differences.items()
+        if _value(old) != _value(new)
+    ]
+    return plain("; ".join(parts) or "no state or count changed")
+
+
+def describe_causes(causes: Sequence[Entry]) -> Text:
+    """Actions come first: they are rarer, and they give reasons."""
+    ranked = sorted(causes, key=lambda entry: not hasattr(entry.record, "reason"))
+    return plain(
+        _some([_describe_cause(entry) for entry in ranked], _NAMED_CAUSES) or "time passed"
+    )
+
+
+def _describe_cause(entry: Entry) -> str:
+    record = entry.record
+    if record.type == "citation":
+        return f"{record.evidence} {record.stance}"
+    if reason := getattr(record, "reason", None):
+        return f"{record.type} {getattr(record, 'target', '')} (“{reason}”)"
+    return f"{record.type} {record.id}"
+
+
+def print_changes(
+    out: Console, changes: Sequence[ClaimChange], limit: int, *, causes: bool = False
+) -> None:
+    rows = table("Claim", "Change", *(["Because of"] if causes else []))
+    for change in changes[:limit]:
+        why = [describe_causes(change.causes)] if causes else []
+        rows.add_row(plain(change.after.id), describe_change(change), *why)
+    out.print(rows if changes else "No claim changes.")
+    print_rest(out, changes, limit)
+
+
+def print_impact(out: Console, impact: Impact, limit: int) -> None:
+    rows = table("Evidence", "Count", "Which")
+    rows.add_row("withdrawn", f"{len(impact.withdrawn):,}", plain(_some(impact.withdrawn)))
+    rows.add_row("tainted", f"{len(impact.tainted):,}", plain(_some(impact.tainted)))
+    rows.add_row("orphaned", f"{len(impact.orphaned):,}", plain(_some(impact.orphaned)))
+    out.print(rows, "")
+    print_changes(out, impact.changes, limit)
+    if impact.citing_documents:
+        citing = table("Only cites it", "Depth", "Published", "Title")
+        for each in impact.citing_documents[:limit]:
+            date = _value(each.published_at or "")
+            citing.add_row(plain(each.id), str(each.depth), date, plain(each.title or "", limit=80))
+        out.print("", citing)
+        print_rest(out, impact.citing_documents, limit)

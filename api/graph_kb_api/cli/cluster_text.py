@@ -1,0 +1,64 @@
+"""Contested clusters, for a terminal and for a spreadsheet."""
+
+import csv
+from collections.abc import Sequence
+from typing import TextIO
+
+from rich.console import Console
+
+from graph_kb.model.cells import as_text
+from graph_kb.model.verdict import Counts
+from graph_kb.results import Anchor, Cluster
+from graph_kb_api.cli.claim_text import print_rest, states_of, table
+from graph_kb_api.cli.output import plain
+
+_CSV_COLUMNS = (
+    *("cluster", "size", "claim", "text", "status", "epistemic_state", "coherence"),
+    *(f"{side}_{name}" for side in ("support", "refutation") for name in Counts._fields),
+    *("top_evidence", "top_document", "top_source"),
+)
+
+
+def _raw_to_independent(counts: Counts) -> str:
+    return f"{counts.citations:,} → {'' if counts.exact else '≥'}{counts.independent:,}"
+
+
+def _anchors(cluster: Cluster) -> dict[str, Sequence[Anchor]]:
+    return {
+        "Evidence": cluster.evidence,
+        "Documents": cluster.documents,
+        "Sources": cluster.sources,
+    }
+
+
+def print_clusters(out: Console, clusters: Sequence[Cluster], limit: int) -> None:
+    if not clusters:
+        out.print("No contested cluster.")
+    for number, cluster in enumerate(clusters[:limit], 1):
+        pro, con = map(_raw_to_independent, (cluster.support, cluster.refutation))
+        heading = (
+            f"Cluster {number}, size {cluster.size}: reports → lines, {pro} for, {con} against"
+        )
+        out.print(heading, style="bold")
+        rows = table("Claim", "Text", "For", "Against", "States")
+        for claim in cluster.claims:
+            counts = map(_raw_to_independent, (claim.support, claim.refutation))
+            rows.add_row(plain(claim.id), plain(claim.text, limit=80), *counts, states_of(claim))
+        out.print(rows)
+        for title, anchors in _anchors(cluster).items():
+            if named := ", ".join(f"{anchor.id} ({len(anchor.claims)})" for anchor in anchors):
+                out.print(plain(f"{title} (claims on each): {named}", "dim"))
+        out.print()
+    print_rest(out, clusters, limit)
+
+
+def write_csv(clusters: Sequence[Cluster], file: TextIO) -> None:
+    writer = csv.writer(file)
+    writer.writerow(_CSV_COLUMNS)
+    for number, cluster in enumerate(clusters, 1):
+        tops = [anchors[0].id if anchors else "" for anchors in _anchors(cluster).values()]
+        for claim in cluster.claims:
+            states = (claim.status, claim.epistemic_state, claim.coherence)
+            counts = (*claim.support, *claim.refutation)
+            row = (number, cluster.size, claim.id, claim.text, *states, *counts, *tops)
+            writer.writerow(as_text(cell) if isinstance(cell, str) else cell for cell in row)

@@ -1,0 +1,152 @@
+"""Commands that ask about the whole store."""
+
+import sys
+from enum import StrEnum, auto
+from typing import Annotated, Literal
+
+import typer
+
+from graph_kb_api.cli.options import (
+    DEFAULT_DB,
+    DEFAULT_LIMIT,
+    AsOf,
+    Db,
+    Json,
+    Limit,
+    open_kb,
+    parse_when,
+    reading,
+)
+from graph_kb_api.cli.output import console, plain, print_json
+
+app = typer.Typer()
+_PANEL = "Analyse"
+
+
+class Link(StrEnum):
+    """The engine's `ClusterLink`, which `--help` must not import."""
+
+    CONTRADICTION = auto()
+    EVIDENCE = auto()
+    DOCUMENT = auto()
+    SOURCE = auto()
+
+
+@app.command(rich_help_panel=_PANEL)
+def clusters(
+    link_by: Annotated[
+        list[Link] | None,
+        typer.Option(help="What joins claims; repeat it. By default: contradiction and evidence."),
+    ] = None,
+    min_size: Annotated[int, typer.Option(min=1, help="The fewest claims in a cluster.")] = 1,
+    min_independent: Annotated[
+        int, typer.Option(min=0, help="The fewest independent lines on each side.")
+    ] = 0,
+    sort: Annotated[
+        Literal["size", "evidence", "conflict"],
+        typer.Option(help="By claims, by independent lines, or by those of the weaker side."),
+    ] = "size",
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, one row a claim.")] = False,
+    as_of: AsOf = None,
+    limit: Limit = DEFAULT_LIMIT,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """List the contested claims, grouped by what ties them together."""
+    from graph_kb.results import ClusterLink, ClusterOrder
+    from graph_kb_api.cli.cluster_text import print_clusters, write_csv
+
+    if as_csv and as_json:
+        raise typer.BadParameter("give --csv or --json, not both.")
+    links = [ClusterLink(link) for link in link_by or (Link.CONTRADICTION, Link.EVIDENCE)]
+    with reading(db, as_of) as snapshot:
+        found = snapshot.clusters(
+            links, min_size=min_size, min_independent=min_independent, order=ClusterOrder(sort)
+        )
+    if as_json:
+        print_json(found)
+    elif as_csv:
+        write_csv(found, sys.stdout)
+    else:
+        print_clusters(console(), found, limit)
+
+
+@app.command(rich_help_panel=_PANEL)
+def impact(
+    ids: Annotated[list[str], typer.Argument(help="Sources, documents, evidence or algorithms.")],
+    as_of: AsOf = None,
+    limit: Limit = DEFAULT_LIMIT,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Show what would fall if these records were retracted. Nothing is written."""
+    from graph_kb_api.cli.claim_text import print_impact
+
+    with reading(db, as_of) as snapshot:
+        found = snapshot.impact(ids)
+    if as_json:
+        print_json(found)
+    else:
+        print_impact(console(), found, limit)
+
+
+@app.command(rich_help_panel=_PANEL)
+def diff(
+    start: Annotated[str, typer.Argument(help="A revision (12) or a time (2024-03-09).")],
+    end: Annotated[str | None, typer.Argument(help="A later one; by default, now.")] = None,
+    limit: Limit = DEFAULT_LIMIT,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """List the claims whose verdict changed, and the records that changed it."""
+    from graph_kb_api.cli.claim_text import print_changes
+
+    with open_kb(db) as kb:
+        changes = kb.diff(parse_when(start) or 0, parse_when(end))
+    if as_json:
+        print_json(changes)
+    else:
+        print_changes(console(), changes, limit, causes=True)
+
+
+@app.command(rich_help_panel=_PANEL)
+def queue(limit: Limit = DEFAULT_LIMIT, as_json: Json = False, db: Db = DEFAULT_DB) -> None:
+    """List what a curator should look at, most pressing first."""
+    from graph_kb_api.cli.claim_text import print_rest, state, table
+
+    with reading(db) as snapshot:
+        tasks = snapshot.queue()
+    if as_json:
+        print_json(tasks)
+        return
+    rows = table("Why", "Claim", "Detail")
+    for task in tasks[:limit]:
+        detail = f"{task.detail} ({task.record})" if task.record else task.detail
+        rows.add_row(state(task.kind), plain(task.claim.id), plain(detail))
+    console().print(rows if tasks else "Nothing needs a curator.")
+    print_rest(console(), tasks, limit)
+
+
+@app.command(rich_help_panel=_PANEL)
+def suggest(
+    claim: Annotated[str | None, typer.Argument(help="Only pairs with this claim.")] = None,
+    limit: Limit = DEFAULT_LIMIT,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """List claims that look alike or at odds, but too loosely to be disputed."""
+    from graph_kb_api.cli.claim_text import state, table
+
+    with reading(db) as snapshot:
+        found = snapshot.suggestions(claim, limit=limit + 1)
+    if as_json:
+        print_json({"truncated": len(found) > limit, "suggestions": found[:limit]})
+        return
+    rows = table("Kind", "One", "Other")
+    for each in found[:limit]:
+        rows.add_row(
+            state(each.kind), *(plain(f"{c.id}: {c.text}") for c in (each.one, each.other))
+        )
+    console().print(rows if found else "No suggestions.")
+    if len(found) > limit:
+        console().print("… and more; raise --limit to see them.", style="dim")

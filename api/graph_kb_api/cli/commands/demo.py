@@ -1,0 +1,41 @@
+"""The command that shows what graph-kb does, with nothing to set up."""
+
+from typing import Annotated
+
+import typer
+
+from graph_kb_api.cli.options import Json
+from graph_kb_api.cli.output import console, plain, print_json
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel="Start here")
+def demo(
+    serve: Annotated[bool, typer.Option(help="Serve the explorer afterwards.")] = True,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port to serve on.")] = 8000,
+    as_json: Json = False,
+) -> None:
+    """Load an invented sample into a temporary store, print what it shows, and serve it."""
+    from graph_kb import KnowledgeBase
+    from graph_kb_api.cli.claim_text import states_of
+    from graph_kb_api.demo import NOTICE, TOUR, load_sample
+
+    with KnowledgeBase() as kb:
+        load_sample(kb)
+        if as_json:
+            print_json({"notice": NOTICE, "claims": [kb.claim(id) for id in TOUR]})
+        else:
+            out = console()
+            out.print(f"{NOTICE} It holds {kb.count_claims()} claims; here are {len(TOUR)}.\n")
+            for id, (title, story) in TOUR.items():
+                claim = kb.claim(id)
+                out.print(plain(title, "bold cyan"), plain(f"“{claim.text}”"))
+                out.print(" ", plain(claim.summary, "bold"), "·", states_of(claim))
+                out.print(" ", plain(story, "dim"), end="\n\n")
+        if serve:
+            from graph_kb_api.server.running import serve as run
+
+            hint = f"While it runs, try: graph-kb show {next(iter(TOUR))} --db {kb.location}"
+            console(stderr=True).print(hint, soft_wrap=True)
+            run(kb.location, port=port)

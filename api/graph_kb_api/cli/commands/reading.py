@@ -1,0 +1,166 @@
+"""Commands that read one claim or record."""
+
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from graph_kb_api.cli.options import (
+    DEFAULT_DB,
+    DEFAULT_LIMIT,
+    AsOf,
+    ClaimId,
+    Db,
+    Json,
+    Limit,
+    reading,
+)
+from graph_kb_api.cli.output import console, plain, print_json
+
+app = typer.Typer()
+_PANEL = "Read"
+
+
+@app.command(rich_help_panel=_PANEL)
+def show(
+    claim: ClaimId,
+    as_of: AsOf = None,
+    limit: Limit = DEFAULT_LIMIT,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Show a claim's raw and independent counts, and the reason beside every citation."""
+    from graph_kb_api.cli.claim_text import print_explanation
+
+    with reading(db, as_of) as snapshot:
+        explanation = snapshot.explain(claim)
+    if as_json:
+        print_json(explanation)
+    else:
+        print_explanation(console(), explanation, limit)
+
+
+@app.command(rich_help_panel=_PANEL)
+def claims(
+    contested: Annotated[bool, typer.Option("--contested", help="Only contested claims.")] = False,
+    sort: Annotated[
+        Literal["id", "most_supported", "most_refuted", "most_cited", "most_inflated"],
+        typer.Option(help="The order of the list."),
+    ] = "id",
+    as_of: AsOf = None,
+    limit: Limit = DEFAULT_LIMIT,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """List claims with their counts and states."""
+    from graph_kb import ClaimFilter, ClaimOrder
+    from graph_kb_api.cli.claim_text import print_rest, states_of, table
+
+    where = ClaimFilter(contested=contested or None)
+    with reading(db, as_of) as snapshot:
+        found = snapshot.claims(where, order=ClaimOrder(sort), limit=limit)
+        total = snapshot.count_claims(where)
+    if as_json:
+        print_json({"total": total, "claims": found})
+        return
+    rows = table("Claim", "Text", "Evidence", "States")
+    for each in found:
+        rows.add_row(plain(each.id), plain(each.text, limit=90), each.summary, states_of(each))
+    console().print(rows if total else "No claims.")
+    print_rest(console(), range(total), limit)
+
+
+@app.command(rich_help_panel=_PANEL)
+def lineage(
+    id: Annotated[str, typer.Argument(help="The id of a piece of evidence.")],
+    downstream: Annotated[
+        bool, typer.Option("--downstream", help="What derives from it, not what it derives from.")
+    ] = False,
+    max_depth: Annotated[int | None, typer.Option(min=0, help="The most steps to take.")] = None,
+    svg: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw it, or a claim, to an SVG file.")
+    ] = None,
+    as_of: AsOf = None,
+    limit: Limit = DEFAULT_LIMIT,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Show what a piece of evidence derives from, as a tree."""
+    from graph_kb import InputError
+    from graph_kb.results import Direction
+    from graph_kb_api.cli.claim_text import print_rest
+    from graph_kb_api.cli.lineage_text import tree_lines
+
+    direction = Direction.DOWNSTREAM if downstream else Direction.UPSTREAM
+    out = console()
+    with reading(db, as_of) as snapshot:
+        if svg:
+            from graph_kb_api.explorer.drawing import lineage_svg
+
+            try:
+                svg.write_text(lineage_svg(snapshot, id, direction, max_depth), encoding="utf-8")
+            except OSError as error:
+                raise InputError(f"Cannot write {svg}: {error.strerror}. Check the path.") from None
+            return
+        found = snapshot.lineage(id, direction, max_depth)
+        # Decimal has no limit on its digits, as str(int) has.
+        paths = str(Decimal(found.path_count))
+        if as_json:
+            nodes = [
+                {"id": i, "depth": d, "next": found.next_from(i)} for i, d in found.depths.items()
+            ]
+            summary = {"total": len(found), "roots": found.roots, "path_count": paths}
+            start = {
+                "id": found.start,
+                "direction": direction,
+                "next": found.next_from(found.start),
+            }
+            print_json({**start, **summary, "truncated": found.truncated, "nodes": nodes})
+            return
+        for line in tree_lines(snapshot, found, limit):
+            out.print(line, no_wrap=True, overflow="ellipsis")
+    print_rest(out, range(len(found)), limit)
+    beyond = " More lie beyond --max-depth." if found.truncated else ""
+    out.print(
+        f"\nRecords {direction}: {len(found):,}. Roots: {len(found.roots):,}. Paths: {paths}.{beyond}"
+    )
+
+
+@app.command(rich_help_panel=_PANEL)
+def path(
+    start: Annotated[str, typer.Argument(help="A record's id.")],
+    end: Annotated[str, typer.Argument(help="Another record's id.")],
+    as_of: AsOf = None,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Show the fewest edges that join two records."""
+    with reading(db, as_of) as snapshot:
+        edges = snapshot.path(start, end)
+    if as_json:
+        print_json(edges)
+    elif not edges:
+        console().print("Nothing joins them." if edges is None else "They are the same record.")
+    else:
+        console().print(*(plain(f"{e.source} -[{e.type}]→ {e.target}") for e in edges), sep="\n")
+
+
+@app.command(rich_help_panel=_PANEL)
+def history(claim: ClaimId, as_of: AsOf = None, as_json: Json = False, db: Db = DEFAULT_DB) -> None:
+    """Show how a claim's verdict has changed, and the records that changed it."""
+    from graph_kb_api.cli.claim_text import describe_causes, describe_change, table
+
+    with reading(db, as_of) as snapshot:
+        events = snapshot.history(claim)
+    if as_json:
+        print_json(events)
+        return
+    rows = table("Revision", "When (UTC)", "By", "Change", "Because of")
+    for event in events:
+        made, change = event.revision, event.change
+        when, who = f"{made.time:%Y-%m-%d %H:%M}", plain(made.actor.name)
+        rows.add_row(
+            str(made.number), when, who, describe_change(change), describe_causes(change.causes)
+        )
+    console().print(rows)
