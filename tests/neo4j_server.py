@@ -1,6 +1,8 @@
 """Fixtures for a real Neo4j: the one at NEO4J_TEST_URI, or else one in Docker."""
 
 import os
+import subprocess
+import sys
 from contextlib import ExitStack
 from functools import partial
 
@@ -21,14 +23,16 @@ def _unavailable(reason):
     pytest.skip(message)
 
 
-def _start_container(cleanup, patch):
-    import docker
+def _docker_answers():
+    if "DOCKER_HOST" not in os.environ and not os.path.exists("/var/run/docker.sock"):
+        return False
+    # In a process of its own, as a failed attempt leaks a socket, and warnings are errors here.
+    ping = [sys.executable, "-c", "import docker; docker.from_env(timeout=5).ping()"]
+    return subprocess.run(ping, capture_output=True).returncode == 0
 
-    try:
-        client = docker.from_env(timeout=5)
-        cleanup.callback(client.close)
-        client.ping()
-    except (docker.errors.DockerException, OSError):
+
+def _start_container(cleanup, patch):
+    if not _docker_answers():
         _unavailable("NEO4J_TEST_URI is not set, and no Docker engine answers.")
     from testcontainers.community.neo4j import Neo4jContainer
 
