@@ -1,5 +1,4 @@
 import json
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,8 +8,7 @@ from hypothesis import HealthCheck, settings
 from graph_kb import KnowledgeBase
 from graph_kb_api.cli import main
 
-if find_spec("tests.neo4j_server"):
-    from tests.neo4j_server import *  # noqa: F403
+pytest_plugins = ["tests.neo4j_server"]
 
 settings.register_profile(
     "seeded",
@@ -37,14 +35,19 @@ def location(request, tmp_path):
     """An empty store of each kind."""
     if request.param == "sqlite":
         return str(tmp_path / "kb.db")
-    if not find_spec("tests.neo4j_server"):
-        pytest.skip("no Neo4j store")
     return request.getfixturevalue("neo4j_location")
 
 
 @pytest.fixture
 def kb(location):
     with KnowledgeBase(location) as opened:
+        yield opened
+
+
+@pytest.fixture
+def local_kb():
+    """For what is settled before any store is reached."""
+    with KnowledgeBase() as opened:
         yield opened
 
 
