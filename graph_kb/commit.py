@@ -1,16 +1,20 @@
 """The one path into a store. No other module takes the write lock or puts a row."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import chain
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from graph_kb.model.actors import Actor
 from graph_kb.model.digests import SALT_BYTES, Sealed, hash_of_revision, seal
+from graph_kb.model.graph import Edge
 from graph_kb.model.log import GENESIS_HASH, Revision
+from graph_kb.model.verdict import Verdict
+from graph_kb.rules.report import Finding
 from graph_kb.store.protocol import Store, View, Writer
+from graph_kb.store.rows import refusal
 from graph_kb.writing.plan import Plan, Progress, no_progress
 
 # Plans a batch against the head, as the revision that it is given.
@@ -65,6 +69,32 @@ def _append(writer: Writer, plan: Plan, progress: Progress) -> None:
     if plan.erased:
         writer.erase(plan.erased)
     writer.put_revision(replace(revision, hash=hash_of_revision(revision, digests)), list(entries))
+
+
+class Restored(NamedTuple):
+    """A revision that was committed before, with what the engine works out from it."""
+
+    revision: Revision
+    rows: Sequence[Sealed]
+    edges: Iterable[Edge]
+    verdicts: Mapping[str, Verdict]
+    claim_keys: Iterable[tuple[str, str]]
+
+
+def restore(store: Store, log: Iterable[Restored]) -> Revision | None:
+    """Put a whole log into an empty store, or none of it. Returns the new head."""
+    with store.write() as writer:
+        if head := writer.head():
+            message = f"The store is at revision {head.number}; restore into an empty one."
+            raise refusal([Finding("STORE_NOT_EMPTY", message)], head.number)
+        for revision, rows, edges, verdicts, claim_keys in log:
+            writer.put_records(rows)
+            writer.put_edges(edges)
+            writer.put_verdicts(revision.number, verdicts)
+            writer.put_claim_keys(revision.number, claim_keys)
+            writer.put_revision(revision, [row.id for row in rows])
+            head = revision
+    return head
 
 
 def _salts(count: int) -> Iterable[bytes]:

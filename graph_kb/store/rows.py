@@ -1,19 +1,24 @@
 """Conversions between stored rows and the model, which every store shares."""
 
+import dataclasses
 import json
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
-from graph_kb.errors import StoreError
+from graph_kb.errors import RefusedError, StoreError
 from graph_kb.model.digests import read_erased, revision_from
 from graph_kb.model.log import Revision
-from graph_kb.model.records import Record, parse_record
+from graph_kb.model.records import RECORD_CLASSES, Record, parse_record
 from graph_kb.model.verdict import Verdict
-from graph_kb.rules.report import Finding
+from graph_kb.rules.report import MAX_FINDINGS, Finding, Report
 
 _T = TypeVar("_T")
+_FIELDS = {
+    type: frozenset(field.name for field in dataclasses.fields(cls))
+    for type, cls in RECORD_CLASSES.items()
+}
 
 
 class DamagedError(StoreError):
@@ -26,6 +31,12 @@ class DamagedError(StoreError):
         self.what = what
 
 
+def known_fields(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of a row's values that its type of record has fields for."""
+    known = _FIELDS.get(str(stored.get("type")), frozenset())
+    return {name: stored[name] for name in known & stored.keys()}
+
+
 def read_record(id: str, fields: Mapping[str, Any], erased: bool) -> Record:
     try:
         return read_erased(fields) if erased else parse_record(fields)
@@ -35,6 +46,8 @@ def read_record(id: str, fields: Mapping[str, Any], erased: bool) -> Record:
 
 def read_revision(header: Mapping[str, Any]) -> Revision:
     try:
+        if not all(isinstance(value, str | int | None) for value in header.values()):
+            raise TypeError
         return revision_from(header, header["hash"])
     except (ValueError, KeyError, TypeError, AttributeError):
         raise DamagedError(f"revision {header.get('number')} cannot be read") from None
@@ -45,6 +58,11 @@ def read_verdict(columns: Mapping[str, Any]) -> Verdict:
         return Verdict.from_columns(columns)
     except (ValueError, KeyError, TypeError):
         raise DamagedError("a verdict cannot be read") from None
+
+
+def refusal(findings: Sequence[Finding], revision: int) -> RefusedError:
+    first = tuple(findings[:MAX_FINDINGS])
+    return RefusedError(Report(False, revision, findings=first, total_findings=len(findings)))
 
 
 def misfiled_verdict(claim: str) -> Finding:
@@ -79,6 +97,6 @@ def pack_manifest(ids: Sequence[str]) -> bytes:
 
 def unpack_manifest(packed: bytes) -> list[str]:
     try:
-        return list(json.loads(zlib.decompress(packed)))
+        return list(map(str, json.loads(zlib.decompress(packed))))
     except (zlib.error, ValueError, TypeError):
         raise DamagedError("a revision's list of records cannot be read") from None

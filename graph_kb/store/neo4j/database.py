@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeAlias, TypeVar
+from urllib.parse import urlsplit
 
 from neo4j import READ_ACCESS, WRITE_ACCESS, GraphDatabase, Session, Transaction
 from neo4j.exceptions import ConfigurationError, DriverError, Neo4jError
@@ -39,9 +40,9 @@ def query_in(runner: Session | Transaction) -> Query:
     return lambda statement, parameters: list(map(tuple, runner.run(statement, dict(parameters))))
 
 
-def retried(attempt: Callable[[], _T], seconds: float = RETRY_SECONDS) -> _T:
+def retried(attempt: Callable[[], _T], seconds: float | None = None) -> _T:
     """Outlast a dropped connection or an election. `attempt` must be safe to repeat."""
-    deadline, pause = time.monotonic() + seconds, 0.05
+    deadline, pause = time.monotonic() + (seconds or RETRY_SECONDS), 0.05
     while True:
         try:
             return attempt()
@@ -52,18 +53,34 @@ def retried(attempt: Callable[[], _T], seconds: float = RETRY_SECONDS) -> _T:
         pause = min(2 * pause, 1.0)
 
 
+def _not_a_url(url: str) -> InputError:
+    return InputError(
+        f"{url!r} is not a Neo4j URL. Write it like neo4j://host:7687, "
+        "and name the database in NEO4J_DATABASE."
+    )
+
+
+def _check_url(url: str) -> None:
+    """The driver would ignore a path, and take a missing host for this machine."""
+    if (scheme := url.partition("://")[0]) not in SCHEMES:
+        raise InputError(
+            f"graph-kb has no store for {scheme}:// URLs. "
+            "Give a file path, or a bolt://, neo4j:// or neo4j+s:// URL."
+        )
+    if "@" in url:
+        raise InputError("Leave the login out of the URL: set NEO4J_USERNAME and NEO4J_PASSWORD.")
+    try:
+        parts = urlsplit(url)
+        is_whole = (parts.hostname or "").encode("idna") and parts.port != 0
+    except ValueError:
+        raise _not_a_url(url) from None
+    if not is_whole or parts.path.strip("/"):
+        raise _not_a_url(url)
+
+
 class Database:
     def __init__(self, url: str) -> None:
-        scheme = url.partition("://")[0]
-        if scheme not in SCHEMES:
-            raise InputError(
-                f"graph-kb has no store for {scheme}:// URLs. "
-                "Give a file path, or a bolt://, neo4j:// or neo4j+s:// URL."
-            )
-        if "@" in url:
-            raise InputError(
-                "Leave the login out of the URL: set NEO4J_USERNAME and NEO4J_PASSWORD."
-            )
+        _check_url(url)
         self.url = url
         self.name = os.environ.get("NEO4J_DATABASE") or None
         self._user = os.environ.get("NEO4J_USERNAME") or "neo4j"
@@ -78,11 +95,8 @@ class Database:
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )
-        except (ConfigurationError, ValueError) as error:
-            raise InputError(
-                f"{url!r} is not a Neo4j URL ({error}). Write it like neo4j://host:7687, "
-                "and name the database in NEO4J_DATABASE."
-            ) from None
+        except (ConfigurationError, ValueError):
+            raise _not_a_url(url) from None
         # Reads pass bookmarks on too. So once a read has seen a revision's number, the next waits
         # until all of that revision is applied, on whichever server it is routed to.
         self._bookmarks = GraphDatabase.bookmark_manager()

@@ -1,14 +1,13 @@
 """How a record is laid out as a node: each field a property, and the nested ones JSON text."""
 
-import dataclasses
 import json
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 from graph_kb.model.digests import Sealed, canonical_json
-from graph_kb.model.records import RECORD_CLASSES
 from graph_kb.model.verdict import VERDICT_COLUMNS
+from graph_kb.store.rows import known_fields
 
 # The `until` of a verdict that still holds.
 FOREVER = 2**63 - 1
@@ -18,10 +17,6 @@ ENGINE_PROPERTIES = frozenset(
     {"revision", "position", "salt", "text_digest", "digest", "depth", "parent_count"}
 )
 _NOT_CLAIM_FIELDS = ENGINE_PROPERTIES | set(VERDICT_COLUMNS)
-_FIELDS = {
-    type: frozenset(field.name for field in dataclasses.fields(cls))
-    for type, cls in RECORD_CLASSES.items()
-}
 
 
 def sort_key(id: str) -> str:
@@ -49,8 +44,7 @@ def _decoded(fields: dict[str, Any]) -> dict[str, Any]:
 
 def fields_of(properties: Mapping[str, Any]) -> dict[str, Any]:
     """A record's own fields. A property that someone else has added does not stop a read."""
-    known = _FIELDS.get(str(properties.get("type")), frozenset())
-    return _decoded({name: properties[name] for name in known & properties.keys()})
+    return _decoded(known_fields(properties))
 
 
 def sealed_of(properties: Mapping[str, Any]) -> Sealed:

@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from graph_kb.errors import RefusedError
 from graph_kb.model.digests import Sealed, header_of
 from graph_kb.model.graph import NODE_LABELS, Edge, EdgeType
 from graph_kb.model.log import Revision
 from graph_kb.model.verdict import Verdict
-from graph_kb.rules.report import MAX_FINDINGS, Finding, Report
+from graph_kb.rules.report import Finding
 from graph_kb.store.neo4j.database import Query
 from graph_kb.store.neo4j.depths import depths_of
 from graph_kb.store.neo4j.log import Headers
@@ -17,7 +16,7 @@ from graph_kb.store.neo4j.nodes import FOREVER, properties_of, sealed_of, sort_k
 from graph_kb.store.neo4j.schema import EACH_RECORD, violations
 from graph_kb.store.neo4j.view import EACH_VERDICT, Neo4jView, type_names
 from graph_kb.store.protocol import View
-from graph_kb.store.rows import chunks, pack_manifest
+from graph_kb.store.rows import chunks, pack_manifest, refusal
 
 _EACH_ROW = "UNWIND $rows AS row MATCH (n:KBRecord {id: row[0]}) USING INDEX n:KBRecord(id)"
 
@@ -137,5 +136,4 @@ class Neo4jWriter:
 
     def _refuse(self, findings: list[Finding]) -> None:
         head = self.written[0].number - 1 if self.written else getattr(self.head(), "number", 0)
-        first = tuple(findings[:MAX_FINDINGS])
-        raise RefusedError(Report(False, head, findings=first, total_findings=len(findings)))
+        raise refusal(findings, head)

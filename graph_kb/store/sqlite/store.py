@@ -16,6 +16,7 @@ from graph_kb.store.sqlite.tokens import SQLiteTokens
 from graph_kb.store.sqlite.view import SQLiteView
 from graph_kb.store.sqlite.writer import SQLiteWriter
 
+SCRUB_WAIT_MS = 30_000
 _WRITES_PER_CHECKPOINT = 200
 
 logger = logging.getLogger(__name__)
@@ -89,7 +90,7 @@ class SQLiteStore:
 def _scrub(connection: sqlite3.Connection, pending: int) -> None:
     """Rewrite the file, so that erased text is in no free page and not in the WAL."""
     execute_when_free(connection, "VACUUM")
-    if not _empty_wal(connection, wait_ms=30_000):
+    if not _empty_wal(connection, wait_ms=SCRUB_WAIT_MS):
         raise StoreError("a long read holds the write-ahead log")
     connection.execute("DELETE FROM pending_scrub WHERE id <= ?", (pending,))
 

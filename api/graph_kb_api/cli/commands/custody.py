@@ -1,0 +1,118 @@
+"""Commands for the safety of the log: verify, backup, restore and redact."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from graph_kb_api.cli.options import DEFAULT_DB, Db, DryRun, Json, Reason, open_kb
+from graph_kb_api.cli.output import console, plain, print_json, progress_bar, refusals
+
+if TYPE_CHECKING:
+    from graph_kb.custody.results import Backup
+    from graph_kb.results import Outcome
+
+app = typer.Typer()
+
+_SHOWN_IDS = 20
+
+
+@app.command()
+def verify(
+    db: Db = DEFAULT_DB,
+    head: Annotated[
+        str | None,
+        typer.Option(metavar="HASH", help="A head hash noted earlier, which must be in the log."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Check that nothing was changed behind the engine's back, and print the head hash."""
+    with open_kb(db) as kb, progress_bar() as progress:
+        result = kb.verify(head, progress=progress)
+    out = console()
+    if as_json:
+        print_json(result)
+        raise typer.Exit(0 if result.sound else 1)
+    for finding in result.findings:
+        out.print(plain(finding, "red"), soft_wrap=True)
+    if result.replayed < result.revision:
+        out.print(
+            f"Rules and verdicts could not be checked from revision {result.replayed + 1} on."
+        )
+    if not result.sound:
+        out.print(f"Not sound. Findings: {len(result.findings):,}.", style="bold red")
+        raise typer.Exit(1)
+    out.print(f"Sound: {result.records:,} records, up to revision {result.revision}.")
+    if result.anchor is not None:
+        out.print(f"The hash that you gave is that of revision {result.anchor}.")
+    out.print(f"Head: {result.head}", soft_wrap=True)
+
+
+@app.command()
+def backup(
+    file: Annotated[Path, typer.Argument(help="A file that does not exist yet.")],
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Write the whole log to a file, which either kind of store can restore."""
+    with open_kb(db) as kb, refusals(as_json), progress_bar() as progress:
+        written = kb.backup(file, progress=progress)
+    _print_backup("Backed up", written, as_json)
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A backup.")],
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Fill a new or empty store from a backup: all of it, or nothing."""
+    with open_kb(db, create=True) as kb, refusals(as_json), progress_bar() as progress:
+        restored = kb.restore(file, progress=progress)
+    _print_backup("Restored", restored, as_json)
+
+
+def _print_backup(done: str, backup: "Backup", as_json: bool) -> None:
+    if as_json:
+        print_json(backup)
+        return
+    console().print(f"{done} {backup.records:,} records, up to revision {backup.revision}.")
+    console().print(f"Head: {backup.head}", soft_wrap=True)
+
+
+@app.command()
+def redact(
+    ids: Annotated[list[str], typer.Argument(help="The records to erase.")],
+    reason: Reason,
+    db: Db = DEFAULT_DB,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Retract records for good, and erase their free text. This cannot be undone."""
+    asks = not (yes or dry_run)
+    if asks and (as_json or not sys.stdin.isatty()):
+        raise typer.BadParameter("This cannot be undone. Preview with --dry-run, then add --yes.")
+    with open_kb(db) as kb, refusals(as_json):
+        if asks:
+            _print_erasure(kb.redact(ids, reason, dry_run=True))
+            typer.confirm("Erase it for good?", abort=True, err=True)
+        outcome = kb.redact(ids, reason, dry_run=dry_run)
+    if as_json:
+        print_json(outcome)
+    else:
+        _print_erasure(outcome)
+
+
+def _print_erasure(outcome: "Outcome") -> None:
+    out, erased, preview = console(), outcome.erased, outcome.report.dry_run
+    out.print(f"{'Would erase' if preview else 'Erased'} the text of these records:")
+    for id in erased[:_SHOWN_IDS]:
+        out.print(plain(id), soft_wrap=True)
+    if erased[_SHOWN_IDS:]:
+        out.print(f"… and {len(erased) - _SHOWN_IDS:,} more.")
+    verb = "would change" if preview else "changed"
+    out.print(f"Claims whose verdict {verb}: {len(outcome.changes):,}.")
+    if not preview:
+        out.print("Earlier backups and exports still hold the text.")

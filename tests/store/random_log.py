@@ -1,0 +1,93 @@
+"""Seeded batches of invented records of every type. Some break a rule, on purpose."""
+
+from collections import defaultdict
+from contextlib import suppress
+from random import Random
+
+from graph_kb import RefusedError
+from tests.store.support import action, cite, claim, evidence, source
+
+SENTENCES = [f"Gauge {name} read {n} units on the day." for n, name in enumerate("ABCDEF")]
+
+
+def random_batches(seed, count):
+    random, known = Random(seed), defaultdict(list)
+
+    def some(type, most=1):
+        return random.sample(known[type], min(len(known[type]), random.randint(1, most)))
+
+    def one(*types):
+        return random.choice([id for type in types for id in known[type]] or ["missing"])
+
+    def document(id, **fields):
+        text = " ".join(random.sample(SENTENCES, 5))
+        return {"type": "document", "id": id, "text": text, "sources": some("source"), **fields}
+
+    def typed_claim(id):
+        triple = {"subject": random.choice("xy"), "predicate": "is", "object": "dry"}
+        return claim(id, f"It may hold, {id}", **triple, negated=random.random() < 0.5)
+
+    def inferred(id):
+        derivation = {"algorithm": {"name": "infer", "version": "1"}, "premises": some("claim")}
+        return evidence(id, derivation=derivation)
+
+    def citation(id):
+        stance = random.choice(["supports"] * 5 + ["refutes", "neutral"])
+        return cite(one("evidence"), one("claim"), stance) | {"id": id}
+
+    def act(type, **fields):
+        return lambda id: action(type, id, **{name: make() for name, make in fields.items()})
+
+    def any_target():
+        return one("source", "document", "evidence", "citation", "amend", "challenge")
+
+    weighted = [
+        (3, lambda id: source(id, kind=random.choice(["person", "person", "system", "ai"]))),
+        (2, document),
+        (1, lambda id: document(id, replaces=one("document"))),
+        (5, lambda id: evidence(id, sources=some("source", 2), observed_at="2024")),
+        (3, lambda id: evidence(id, quote=random.choice(SENTENCES), document=one("document"))),
+        (5, lambda id: evidence(id, *some("evidence", 3))),
+        (1, inferred),
+        (2, lambda id: claim(id, kind=random.choice(["fact", "finding", "status"]))),
+        (1, typed_claim),
+        (14, citation),
+        (2, act("retract", target=any_target)),
+        (1, act("reinstate", target=any_target)),
+        (1, act("redact", target=lambda: random.choice([any_target(), one("claim")]))),
+        (2, act("amend", target=lambda: one("evidence"), parents=lambda: some("evidence"))),
+        (1, act("amend", target=lambda: one("document"), context=lambda: "desk")),
+        (1, act("same_origin", members=lambda: some("source", 4))),
+        (1, act("challenge", claim=lambda: one("claim"))),
+        (1, act("confirm", claim=lambda: one("claim"))),
+        (2, act("review", claim=lambda: one("claim"), coherence=lambda: "coherent")),
+        (1, act("transition", claim=lambda: one("claim"), status=lambda: "archived")),
+        (1, act("policy", values=lambda: {"corroborate_at": random.randint(1, 3)})),
+    ]
+    weights, makers = zip(*weighted, strict=True)
+    batch = [source("s"), source("t"), document("d"), evidence("e", sources=["s"]), claim("c")]
+    for number in range(count):
+        if (yield batch):
+            for record in batch:
+                known[record["type"]].append(record["id"])
+        chosen = random.choices(makers, weights, k=random.randint(1, 4))
+        batch = [make(f"r{number}.{n}") for n, make in enumerate(chosen)]
+
+
+def fill(kb, clock, seed, count):
+    """Write the batches, a day apart, and return each one's report."""
+    batches, reports = random_batches(seed, count), []
+    with suppress(StopIteration):
+        while True:
+            batch = batches.send(reports[-1].accepted if reports else None)
+            clock.advance(1)
+            try:
+                reports.append(kb.add(batch))
+            except RefusedError as refusal:
+                reports.append(refusal.report)
+    return reports
+
+
+def answers(kb):
+    """What a reader can learn: every verdict with its witness, and every lineage."""
+    return kb.explanations(kb.ids("claim")), kb.lineages(kb.ids("evidence"))
