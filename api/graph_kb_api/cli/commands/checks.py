@@ -1,0 +1,115 @@
+"""Commands that hold a store to a contract, and the checkers to known faults."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from graph_kb_api.cli.options import DEFAULT_DB, AsOf, Db, Json, reading
+from graph_kb_api.cli.output import console, plain
+
+if TYPE_CHECKING:
+    from graph_kb.checks import AuditReport, CheckReport
+
+app = typer.Typer()
+
+Rules = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        help="A TOML contract. It may name Python files to run. Default: every built-in rule.",
+    ),
+]
+
+
+@app.command(rich_help_panel="Checks")
+def check(
+    rules: Rules = None,
+    at: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="The clock by which claims go stale. Default: now."),
+    ] = None,
+    as_of: AsOf = None,
+    entailment: Annotated[
+        bool,
+        typer.Option("--entailment", help="Ask a model whether each quote bears out its citation."),
+    ] = False,
+    model: Annotated[
+        str | None, typer.Option(help="The model's name or folder. Implies --entailment.")
+    ] = None,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Hold the store to a contract of rules. Exits 1 if an outcome blocks."""
+    from graph_kb.checks import BUILT_IN_RULES, Contract, entailment_rule, run_checks
+
+    with reading(db, as_of) as snapshot:
+        more = [entailment_rule(model)] if entailment or model else []
+        contract = Contract.load(rules, *more) if rules else [*BUILT_IN_RULES.values(), *more]
+        report = run_checks(snapshot, contract, at=at)
+    if not as_json:
+        out = console()
+        out.print(str(report), soft_wrap=True)
+        out.print(f"\nRecords checked: {report.records:,}. Claims among them: {report.claims:,}.")
+    _finish(report, as_json)
+
+
+@app.command(rich_help_panel="Checks")
+def audit(
+    cases: Annotated[
+        list[Path] | None,
+        typer.Argument(help="Files of records, or .json cases. Default: the built-in cases."),
+    ] = None,
+    rules: Rules = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Run this trial alone. Repeatable.")
+    ] = None,
+    baseline: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="An earlier --json report. Only new failures fail."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Test the checkers with known faults and harmless changes, in temporary stores."""
+    from graph_kb.checks import run_audit
+
+    report = run_audit(cases or (), rules, only=only or (), baseline=baseline)
+    if not as_json:
+        _print_audit(report)
+    _finish(report, as_json)
+
+
+def _print_audit(report: "AuditReport") -> None:
+    out = console()
+    for name in dict.fromkeys(trial.name for trial in report.trials):
+        trials = [trial for trial in report.trials if trial.name == name]
+        passed = sum(trial.passed for trial in trials)
+        line = plain(name, "" if passed == len(trials) else "red")
+        line.pad_right(max(24 - len(line), 1))
+        out.print(line + f"{passed}/{len(trials)}  " + plain(trials[0].code or "no change"))
+    notes = {
+        "not applied": report.not_applied,
+        "better than the baseline": report.improvements,
+        "failed": report.failures,
+    }
+    for heading, items in notes.items():
+        for item in items:
+            out.print(plain(f"{heading}: {item}"), soft_wrap=True)
+    out.print()
+    for title, rate in (("Detection", report.detection), ("Preservation", report.preservation)):
+        share = "" if rate.rate is None else f" ({rate.rate:.1%})"
+        out.print(f"{title}: {rate.passed} of {rate.total}{share}")
+    out.print(f"Corpus: {report.digests['corpus']}", soft_wrap=True)
+
+
+def _finish(report: "CheckReport | AuditReport", as_json: bool) -> None:
+    if as_json:
+        # As bytes, so that no locale or line ending changes them.
+        sys.stdout.buffer.write(report.to_bytes())
+        sys.stdout.flush()
+    elif report.passed:
+        console().print("Passed.", style="green")
+    else:
+        console().print("Failed.", style="bold red")
+    raise typer.Exit(0 if report.passed else 1)

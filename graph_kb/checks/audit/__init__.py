@@ -1,0 +1,1 @@
+"""Tests the checkers: with faults that they must catch, and changes that they must ignore."""

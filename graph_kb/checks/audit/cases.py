@@ -1,0 +1,130 @@
+"""The cases of an audit, and the trials that are made from them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import jiter
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from graph_kb.analysis.details import RecordDetails
+from graph_kb.analysis.explanation import Explanation
+from graph_kb.checks.builtin import explanations, standing_evidence
+from graph_kb.checks.files import read_document
+from graph_kb.errors import InputError
+from graph_kb.model.records import InvalidRecordError, parse_record, to_fields
+from graph_kb.model.verdict import QuoteState, Standing, Status
+from graph_kb.snapshot import Snapshot
+
+Fields: TypeAlias = dict[str, Any]
+
+BUILT_IN_CASES = Path(__file__).with_name("corpus")
+
+
+class OwnMutation(BaseModel):
+    """A user's labelled fault: ids to take out of the case, and records to put in."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
+
+    name: str
+    code: str
+    record: str | None = None
+    remove: list[str] = []
+    add: list[Fields] = []
+
+
+class Case(BaseModel):
+    """Records that are accepted as one batch."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
+
+    about: str = ""
+    records: list[Fields]
+    mutations: list[OwnMutation] = []
+
+
+def load_case(path: Path) -> Case:
+    """A `.json` file holds a case; any other is JSON Lines of records."""
+
+    def parse(text: str) -> Any:
+        return jiter.from_json(text.encode(), allow_inf_nan=False, catch_duplicate_keys=True)
+
+    def parse_lines(text: str) -> Any:
+        return {"records": [parse(line) for line in text.split("\n") if line.strip()]}
+
+    format, reader = ("JSON", parse) if path.suffix == ".json" else ("JSON Lines", parse_lines)
+    try:
+        case = Case.model_validate(read_document(path, format, reader))
+        case.records = [to_fields(parse_record(fields)) for fields in case.records]
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"])) or "top"
+        raise InputError(f"{path} is not a case (at `{place}`: {first['msg']}); mend it.") from None
+    except InvalidRecordError as error:
+        raise InputError(f"{path} holds an invalid record: {error}") from None
+    return case
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A case, changed: its batch, a `later` one, an answer to trace, and the days that pass."""
+
+    records: Sequence[Fields]
+    later: Sequence[Fields] = ()
+    answer: str = ""
+    days: int = 0
+
+
+@dataclass(frozen=True)
+class Mutant:
+    """A fault at `target`. It is caught when `code` newly appears, on one of `blamed` if given."""
+
+    target: str
+    code: str
+    variant: Variant
+    blamed: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Original:
+    """A case as it reads untouched, for choosing where to put a fault."""
+
+    records: Sequence[Fields]
+    snapshot: Snapshot
+
+    @cached_property
+    def by_id(self) -> dict[str, Fields]:
+        return {record["id"]: record for record in sorted(self.records, key=lambda r: r["id"])}
+
+    def of_type(self, type: str) -> list[Fields]:
+        return [record for record in self.by_id.values() if record["type"] == type]
+
+    @cached_property
+    def quotes(self) -> list[RecordDetails]:
+        evidence = standing_evidence(self.snapshot)
+        return [each for each in evidence if each.quote and each.quote.state is QuoteState.VERIFIED]
+
+    @cached_property
+    def claims(self) -> list[Explanation]:
+        return list(explanations(self.snapshot, self.snapshot.claims()))
+
+    @property
+    def active(self) -> list[Explanation]:
+        return [each for each in self.claims if each.claim.status is Status.ACTIVE]
+
+    def counted(self) -> Iterator[tuple[str, str]]:
+        """A claim and a piece of evidence that counts for it, once for each such claim."""
+        for each in self.claims:
+            lines = (c for c in each.support.citations if c.standing is Standing.COUNTED)
+            if line := next(lines, None):
+                yield each.claim.id, line.citation.evidence
+
+    def changing(self, id: str, **fields: Any) -> Variant:
+        """With other values in one record. None takes a field out."""
+        changed = {k: v for k, v in (self.by_id[id] | fields).items() if v is not None}
+        return Variant([changed if record["id"] == id else record for record in self.records])
+
+    def adding(self, *records: Fields) -> Variant:
+        return Variant(self.records, later=records)

@@ -1,0 +1,138 @@
+"""The rules that come with graph-kb. No message holds a time or a revision, which stores vary."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, TypeVar
+
+from pydantic import Field
+
+from graph_kb.analysis.claims import AssessedClaim, counted
+from graph_kb.analysis.details import RecordDetails
+from graph_kb.analysis.explanation import Explanation
+from graph_kb.checks.rules import rule
+from graph_kb.model.records import suggest
+from graph_kb.model.selection import ClaimFilter
+from graph_kb.model.verdict import EpistemicState, QuoteState, Standing, Status
+from graph_kb.rules.report import Finding
+from graph_kb.snapshot import Snapshot
+
+_T = TypeVar("_T")
+_PAGE = 2_000
+
+Minimum = Annotated[int, Field(ge=1)]
+# An empty list would select nothing, and so pass everything.
+Statuses = Annotated[tuple[Status, ...], Field(min_length=1)]
+Standings = Annotated[tuple[Standing, ...], Field(min_length=1)]
+Kinds = Annotated[tuple[str, ...], Field(min_length=1)] | None
+
+_ACTIVE = (Status.ACTIVE,)
+
+
+def pages(items: Sequence[_T]) -> Iterator[Sequence[_T]]:
+    return (items[start : start + _PAGE] for start in range(0, len(items), _PAGE))
+
+
+def explanations(snapshot: Snapshot, claims: Sequence[AssessedClaim]) -> Iterator[Explanation]:
+    for page in pages(claims):
+        yield from snapshot.explanations(claim.id for claim in page).values()
+
+
+def standing_evidence(snapshot: Snapshot) -> Iterator[RecordDetails]:
+    """In order of id."""
+    for page in pages(snapshot.ids("evidence")):
+        yield from (each for each in snapshot.records(page).values() if not each.withdrawn_by)
+
+
+def _claims(snapshot: Snapshot, status: Statuses, kind: Kinds) -> list[AssessedClaim]:
+    known = snapshot.policy.half_life_days
+    for name in kind or ():
+        if name not in known:
+            raise ValueError(f"{name!r} is not a kind of claim; {suggest(name, known)}")
+    return snapshot.claims(ClaimFilter(status=status, kind=kind))
+
+
+@rule("has-claims")
+def has_claims(snapshot: Snapshot, *, minimum: Minimum = 1) -> Iterator[Finding]:
+    """An empty store satisfies every other rule."""
+    if (count := snapshot.count_claims()) < minimum:
+        message = f"The store has {counted(count, 'claim')}, and needs {minimum}; check the import."
+        yield Finding("TOO_FEW_CLAIMS", message)
+
+
+@rule("independent-lines")
+def independent_lines(
+    snapshot: Snapshot, *, minimum: Minimum = 2, status: Statuses = _ACTIVE, kind: Kinds = None
+) -> Iterator[Finding]:
+    for claim in _claims(snapshot, status, kind):
+        if claim.support.independent >= minimum:
+            continue
+        lines = f"{counted(claim.support.independent, 'independent line')}, and needs {minimum}"
+        if claim.support.exact:
+            message = f"It has {lines}; cite more evidence, or change its status."
+            yield Finding("TOO_FEW_LINES", message, claim.id)
+        else:
+            message = f"It has at least {lines}; raise the policy's `packing_steps` to know."
+            yield Finding("INEXACT_COUNT", message, claim.id, severity="warning")
+
+
+@rule("not-tainted")
+def not_tainted(
+    snapshot: Snapshot,
+    *,
+    standings: Standings = (Standing.TAINTED,),
+    status: Statuses = _ACTIVE,
+    kind: Kinds = None,
+) -> Iterator[Finding]:
+    for explanation in explanations(snapshot, _claims(snapshot, status, kind)):
+        for cited in explanation.support.citations:
+            if cited.standing in standings:
+                message = (
+                    f"It cites {cited.citation.evidence!r}. {cited.reason} "
+                    f"Retract the citation {cited.citation.id!r}, or change the claim's status."
+                )
+                yield Finding(f"{cited.standing.name}_SUPPORT", message, explanation.claim.id)
+
+
+@rule("not-stale")
+def not_stale(
+    snapshot: Snapshot, *, status: Statuses = _ACTIVE, kind: Kinds = None
+) -> Iterator[Finding]:
+    for claim in _claims(snapshot, status, kind):
+        if claim.epistemic_state is EpistemicState.STALE:
+            message = f"Its support is too old for a {claim.kind}; cite newer, or confirm it."
+            yield Finding("STALE_CLAIM", message, claim.id)
+
+
+@rule("not-disputed")
+def not_disputed(
+    snapshot: Snapshot, *, status: Statuses = (Status.ACTIVE, Status.DISPUTED), kind: Kinds = None
+) -> Iterator[Finding]:
+    """A challenge takes a claim out of `active`, and so out of the other rules' sight."""
+    for claim in _claims(snapshot, status, kind):
+        if claim.epistemic_state is EpistemicState.DISPUTED:
+            message = "It is challenged, contradicted or refuted; settle that, or close the claim."
+            yield Finding("DISPUTED_CLAIM", message, claim.id)
+
+
+@rule("quotes-verified")
+def quotes_verified(snapshot: Snapshot) -> Iterator[Finding]:
+    for evidence in standing_evidence(snapshot):
+        state = evidence.quote and evidence.quote.state
+        if state is QuoteState.UNVERIFIED:
+            message = "There is no text to check its quote against; add its document's text."
+            yield Finding("QUOTE_UNVERIFIED", message, evidence.id)
+        elif state is QuoteState.OUTDATED:
+            message = "Its document's newest version lacks its quote; quote anew, and retract this."
+            yield Finding("QUOTE_OUTDATED", message, evidence.id)
+
+
+BUILT_IN_RULES = {
+    each.id: each
+    for each in (
+        has_claims,
+        independent_lines,
+        not_tainted,
+        not_stale,
+        not_disputed,
+        quotes_verified,
+    )
+}

@@ -1,0 +1,29 @@
+"""The files that checks read, and the canonical form in which they report."""
+
+from collections.abc import Callable, Mapping
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, TypeVar
+
+from graph_kb.errors import InputError
+from graph_kb.model.digests import canonical_json
+
+_T = TypeVar("_T")
+
+
+def read_document(path: Path, format: str, parse: Callable[[str], _T]) -> _T:
+    try:
+        return parse(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid {format} ({error}); mend it.") from None
+
+
+def digest(value: object) -> str:
+    return sha256(canonical_json(value)).hexdigest()
+
+
+def report_bytes(schema: str, body: Mapping[str, Any]) -> bytes:
+    return canonical_json({"schema": schema, "library": version("graph-kb"), **body}) + b"\n"

@@ -1,0 +1,170 @@
+"""Running a contract on a snapshot, and the report that equal input always gives."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from graph_kb.checks.builtin import pages
+from graph_kb.checks.contract import Contract, Outcome
+from graph_kb.checks.files import digest, report_bytes
+from graph_kb.checks.rules import Kind, Rule
+from graph_kb.errors import InputError, StoreError
+from graph_kb.knowledge_base import KnowledgeBase
+from graph_kb.model.content import AUTO_PREFIX
+from graph_kb.model.digests import canonical_json
+from graph_kb.model.records import ACTION_TYPES, RECORD_CLASSES, to_fields
+from graph_kb.model.scalars import parse_time
+from graph_kb.model.selection import ClaimFilter
+from graph_kb.moment import Moment
+from graph_kb.rules.report import Finding, Findings
+from graph_kb.snapshot import Snapshot
+
+# A contract, its TOML file, its rules, or nothing for the built-in rules.
+ContractLike: TypeAlias = Contract | str | Path | Rule | Iterable[Rule] | None
+
+RULE_ERROR = "RULE_ERROR"
+_SCHEMA = "graph-kb.check/1"
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+
+
+@dataclass(frozen=True, slots=True)
+class RuleResult:
+    """What one rule measured, and whether the contract lets that block."""
+
+    id: str
+    version: str
+    kind: Kind
+    config: Mapping[str, Any]
+    outcome: Outcome
+    blocking: bool
+    findings: tuple[Finding, ...]
+    total_findings: int
+
+
+@dataclass(frozen=True, slots=True)
+class CheckReport:
+    """`digests` cover the `input`, the `rules` and the `policy` on what blocks."""
+
+    results: tuple[RuleResult, ...]
+    digests: Mapping[str, str]
+    records: int
+    claims: int
+
+    @property
+    def passed(self) -> bool:
+        return not any(result.blocking for result in self.results)
+
+    def to_bytes(self) -> bytes:
+        """Canonical JSON, the same on any store for equal input and clock."""
+        return report_bytes(_SCHEMA, {"passed": self.passed, **asdict(self)})
+
+    def __str__(self) -> str:
+        lines = []
+        for result in self.results:
+            effect = "" if result.blocking or result.outcome == "satisfied" else " (not blocking)"
+            lines += [f"{result.id}: {result.outcome}{effect}"]
+            lines += [f"  {_printable(str(finding))}" for finding in result.findings]
+            if rest := result.total_findings - len(result.findings):
+                lines += [f"  … and {rest:,} more."]
+        return "\n".join(lines)
+
+
+def _printable(text: str) -> str:
+    return "".join(char if char.isprintable() else "�" for char in " ".join(text.split()))
+
+
+def as_contract(contract: ContractLike) -> Contract:
+    if contract is None:
+        return Contract()
+    if isinstance(contract, (str, Path)):
+        return Contract.load(contract)
+    if isinstance(contract, Contract):
+        return contract
+    return Contract(tuple(contract) if isinstance(contract, Iterable) else (contract,))
+
+
+def run_checks(
+    subject: KnowledgeBase | Snapshot,
+    contract: ContractLike = None,
+    *,
+    at: datetime | str | None = None,
+) -> CheckReport:
+    """Run every rule on one revision. `at` sets the clock by which claims go stale, and no more."""
+    contract, moment = as_contract(contract), subject._moment()
+    if at is not None:
+        try:
+            moment = replace(moment, now=parse_time(at))
+        except ValueError as error:
+            raise InputError(f"{at!r} {error}.") from None
+    snapshot = Snapshot(moment)
+    rules = sorted(contract.rules, key=lambda rule: rule.id)
+    results = tuple(_run(rule, snapshot, contract) for rule in rules)
+    digests = {
+        "input": _digest_of_input(moment),
+        "rules": digest_of_rules(rules),
+        "policy": digest({rule.id: contract.blocking_outcomes(rule) for rule in rules}),
+    }
+    return CheckReport(results, digests, snapshot.count(*RECORD_CLASSES), snapshot.count("claim"))
+
+
+def digest_of_rules(rules: Sequence[Rule]) -> str:
+    return digest({rule.id: [rule.version, rule.kind, rule.settings()] for rule in rules})
+
+
+def findings_of(rule: Rule, snapshot: Snapshot) -> list[Finding]:
+    """All of a rule's findings, in a fixed order; or one that says how the rule failed."""
+    try:
+        return sorted(rule(snapshot), key=lambda f: (f.record or "", f.code, str(f)))
+    except StoreError:
+        raise  # This says nothing about the rule or the content, so there is no report.
+    except (Exception, SystemExit) as error:
+        cause = _ADDRESS.sub("", f"{type(error).__name__}: {error}")
+        return [Finding(RULE_ERROR, f"The rule failed with {_printable(cause):.500}")]
+
+
+def _run(rule: Rule, snapshot: Snapshot, contract: Contract) -> RuleResult:
+    found, findings = findings_of(rule, snapshot), Findings()
+    findings.extend(found)
+    outcome: Outcome = "undetermined" if found else "satisfied"
+    if findings.has_errors:
+        outcome = "error" if any(f.code == RULE_ERROR for f in found) else "violated"
+    blocks = outcome in contract.blocking_outcomes(rule)
+    identity = (rule.id, rule.version, rule.kind, rule.settings())
+    return RuleResult(*identity, outcome, blocks, findings.first(), findings.total)
+
+
+def _digest_of_input(moment: Moment) -> str:
+    """Content alone: no salt, hash, time or number of a revision, since equal stores vary in them.
+
+    The clock, and the times at which records were written, count through each claim's state.
+    """
+    view, hash, actions = moment.view, sha256(), []
+    for page in pages(view.ids(RECORD_CLASSES.keys())):
+        for id, entry in sorted(view.entries(page).items()):
+            writer = entry.actor
+            hash.update(canonical_json([to_fields(entry.record), writer.kind, writer.role]))
+            if entry.record.type in ACTION_TYPES and not id.startswith(AUTO_PREFIX):
+                actions.append((entry.order, id))
+    hash.update(canonical_json([id for _, id in sorted(actions)]))
+    for id, verdict in view.find_claims(ClaimFilter(), moment.now).items():
+        states = [verdict.status, verdict.state_at(moment.now), verdict.coherence]
+        hash.update(canonical_json([id, *states, verdict.support, verdict.refutation]))
+    return hash.hexdigest()
+
+
+def assert_checks(
+    subject: KnowledgeBase | Snapshot,
+    contract: ContractLike = None,
+    *,
+    at: datetime | str | None = None,
+) -> CheckReport:
+    """`run_checks` for a test: raises an `AssertionError` that lists the findings."""
+    __tracebackhide__ = True  # pytest shows the caller's line instead.
+    report = run_checks(subject, contract, at=at)
+    if not report.passed:
+        raise AssertionError(f"The knowledge base breaks its contract.\n{report}")
+    return report
