@@ -1,0 +1,215 @@
+"""Commands that serve a store, query it, and look after it."""
+
+import json
+import math
+import os
+import sys
+from typing import Annotated, Any, Literal
+
+import typer
+from rich.table import Table
+
+from graph_kb_api.cli.options import DEFAULT_DB, Db, Json, open_kb
+from graph_kb_api.cli.output import console, plain, print_json
+from graph_kb_api.server.settings import Settings
+
+app = typer.Typer()
+tokens = typer.Typer(help="Make, list and revoke the server's tokens.", no_args_is_help=True)
+app.add_typer(tokens, name="token", rich_help_panel="Server")
+
+_DEFAULT = Settings()
+_STATUS_OF_ERROR = {"STORE_UNAVAILABLE": 3}
+
+
+def _option(name: str, help: str, **options: Any) -> Any:
+    return typer.Option(envvar=f"GRAPH_KB_{name}", help=help, **options)
+
+
+def _limit(name: str, help: str, least: float = 1) -> Any:
+    return _option(name, help, min=least, rich_help_panel="Limits")
+
+
+@app.command(rich_help_panel="Server")
+def serve(
+    host: Annotated[str, _option("HOST", "Any but loopback needs a token.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+    workers: Annotated[int, _option("WORKERS", "Server processes.", min=1)] = 1,
+    public_read: Annotated[
+        bool, typer.Option("--public-read", envvar="GRAPH_KB_PUBLIC_READ", help="Let anyone read.")
+    ] = False,
+    cors_origin: Annotated[
+        list[str] | None, _option("CORS_ORIGINS", "A site whose pages may call the API.")
+    ] = None,
+    log_level: Annotated[
+        Literal["debug", "info", "warning", "error"], _option("LOG_LEVEL", "What to log.")
+    ] = "info",
+    max_body_bytes: Annotated[
+        int, _limit("MAX_BODY_BYTES", "The size of a request or a WebSocket message.")
+    ] = _DEFAULT.max_body_bytes,
+    max_depth: Annotated[int, _limit("MAX_DEPTH", "Nested fields.")] = _DEFAULT.max_depth,
+    max_aliases: Annotated[
+        int, _limit("MAX_ALIASES", "Aliases in a query.", 0)
+    ] = _DEFAULT.max_aliases,
+    max_tokens: Annotated[
+        int, _limit("MAX_TOKENS", "Words and punctuation in a query.")
+    ] = _DEFAULT.max_tokens,
+    max_cost: Annotated[
+        int, _limit("MAX_COST", "The fields that a query could return.")
+    ] = _DEFAULT.max_cost,
+    max_page_size: Annotated[
+        int, _limit("MAX_PAGE_SIZE", "The largest `first`.")
+    ] = _DEFAULT.max_page_size,
+    request_seconds: Annotated[
+        float, _limit("REQUEST_SECONDS", "The time for a query.", 0.001)
+    ] = _DEFAULT.request_seconds,
+    writes_per_minute: Annotated[
+        int, _limit("WRITES_PER_MINUTE", "For each token, in each process.")
+    ] = _DEFAULT.writes_per_minute,
+    max_subscriptions: Annotated[
+        int, _limit("MAX_SUBSCRIPTIONS", "Operations at once on a WebSocket.")
+    ] = _DEFAULT.max_subscriptions,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Serve GraphQL, imports and the explorer. Creates the store if needed."""
+    from graph_kb_api.server import running
+
+    running.serve(
+        db,
+        host=host,
+        port=port,
+        workers=workers,
+        log_level=log_level,
+        public_read=public_read,
+        cors_origins=[origin.rstrip("/").lower() for origin in cors_origin or ()],
+        max_body_bytes=max_body_bytes,
+        max_depth=max_depth,
+        max_aliases=max_aliases,
+        max_tokens=max_tokens,
+        max_cost=max_cost,
+        max_page_size=max_page_size,
+        request_seconds=request_seconds,
+        writes_per_minute=writes_per_minute,
+        max_subscriptions=max_subscriptions,
+    )
+
+
+@app.command(rich_help_panel="Server")
+def query(
+    graphql: Annotated[str, typer.Argument(help="A query or a mutation; - is standard input.")],
+    variables: Annotated[str, typer.Option(metavar="JSON", help="Its variables.")] = "{}",
+    operation: Annotated[str | None, typer.Option(help="Which operation, if several.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="The result is always JSON.")] = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Print the response to a GraphQL operation, with no server. Errors exit 1."""
+    import asyncio
+
+    from graph_kb import InputError
+    from graph_kb_api.graphql.execution import execute
+    from graph_kb_api.server.access import Caller, Gate
+
+    try:
+        values = json.loads(variables)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f'--variables is not JSON ({error}); write {{"id": "c1"}}.') from None
+    text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if graphql == "-" else graphql
+    # Whoever can open the store has no one to share it with, so only the page size is limited.
+    most = sys.maxsize
+    settings = Settings(
+        max_depth=100, max_aliases=most, max_tokens=most, max_cost=most, request_seconds=math.inf
+    )
+    with open_kb(db) as kb:
+        caller, gate = Caller(kb.actor), Gate(kb, settings)
+        response = asyncio.run(execute(kb, gate, settings, caller, text, values, operation))
+    print_json(response)
+    codes = [error["extensions"]["code"] for error in response.get("errors", ())]
+    raise typer.Exit(max((_STATUS_OF_ERROR.get(code, 1) for code in codes), default=0))
+
+
+@tokens.command("create")
+def create_token(
+    name: Annotated[str, typer.Argument(help="Who writes with it. The log shows this name.")],
+    role: Annotated[
+        Literal["reader", "contributor", "curator", "admin"],
+        typer.Option(help="What it may write."),
+    ] = "reader",
+    kind: Annotated[
+        Literal["human", "service", "ai"], typer.Option(help="Only a human confirms or reviews.")
+    ] = "human",
+    secret_from: Annotated[
+        str | None,
+        typer.Option(metavar="VARIABLE", help="Take the secret from this environment variable."),
+    ] = None,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Make a token, and print its secret this once. From then on the server needs tokens."""
+    from graph_kb import Actor, InputError
+
+    if secret_from is not None and not os.environ.get(secret_from):
+        raise InputError("The variable that --secret-from names is not set; set it to the secret.")
+    try:
+        actor = Actor(name, kind, role)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    with open_kb(db, create=True) as kb:
+        token, secret = kb.create_token(actor, secret=secret_from and os.environ[secret_from])
+    shown = None if secret_from else secret
+    if as_json:
+        print_json({"token": token, "secret": shown})
+        return
+    state = "is revoked" if token.revoked_at else f"writes as {name} ({kind}, {role})"
+    console(stderr=True).print(plain(f"The token {token.id} {state}."))
+    if shown:
+        print(shown)
+
+
+@tokens.command("list")
+def list_tokens(as_json: Json = False, db: Db = DEFAULT_DB) -> None:
+    """List the tokens, revoked ones too. Secrets are not stored."""
+    with open_kb(db) as kb:
+        found = kb.tokens()
+    if as_json:
+        print_json(found)
+        return
+    table = Table("Id", "Name", "Kind", "Role", "Created", "Revoked", box=None)
+    for token in found:
+        actor, times = token.actor, (token.created_at, token.revoked_at)
+        dates = (f"{time:%Y-%m-%d %H:%M}" if time else "" for time in times)
+        table.add_row(token.id, plain(actor.name), actor.kind, actor.role, *dates)
+    console().print(table if found else "No tokens. `graph-kb token create` makes one.")
+
+
+@tokens.command("revoke")
+def revoke_token(
+    id: Annotated[str, typer.Argument(help="The token's id, from `token list`.")],
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """End a token at once, on every server and open subscription."""
+    with open_kb(db) as kb:
+        token = kb.revoke_token(id)
+    if as_json:
+        print_json(token)
+    else:
+        console().print(plain(f"Revoked the token {token.id} of {token.actor.name}."))
+
+
+@app.command(rich_help_panel="Server")
+def doctor(as_json: Json = False, db: Db = DEFAULT_DB) -> None:
+    """Check the installation, the store and its tokens, and say what to mend. Writes nothing."""
+    from graph_kb_api.server.doctor import examine
+
+    checks = examine(db)
+    if as_json:
+        print_json(checks)
+    else:
+        styles = {"ok": "green", "note": "yellow", "failed": "red"}
+        table = Table(box=None, show_header=False)
+        for check in checks:
+            table.add_row(
+                plain(check.result, styles[check.result]), check.name, plain(check.detail)
+            )
+        console().print(table)
+    failed = [check.name for check in checks if check.result == "failed"]
+    raise typer.Exit(3 if "store" in failed else 1 if failed else 0)

@@ -1,0 +1,1 @@
+"""The GraphQL schema, and the one way to run an operation against it."""

@@ -1,0 +1,60 @@
+"""The schema's enums. Their values come from the model, so the two cannot drift apart."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any, get_args
+
+import strawberry
+
+from graph_kb import Balance, ClaimOrder, Coherence, EpistemicState, QuoteState, Standing, Status
+from graph_kb.model import actions, actors, content, graph, records
+from graph_kb.results import ClusterLink, ClusterOrder, Direction, SuggestionKind, TaskKind
+
+_STANDINGS = """Whether a citation counts, or else the first reason why not.
+
+- COUNTED: one of the largest set of pairwise independent citations.
+- SHARED_ORIGIN: eligible, but it shares an origin with a counted one.
+- UNVERIFIED: the policy wants verified quotes, and a root of its lineage has none.
+- UNATTRIBUTED: a root of its lineage has no source.
+- INFERRED: its lineage relies on a premise.
+- AI_OUTPUT: its lineage holds something that an AI said or wrote.
+- WEAK: its strength is under the policy's minimum.
+- TAINTED: an ancestor is withdrawn or outdated, or a premise is no longer admissible.
+- OUTDATED: the newest version of its document lacks the quote.
+- RETRACTED: it is retracted, or its evidence is withdrawn."""
+
+strawberry.enum(Standing, description=_STANDINGS)
+for _enum in (
+    *(Balance, ClaimOrder, Coherence, EpistemicState, QuoteState, Status),
+    *(ClusterLink, ClusterOrder, Direction, SuggestionKind, TaskKind),
+):
+    strawberry.enum(_enum, description=_enum.__doc__)
+
+
+def _of(name: str, values: Iterable[str], description: str) -> Any:
+    make: Any = StrEnum
+    return strawberry.enum(make(name, {v.upper(): v for v in values}), description=description)
+
+
+if TYPE_CHECKING:
+    ActionType = StrEnum
+    ActorKind = StrEnum
+    EdgeType = StrEnum
+    Role = StrEnum
+    SettableStatus = StrEnum
+    Severity = StrEnum
+    SourceKind = StrEnum
+    Stance = StrEnum
+    Tier = StrEnum
+else:
+    ActionType = _of("ActionType", records.ACTION_TYPES, "The kinds of action.")
+    ActorKind = _of("ActorKind", actors.ACTOR_KINDS, "Only a human confirms or reviews.")
+    EdgeType = _of("EdgeType", graph.EDGE_TYPES, "How one record bears on another.")
+    Role = _of("Role", actors.ROLES, "What an actor may write. Each includes those before it.")
+    SettableStatus = _of(
+        "SettableStatus", get_args(actions.SettableStatus), "Only a challenge makes DISPUTED."
+    )
+    Severity = _of("Severity", ("error", "warning"), "One error refuses a whole batch.")
+    SourceKind = _of("SourceKind", get_args(content.SourceKind), "What an AI says never counts.")
+    Stance = _of("Stance", get_args(content.Stance), "What evidence says about a claim.")
+    Tier = _of("Tier", get_args(content.Tier), "A system of record can make a claim authoritative.")

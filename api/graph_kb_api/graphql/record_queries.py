@@ -1,0 +1,159 @@
+"""Root fields that look records up, and list them."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+import strawberry
+
+import graph_kb
+from graph_kb import Balance, ClaimOrder, Coherence, EpistemicState, Status
+from graph_kb.model.records import ACTION_TYPES
+from graph_kb.model.scalars import normal_id
+from graph_kb_api.graphql import enums
+from graph_kb_api.graphql.actions import Action
+from graph_kb_api.graphql.claims import Claim
+from graph_kb_api.graphql.context import Info, When
+from graph_kb_api.graphql.documents import Document, Source
+from graph_kb_api.graphql.evidence import Algorithm, Evidence
+from graph_kb_api.graphql.fields import After, First, about, field
+from graph_kb_api.graphql.log import Policy, Revision, revision_in
+from graph_kb_api.graphql.nodes import Actor, Node
+from graph_kb_api.graphql.paging import Connection, each, fetched_page, read_cursor
+from graph_kb_api.graphql.scope import Scope
+
+
+@strawberry.input(description="Every condition given must hold. A list matches any of its items.")
+class ClaimFilter:
+    ids: list[strawberry.ID] | None = about("Only these claims.", default=None)
+    status: list[Status] | None = about("With one of these statuses.", default=None)
+    epistemic_state: list[EpistemicState] | None = about("In one of these states.", default=None)
+    coherence: list[Coherence] | None = about("With one of these coherences.", default=None)
+    balance: list[Balance] | None = about("With one of these balances.", default=None)
+    kind: list[str] | None = about("Of one of these kinds.", default=None)
+    contested: bool | None = about("Contested, or not.", default=None)
+    min_independent: int | None = about("With at least this many lines for it.", default=None)
+    max_independent: int | None = about("With at most this many lines for it.", default=None)
+
+
+def _lookup(cls: type[Node], description: str) -> Any:
+    async def resolve(info: Info, id: strawberry.ID, as_of: When = None) -> Any:
+        return await info.context.scope(as_of).node(id, cls)
+
+    return strawberry.field(resolve, description=description, graphql_type=cls | None)
+
+
+def _listing(type: str, cls: Any, description: str) -> Any:
+    def resolve(info: Info, first: First = None, after: After = None, as_of: When = None) -> Any:
+        return _stored(info.context.scope(as_of), [type], first, after)
+
+    return strawberry.field(resolve, description=description, graphql_type=Connection[cls])
+
+
+def _stored(
+    scope: Scope, types: Sequence[str], first: int | None, after: str | None
+) -> Connection[Any]:
+    (last,) = ("",) if after is None else read_cursor(after, str)
+    return fetched_page(
+        lambda limit: scope.snapshot.ids(*types, after=last, limit=limit),
+        lambda: scope.snapshot.count(*types),
+        lambda id: (id,),
+        scope.nodes,
+        first,
+        after,
+    )
+
+
+@strawberry.type
+class RecordQuery:
+    node = _lookup(Node, "Any record; null if there is none with this id.")
+    claim = _lookup(Claim, "A claim, with its states and counts.")
+    evidence = _lookup(Evidence, "A piece of evidence.")
+    document = _lookup(Document, "One version of a document.")
+    source = _lookup(Source, "A source.")
+    algorithm = _lookup(Algorithm, "An algorithm. Its id is `algorithm:NAME@VERSION`.")
+    action = _lookup(Action, "An action.")
+    all_evidence = _listing("evidence", Evidence, "All evidence, by id.")
+    documents = _listing("document", Document, "All documents, by id.")
+    sources = _listing("source", Source, "All sources, by id.")
+    algorithms = _listing("algorithm", Algorithm, "All algorithms, by id.")
+
+    @field("Actions, by id. `revisions` has them in order of time.")
+    def actions(
+        self,
+        info: Info,
+        types: list[enums.ActionType] | None = None,
+        first: First = None,
+        after: After = None,
+        as_of: When = None,
+    ) -> Connection[Action]:
+        names = ACTION_TYPES if types is None else [type.value for type in types]
+        return _stored(info.context.scope(as_of), names, first, after)
+
+    @field("The claims that match a filter.")
+    def claims(
+        self,
+        info: Info,
+        filter: ClaimFilter | None = None,
+        order_by: ClaimOrder = ClaimOrder.ID,
+        first: First = None,
+        after: After = None,
+        as_of: When = None,
+    ) -> Connection[Claim]:
+        scope, conditions = info.context.scope(as_of), dict(vars(filter)) if filter else {}
+        if filter and filter.ids:
+            conditions["ids"] = [normal_id(id) for id in filter.ids]
+        where = graph_kb.ClaimFilter(**conditions)
+        last = None if after is None else read_cursor(after, int, str)
+        return fetched_page(
+            lambda limit: scope.snapshot.claims(where, order=order_by, after=last, limit=limit),
+            lambda: scope.snapshot.count_claims(where),
+            lambda claim: claim.position(order_by),
+            each(lambda claim: Claim.of(scope, claim)),
+            first,
+            after,
+        )
+
+
+@strawberry.type
+class LogQuery:
+    @field("The revision that this whole request reads; 0 if none yet.")
+    def revision(self, info: Info, as_of: When = None) -> int:
+        return info.context.scope(as_of).snapshot.revision
+
+    @field("One revision; null if there is none with this number.")
+    async def revision_by_number(self, info: Info, number: int) -> Revision | None:
+        return await revision_in(info.context.scope(), number)
+
+    @field("The log.")
+    def revisions(
+        self,
+        info: Info,
+        newest_first: bool = True,
+        first: First = None,
+        after: After = None,
+        as_of: When = None,
+    ) -> Connection[Revision]:
+        scope = info.context.scope(as_of)
+        newest = scope.snapshot.revision
+        last = None if after is None else read_cursor(after, int)[0]
+        if newest_first:
+            numbers = range(newest if last is None else min(last - 1, newest), 0, -1)
+        else:
+            numbers = range(max(last or 0, 0) + 1, newest + 1)
+
+        def build(wanted: Sequence[int]) -> list[Revision]:
+            headers = scope.snapshot.revisions(wanted)
+            return [Revision(scope=scope, header=headers[number]) for number in wanted]
+
+        return fetched_page(
+            lambda limit: numbers[:limit], lambda: newest, lambda n: (n,), build, first, after
+        )
+
+    @field("The policy in force.")
+    def policy(self, info: Info, as_of: When = None) -> Policy:
+        snapshot = info.context.scope(as_of).snapshot
+        return Policy(values=snapshot.policy, version=snapshot.policy_version)
+
+    @field("Who you write as; null if you are anonymous.")
+    def viewer(self, info: Info) -> Actor | None:
+        return cast(Actor | None, info.context.caller.actor)

@@ -1,0 +1,47 @@
+"""The schema. `python -m graph_kb_api.graphql.schema` prints it."""
+
+from datetime import datetime
+
+import strawberry
+from graphql import GraphQLError
+from strawberry.schema.config import StrawberryConfig
+
+from graph_kb.model.scalars import parse_time
+from graph_kb_api.graphql.analysis_queries import AnalysisQuery
+from graph_kb_api.graphql.catalogue import NODE_CLASSES
+from graph_kb_api.graphql.mutation import Mutation
+from graph_kb_api.graphql.record_queries import LogQuery, RecordQuery
+from graph_kb_api.graphql.subscription import Subscription
+
+
+@strawberry.type(description="One request reads one revision, whatever is written meanwhile.")
+class Query(AnalysisQuery, LogQuery, RecordQuery):
+    pass
+
+
+def _read_time(value: object) -> datetime:
+    try:
+        return parse_time(value)
+    except ValueError as error:
+        raise GraphQLError(f"The value {error}.") from None
+
+
+_DATE_TIME = strawberry.scalar(
+    name="DateTime",
+    description="ISO 8601. As input, a year, month or date means its start, and no zone is UTC.",
+    serialize=datetime.isoformat,
+    parse_value=_read_time,
+)
+
+schema = strawberry.Schema(
+    Query,
+    Mutation,
+    Subscription,
+    types=NODE_CLASSES,
+    config=StrawberryConfig(scalar_map={datetime: _DATE_TIME}),
+)
+# What graphql-core validates and executes against.
+executable = schema._schema
+
+if __name__ == "__main__":
+    print(schema)

@@ -1,0 +1,39 @@
+"""The web application."""
+
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+
+from graph_kb import KnowledgeBase
+from graph_kb_api import explorer
+from graph_kb_api.server import endpoints
+from graph_kb_api.server.access import Gate
+from graph_kb_api.server.metrics import Metrics
+from graph_kb_api.server.middleware import CheckSite, LimitBody, Observe
+from graph_kb_api.server.settings import Settings
+from graph_kb_api.server.sockets import graphql_socket
+
+_DEFAULTS = Settings()
+
+
+def create_app(kb: KnowledgeBase, settings: Settings = _DEFAULTS) -> Starlette:
+    """The API and the explorer over an open store, which the caller closes."""
+    gate, metrics = Gate(kb, settings), Metrics()
+    routes: list[BaseRoute] = [
+        Route("/graphql", endpoints.graphql, methods=["POST"]),
+        WebSocketRoute("/graphql", graphql_socket),
+        Route("/import", endpoints.import_records, methods=["POST"]),
+        Route("/health", endpoints.health),
+        Route("/ready", endpoints.ready),
+        Route("/metrics", endpoints.metrics),
+        *explorer.routes(),
+    ]
+    middleware = [
+        Middleware(Observe, metrics),
+        Middleware(CheckSite, gate, settings),
+        Middleware(LimitBody, settings.max_body_bytes),
+    ]
+    app = Starlette(routes=routes, middleware=middleware)
+    app.state.kb, app.state.gate, app.state.settings = kb, gate, settings
+    app.state.metrics = metrics
+    return app

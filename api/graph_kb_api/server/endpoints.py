@@ -1,0 +1,124 @@
+"""The HTTP routes of the API."""
+
+import io
+import json
+from collections.abc import Awaitable, Callable
+from functools import wraps
+from typing import Any, TypeAlias, cast
+
+import jiter
+from prometheus_client import CONTENT_TYPE_LATEST
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from graph_kb import GraphKBError, InputError, RefusedError
+from graph_kb_api.graphql.execution import execute
+from graph_kb_api.server.access import AccessDeniedError, Caller
+from graph_kb_api.server.failures import Failure, failure_response
+from graph_kb_api.server.workers import in_reader, in_writer
+
+_Endpoint: TypeAlias = Callable[[Request], Awaitable[Response]]
+_GRAPHQL_RESPONSE = "application/graphql-response+json"
+
+
+def _explaining(endpoint: _Endpoint) -> _Endpoint:
+    """Answer for our own errors here, inside CORS, so that a page can read them."""
+
+    @wraps(endpoint)
+    async def answer(request: Request) -> Response:
+        try:
+            return await endpoint(request)
+        except (AccessDeniedError, GraphKBError) as error:
+            return failure_response(error)
+        except HTTPException as error:
+            code = "LIMIT_EXCEEDED" if error.status_code == 413 else "BAD_REQUEST"
+            return Failure(error.status_code, code, error.detail).response()
+
+    return answer
+
+
+async def _admit(request: Request) -> Caller:
+    caller: Caller = await run_in_threadpool(request.app.state.gate.admit, request)
+    request.state.caller = caller
+    return caller
+
+
+async def _body(request: Request, media_type: str) -> bytes:
+    # A page cannot send either type to another site without asking first.
+    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != media_type:
+        raise HTTPException(415, f"This route reads {media_type}; set Content-Type to that.")
+    return await request.body()
+
+
+def _read_request(body: bytes) -> dict[str, Any]:
+    try:
+        fields = jiter.from_json(body, allow_inf_nan=False)
+    except ValueError as error:
+        raise InputError(f"The body is not valid JSON ({error}); mend it.") from None
+    if not isinstance(fields, dict):
+        raise InputError('The body must be one object; send {"query": "{ revision }"}.')
+    return fields
+
+
+@_explaining
+async def graphql(request: Request) -> Response:
+    state, caller = request.app.state, await _admit(request)
+    fields = await in_reader(_read_request, await _body(request, "application/json"))
+    arguments = (fields.get(name) for name in ("variables", "operationName"))
+    result = await execute(
+        state.kb, state.gate, state.settings, caller, cast(str, fields.get("query")), *arguments
+    )
+    for error in result.get("errors", ()):
+        state.metrics.errors.labels(error["extensions"]["code"]).inc()
+    content = await run_in_threadpool(json.dumps, result, separators=(",", ":"))
+    # As GraphQL over HTTP has it: only the newer media type tells a bad request by its status.
+    if _GRAPHQL_RESPONSE in request.headers.get("accept", ""):
+        return Response(content, 200 if "data" in result else 400, media_type=_GRAPHQL_RESPONSE)
+    return Response(content, media_type="application/json")
+
+
+@_explaining
+async def import_records(request: Request) -> Response:
+    state = request.app.state
+    actor = state.gate.admit_write(await _admit(request))
+    dry_run = _is_dry_run(request)
+    lines = io.BytesIO(await _body(request, "application/x-ndjson"))
+    writer = state.kb.acting_as(actor)
+    try:
+        report = await in_writer(lambda: writer.import_json_lines(lines, dry_run=dry_run))
+    except RefusedError as refusal:
+        report = refusal.report
+    status = 200 if report.accepted else 403 if report.forbidden else 422
+    return Response(json.dumps(report.to_json()), status, media_type="application/json")
+
+
+def _is_dry_run(request: Request) -> bool:
+    """Strict, since a misspelt dry run must not become a write."""
+    given = [(name, value.lower()) for name, value in request.query_params.multi_items()]
+    if given in ([("dry_run", "true")], [("dry_run", "1")]):
+        return True
+    if given in ([], [("dry_run", "false")], [("dry_run", "0")]):
+        return False
+    raise InputError("The only option is `dry_run`; give ?dry_run=true or ?dry_run=false.")
+
+
+async def health(request: Request) -> Response:
+    """The process is alive. It does not touch the store."""
+    return JSONResponse({"status": "ok"})
+
+
+@_explaining
+async def ready(request: Request) -> Response:
+    """The store answers."""
+    await run_in_threadpool(lambda: request.app.state.kb.revision)
+    return JSONResponse({"status": "ready"})
+
+
+@_explaining
+async def metrics(request: Request) -> Response:
+    await _admit(request)
+    state = request.app.state
+    state.metrics.revision.set(await run_in_threadpool(lambda: state.kb.revision))
+    return Response(await run_in_threadpool(state.metrics.render), media_type=CONTENT_TYPE_LATEST)

@@ -1,0 +1,138 @@
+"""What every request passes through, the explorer's too."""
+
+import logging
+import re
+import time
+from uuid import uuid4
+
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import ClientDisconnect, HTTPConnection
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+from graph_kb_api.server.access import AccessDeniedError, Gate
+from graph_kb_api.server.failures import Failure, failure_response
+from graph_kb_api.server.logs import request_id
+from graph_kb_api.server.metrics import Metrics
+from graph_kb_api.server.settings import Settings
+from graph_kb_api.server.sites import is_local, is_same_origin
+
+logger = logging.getLogger(__name__)
+
+# CORS opens only these. They take no cookies, unlike the explorer's routes.
+_API_PATHS = ("/graphql", "/import")
+_PROBES = ("/health", "/ready")
+_SAFE_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
+
+
+class Observe:
+    """Gives a request its id, logs and counts it, and answers for whatever it raises."""
+
+    def __init__(self, app: ASGIApp, metrics: Metrics) -> None:
+        self._app, self._metrics = app, metrics
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        given = Headers(scope=scope).get("x-request-id", "")
+        id = given if _SAFE_ID.fullmatch(given) else uuid4().hex
+        request_id.set(id)
+        start, status = time.perf_counter(), 0
+
+        async def send_marked(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status, headers = message["status"], MutableHeaders(scope=message)
+                headers["X-Request-ID"] = id
+                headers.setdefault("X-Content-Type-Options", "nosniff")
+            elif not status:
+                status = 101 if message["type"] == "websocket.accept" else 403
+            await send(message)
+
+        try:
+            await self._app(scope, receive, send_marked)
+        except ClientDisconnect:
+            status = 499
+        except Exception as error:
+            response = failure_response(error)
+            if not status:
+                answer = response if scope["type"] == "http" else WebSocketClose(1008)
+                await answer(scope, receive, send_marked)
+        finally:
+            self._record(scope, status, time.perf_counter() - start)
+
+    def _record(self, scope: Scope, status: int, seconds: float) -> None:
+        # The route's pattern, not the path, so that callers cannot mint labels.
+        route = getattr(scope.get("route"), "path", "other")
+        self._metrics.requests.labels(route, status).inc()
+        if scope["type"] == "http":
+            self._metrics.seconds.labels(route).observe(seconds)
+        caller = scope.get("state", {}).get("caller")
+        fields = {
+            "method": scope.get("method", "WEBSOCKET"),
+            "path": scope["path"],
+            "status": status,
+            "ms": round(seconds * 1000, 1),
+            "actor": caller and caller.actor and caller.actor.name,
+            "token": caller and caller.token_id,
+        }
+        level = logging.DEBUG if route in _PROBES and status == 200 else logging.INFO
+        logger.log(level, "request", extra={"fields": fields})
+
+
+class CheckSite:
+    """Keeps other sites' pages out, except from the API where CORS is set up for them."""
+
+    def __init__(self, app: ASGIApp, gate: Gate, settings: Settings) -> None:
+        self._app, self._gate, self._origins = app, gate, settings.cors_origins
+        self._with_cors = CORSMiddleware(
+            app,
+            allow_origins=self._origins,
+            allow_methods=["POST"],
+            allow_headers=["Authorization", "Content-Type", "X-Request-ID"],
+            expose_headers=["X-Request-ID", "Retry-After"],
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan" or scope["path"] in _PROBES:
+            return await self._app(scope, receive, send)
+        connection = HTTPConnection(scope)
+        if not is_local(connection):
+            await run_in_threadpool(self._gate.check_host, connection)
+        if is_same_origin(connection) or scope.get("method") in ("GET", "HEAD"):
+            return await self._app(scope, receive, send)
+        is_listed = "*" in self._origins or connection.headers["origin"] in self._origins
+        if not (is_listed and scope["path"] in _API_PATHS):
+            message = "Pages of other sites may not call this server; list one with --cors-origin."
+            raise AccessDeniedError(403, message)
+        return await self._with_cors(scope, receive, send)
+
+
+class LimitBody:
+    """Refuses a body that is too large: unread if it says its size, or else as it arrives."""
+
+    def __init__(self, app: ASGIApp, most: int) -> None:
+        self._app, self._most = app, most
+        self._message = f"The body is over {most:,} bytes; split it, or use `graph-kb import`."
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        declared = Headers(scope=scope).get("content-length", "")
+        if declared.isdecimal() and float(declared) > self._most:
+            refusal = Failure(413, "LIMIT_EXCEEDED", self._message).response()
+            return await refusal(scope, receive, send)
+        size = 0
+
+        async def receive_counted() -> Message:
+            nonlocal size
+            message = await receive()
+            size += len(message.get("body", b""))
+            if size > self._most:
+                raise HTTPException(413, self._message)
+            return message
+
+        return await self._app(scope, receive_counted, send)

@@ -1,0 +1,111 @@
+"""Starting and stopping the server."""
+
+import json
+import os
+import signal
+import socket
+import sys
+import threading
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager
+from dataclasses import asdict
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import uvicorn
+from starlette.applications import Starlette
+
+from graph_kb import InputError, KnowledgeBase
+from graph_kb_api.server.app import create_app
+from graph_kb_api.server.logs import log_config
+from graph_kb_api.server.metrics import SHARED_FOLDER_VARIABLE
+from graph_kb_api.server.settings import Settings
+from graph_kb_api.server.sites import is_loopback
+
+# How a worker process learns what to serve.
+_HANDOVER_VARIABLE = "GRAPH_KB_WORKER"
+_SHUTDOWN_SECONDS = 30
+
+
+def serve(
+    location: str,
+    *,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    workers: int = 1,
+    log_level: str = "info",
+    **options: Any,
+) -> None:
+    """Serve a store, creating it if needed, until a signal. `options` are `Settings`."""
+    settings = Settings(**options)
+    with KnowledgeBase(location) as kb, ExitStack() as stack:
+        has_tokens = kb.has_tokens()
+        if not has_tokens and not is_loopback(host):
+            raise InputError(
+                f"With no tokens, anyone who can reach {host or 'this machine'} would be an admin. "
+                "Run `graph-kb token create NAME --role admin` first, or listen on 127.0.0.1."
+            )
+        port = _free_port(host, port)
+        address = f"[{host}]" if ":" in host else host
+        mode = "" if has_tokens else " (no tokens: every caller on this machine is an admin)"
+        print(f"Serving http://{address}:{port}/{mode}", file=sys.stderr, flush=True)
+        if workers > 1:
+            folder = stack.enter_context(TemporaryDirectory(prefix="graph-kb-metrics-"))
+            handover = json.dumps({"location": location, "settings": asdict(settings)})
+            os.environ.update({_HANDOVER_VARIABLE: handover, SHARED_FOLDER_VARIABLE: folder})
+        stack.enter_context(_returning_on_signals())
+        uvicorn.run(
+            f"{__name__}:worker_app" if workers > 1 else create_app(kb, settings),
+            factory=workers > 1,
+            host=host,
+            port=port,
+            workers=workers,
+            log_config=log_config(log_level),
+            access_log=False,
+            server_header=False,
+            ws="websockets-sansio",
+            ws_max_size=settings.max_body_bytes,
+            timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+            timeout_worker_healthcheck=60,
+        )
+
+
+def worker_app() -> Starlette:
+    """The application of one of several worker processes."""
+    handover = json.loads(os.environ[_HANDOVER_VARIABLE])
+    kb = KnowledgeBase(handover["location"], create=False)
+
+    @asynccontextmanager
+    async def closing_store(_: object) -> AsyncIterator[None]:
+        with kb:
+            yield
+
+    app = create_app(kb, Settings(**handover["settings"]))
+    app.router.lifespan_context = closing_store
+    return app
+
+
+def _free_port(host: str, port: int) -> int:
+    """Uvicorn would log a failure to bind and exit, so try first. Port 0 picks one."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        with socket.create_server((host, port), family=family) as probe:
+            return int(probe.getsockname()[1])
+    except (OSError, OverflowError, TypeError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        message = f"Cannot listen on {host}:{port}: {cause}. Choose another --port or --host."
+        raise InputError(message) from None
+
+
+@contextmanager
+def _returning_on_signals() -> Iterator[None]:
+    """Uvicorn raises the signal again once it has drained, which would skip closing the store."""
+    is_main = threading.current_thread() is threading.main_thread()
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler) if is_main else None
+    try:
+        yield
+    except KeyboardInterrupt:
+        pass
+    finally:
+        if previous is not None:
+            signal.signal(signal.SIGTERM, previous)
