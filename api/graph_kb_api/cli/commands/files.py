@@ -1,33 +1,205 @@
 """Commands that read and write users' files."""
 
 import gc
-from typing import Annotated
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
 
 import typer
 
-from graph_kb_api.cli.options import DEFAULT_DB, Db, DryRun, Json, open_kb
-from graph_kb_api.cli.output import print_report, progress_bar, refusals
+from graph_kb_api.cli.options import DEFAULT_DB, AsOf, Db, DryRun, Json, open_kb, parse_when
+from graph_kb_api.cli.output import console, plain, print_report, progress_bar
+
+if TYPE_CHECKING:
+    from graph_kb import KnowledgeBase
 
 app = typer.Typer()
+
+_LISTED = 10
+
+Force = Annotated[bool, typer.Option("--force", help="Overwrite the file if it exists.")]
+
+
+def _table_option(name: str, metavar: str, help: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=help, rich_help_panel="Tables")
 
 
 @app.command("import", rich_help_panel="Files")
 def import_files(
-    files: Annotated[list[str], typer.Argument(help="The files; - is standard input.")],
+    files: Annotated[list[str], typer.Argument(help="Files or folders; - is standard input.")],
+    format: Annotated[
+        str | None,
+        typer.Option(
+            "--as",
+            metavar="FORMAT",
+            help="Where the ending does not tell: jsonl, document, table, mapping, chat, bibtex, "
+            "ris, csl, prov-json, prov-n or turtle.",
+        ),
+    ] = None,
+    sources: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--source",
+            metavar="NAME",
+            help="Who wrote the documents, and the rows that name nobody.",
+        ),
+    ] = None,
+    encoding: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="For text in neither Unicode nor Windows-1252."),
+    ] = None,
+    claim: Annotated[
+        str | None,
+        _table_option("--claim", "TEXT", "The one claim that all rows are about, or its id."),
+    ] = None,
+    columns: Annotated[
+        list[str] | None, _table_option("--map", "FIELD=COLUMN", "The column that holds a field.")
+    ] = None,
+    constants: Annotated[
+        list[str] | None, _table_option("--set", "FIELD=VALUE", "A field's value in every row.")
+    ] = None,
+    words: Annotated[
+        list[str] | None, _table_option("--word", "WORD=STANCE", "What a word for a stance means.")
+    ] = None,
+    date_order: Annotated[
+        str | None, _table_option("--date-order", "dmy|mdy", "How to read 03/04/2024.")
+    ] = None,
+    dataset: Annotated[
+        str | None,
+        _table_option("--dataset", "NAME", "The data set's name; by default, the file's."),
+    ] = None,
+    sync: Annotated[
+        bool,
+        typer.Option(
+            "--sync", help="Retract what the data set no longer has.", rich_help_panel="Tables"
+        ),
+    ] = False,
     dry_run: DryRun = False,
     as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Check files against every rule, and commit them as one batch."""
-    # A batch is many small objects and no cycles: collecting would only rescan them.
-    gc.disable()
+    """Read documents, tables, bibliographies, PROV or JSON Lines, and commit them as one batch."""
+    from graph_kb import RefusedError
+
+    settings: dict[str, Any] = {
+        "columns": _pairs("--map", columns),
+        "constants": _pairs("--set", constants),
+        "stance_words": _pairs("--word", words),
+    }
+    # JSON Lines are many small objects and no cycles: collecting would only rescan them.
+    if all(file == "-" or file.endswith((".jsonl", ".ndjson")) for file in files):
+        gc.disable()
     try:
-        with (
-            open_kb(db, create=True, dry_run=dry_run) as kb,
-            refusals(as_json),
-            progress_bar() as progress,
-        ):
-            report = kb.import_files(files, dry_run=dry_run, progress=progress)
+        with open_kb(db, create=True, dry_run=dry_run) as kb:
+            try:
+                with progress_bar() as progress:
+                    report: Any = kb.import_files(
+                        files,
+                        format=format,
+                        sources=sources or (),
+                        claim=claim,
+                        date_order=date_order,
+                        encoding=encoding,
+                        dataset=dataset,
+                        sync=sync,
+                        dry_run=dry_run,
+                        progress=progress,
+                        **settings,
+                    )
+            except RefusedError as refusal:
+                report = refusal.report
+            if not as_json and (dry_run or not report.accepted):
+                _print_columns(report)
+            print_report(report, as_json)
+            if not as_json and report.accepted:
+                _print_outcome(kb, report)
     finally:
         gc.enable()
-    print_report(report, as_json)
+    if not report.accepted:
+        raise typer.Exit(1)
+
+
+def _pairs(option: str, given: list[str] | None) -> dict[str, str]:
+    pairs = [
+        pair.rpartition("=") if option == "--word" else pair.partition("=") for pair in given or ()
+    ]
+    if not all(name and sign for name, sign, _ in pairs):
+        raise typer.BadParameter("write it as NAME=VALUE.", param_hint=option)
+    return {name.strip(): value.strip() for name, _, value in pairs}
+
+
+def _print_columns(report: Any) -> None:
+    from rich.table import Table
+
+    for file in dict.fromkeys(column.file for column in report.columns):
+        table = Table(
+            "column", "read as", "first value", title=plain(file), title_justify="left", box=None
+        )
+        for column in report.columns:
+            if column.file == file:
+                meaning = plain(column.field) if column.field else plain("-", "dim")
+                table.add_row(plain(column.column), meaning, plain(column.example))
+        console().print(table, "")
+
+
+def _print_outcome(kb: "KnowledgeBase", report: Any) -> None:
+    out = console()
+    for document in report.documents[:_LISTED]:
+        out.print(plain(f"{document.file} is {document.id}"), soft_wrap=True)
+    if len(report.documents) > _LISTED:
+        out.print(f"… and {len(report.documents) - _LISTED:,} more documents; --json lists them.")
+    for each in report.datasets:
+        rows = f"{each.added:,} added, {each.changed:,} changed, {each.gone:,} gone"
+        out.print(plain(f"Rows of {each.name!r}: {rows}, {each.unchanged:,} unchanged."))
+        for claim in map(kb.claim, () if report.dry_run else each.claims[:_LISTED]):
+            out.print(plain(f"{claim.id}: {claim.text}", "bold", 200), soft_wrap=True)
+            out.print(f"  {claim.summary}")
+
+
+def _target(file: str, force: bool) -> str | BinaryIO:
+    if file == "-":
+        return sys.stdout.buffer
+    if Path(file).is_file() and not force:
+        raise typer.BadParameter(
+            "it exists; choose another name, or use --force.", param_hint="FILE"
+        )
+    return file
+
+
+@app.command(rich_help_panel="Files")
+def export(
+    file: Annotated[str, typer.Argument(help="Where to write; - is standard output.")] = "-",
+    format: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            "--as",
+            metavar="FORMAT",
+            help="Where the ending does not tell: jsonl, prov-json, prov-n, turtle, graphml, "
+            "csv or xlsx.",
+        ),
+    ] = None,
+    claim: Annotated[
+        str | None, typer.Option(metavar="ID", help="Only this claim, and what it rests on.")
+    ] = None,
+    force: Force = False,
+    as_of: AsOf = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Write the store as JSON Lines, PROV or GraphML, or its claims and counts as a sheet."""
+    if Path(file).resolve() == Path(db).resolve():
+        raise typer.BadParameter("that is the store itself; choose another.", param_hint="FILE")
+    with open_kb(db) as kb:
+        kb.export(_target(file, force), format=format, claim=claim, as_of=parse_when(as_of))
+
+
+@app.command(rich_help_panel="Files")
+def template(
+    file: Annotated[str, typer.Argument(help="A .csv or .xlsx file; - is standard output.")] = "-",
+    force: Force = False,
+    db: Annotated[str, typer.Option(hidden=True)] = DEFAULT_DB,
+) -> None:
+    """Write a starter sheet, to fill in and import."""
+    from graph_kb import KnowledgeBase
+
+    KnowledgeBase.write_template(_target(file, force))

@@ -1,0 +1,1 @@
+"""BibTeX, RIS and CSL-JSON: documents and their authors, without text."""

@@ -1,0 +1,49 @@
+"""The choices that settle how files are read."""
+
+import codecs
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from graph_kb.errors import InputError
+from graph_kb.model.records import suggest
+
+FORMATS = (
+    *("jsonl", "document", "table", "mapping", "chat"),
+    *("bibtex", "ris", "csl", "prov-json", "prov-n", "turtle"),
+)
+DATE_ORDERS = ("dmy", "mdy")
+
+
+def check_choice(given: object, known: Collection[str], what: str) -> None:
+    if not isinstance(given, str) or given not in known:
+        raise InputError(f"{given!r} is not {what}; {suggest(str(given), known)}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """See `KnowledgeBase.import_files`."""
+
+    format: str | None = None
+    sources: Sequence[str] = ()
+    columns: Mapping[str, str] = field(default_factory=dict)
+    constants: Mapping[str, str] = field(default_factory=dict)
+    stance_words: Mapping[str, str] = field(default_factory=dict)
+    date_order: str | None = None
+    encoding: str | None = None
+    dataset: str | None = None
+    confined: bool = False
+
+    def __post_init__(self) -> None:
+        if self.format is not None:
+            check_choice(self.format, FORMATS, "a format")
+        if self.date_order is not None:
+            check_choice(self.date_order, DATE_ORDERS, "an order of dates")
+        if self.dataset is not None and not (self.dataset.strip() and self.dataset.isprintable()):
+            raise InputError("A data set's name is printable text, and not empty.")
+        if self.encoding is not None:
+            try:
+                "".encode(codecs.lookup(self.encoding).name)
+            except (LookupError, ValueError):
+                raise InputError(
+                    f"{self.encoding!r} is not an encoding; name one such as utf-8 or cp1250."
+                ) from None

@@ -1,0 +1,190 @@
+"""Turns what files say of documents into new documents, amendments and versions."""
+
+from functools import cached_property
+from typing import Any
+
+from graph_kb.assess.quotes import find_quote
+from graph_kb.formats.drafts import Work
+from graph_kb.formats.identifiers import doi_link
+from graph_kb.ingest.cards import (
+    Card,
+    Catalogue,
+    id_for,
+    name_words,
+    opening_of,
+    stem_of,
+    stored_card,
+)
+from graph_kb.ingest.fitting import Fitting, excerpt
+from graph_kb.ingest.people import People
+from graph_kb.ingest.report import ImportedDocument
+from graph_kb.loading import neighbours
+from graph_kb.model.content import Document, Evidence, stable_id
+
+
+class Shelf:
+    """Cards learn from every file first, and `write` then submits each document once."""
+
+    def __init__(self, fitting: Fitting, people: People) -> None:
+        self._fitting, self._people = fitting, people
+        self._touched: dict[Card, None] = {}
+        self._texts: dict[str, str | None] = {}
+        self.files: dict[str, Card] = {}
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        catalogue = Catalogue()
+        for id, facts in self._fitting.scan("document"):
+            if facts.versions(id)[0] == id:
+                card = stored_card(id, facts)
+                card.name_words = name_words(self._people.names.get(s, "") for s in card.sources)
+                catalogue.file(card)
+        return catalogue
+
+    def text_of(self, version: str) -> str | None:
+        if version not in self._texts:
+            self._texts[version] = self._fitting.facts([version]).get(version, Document).text
+        return self._texts[version]
+
+    def take(self, works: list[Work]) -> None:
+        """Descriptions go first, so that a paper's id comes from its DOI and not from its file."""
+        names = {work.file for work in works if work.text}
+        for work in sorted(works, key=lambda work: work.text is not None):
+            by_file = self.catalogue.by_file(work.file)
+            described = self.catalogue.described_by(work)
+            if work.text is None:
+                # Many entries have a "Full Text.pdf", so a file's name does not tell an entry.
+                read = [c for c in by_file if c.opening and not c.doi and not c.name_words]
+                card = next(described, None) or (read[0] if len(read) == 1 else None)
+            else:
+                # A second file of one paper is a document of its own, and not a new version.
+                free = [c for c in by_file if c.file == work.file or c.file not in names]
+                unread = (card for card in described if card.opening is None or card.erased)
+                own = self.catalogue.under("id", id_for(work))
+                card = next(iter(own), None) or (free[0] if len(free) == 1 else next(unread, None))
+            self._learn(card or self._new(work), work)
+
+    def named(self, work: Work) -> Card | None:
+        """The document that a table names. One that is not known yet is made, without text."""
+        cards = self.catalogue.named_by(work)
+        if len(cards) > 1:
+            choices = ", ".join(card.file or card.doi or card.id for card in cards[:5])
+            message = f"{excerpt(work.cell or '')} fits several documents; write one of {choices}."
+            self._fitting.refuse("MISSING_REFERENCE", message, work.place)
+            return None
+        card = cards[0] if cards else self._new(work)
+        is_lookup = cards and work.title == work.cell and not (work.doi or work.url)
+        self._learn(card, Work(place=work.place) if is_lookup else work)
+        return card
+
+    def _new(self, work: Work) -> Card:
+        self._texts[id_for(work)] = None
+        return Card(id=id_for(work), versions=[id_for(work)])
+
+    def _learn(self, card: Card, work: Work) -> None:
+        """Fill a card's gaps. Nothing that it knows is overwritten."""
+        self._touched[card] = None
+        card.place = card.place or work.place
+        if card.erased:
+            return
+        changes, attributes = card.changes, card.changes.setdefault("attributes", {})
+        if work.text:
+            self.files[work.place] = card
+            self._learn_text(card, work)
+        if work.title and not card.has_title and work.title != card.title:
+            card.title = changes["title"] = work.title
+        if work.file and (not card.file or ("text" in changes and work.text)):
+            card.file = attributes["file"] = work.file
+        if not card.title and card.file:
+            card.title = changes["title"] = stem_of(card.file)
+        if work.doi and not card.doi:
+            card.doi, changes["uri"] = work.doi, doi_link(work.doi)
+            attributes |= {"url": card.url} if card.url else {}
+        if work.url and not card.url and "doi.org/" not in work.url:
+            card.url = work.url
+            (attributes if card.doi else changes)["url" if card.doi else "uri"] = work.url
+        if work.published_at and not card.published_at:
+            card.published_at = changes["published_at"] = work.published_at
+        if work.kind:
+            changes.setdefault("kind", work.kind)
+        if added := {self._people.id_of(a, work.place) for a in work.authors} - card.sources:
+            card.sources |= added
+            card.name_words |= name_words(author.name for author in work.authors)
+            changes["sources"] = sorted(added.union(changes.get("sources", ())))
+        self.catalogue.file(card)
+
+    def _learn_text(self, card: Card, work: Work) -> None:
+        newest = card.versions[-1]
+        units = [
+            {"kind": kind, "label": label, "start": start, "end": end}
+            | {"sources": [self._people.id_of(speaker, work.place) for speaker in speakers]}
+            for kind, label, start, end, speakers in work.parts
+        ]
+        if card.opening is not None:
+            if work.fingerprint == card.fingerprint or self._reads_alike(newest, work, units):
+                return
+            card.versions.append(stable_id("document:", newest, work.fingerprint or ""))
+            card.changes |= {"replaces": newest, "title": work.title or card.title}
+            card.changes["attributes"] |= {"url": card.url} if card.doi and card.url else {}
+        self._texts[card.versions[-1]] = work.text
+        card.opening, card.fingerprint = opening_of(work.text), work.fingerprint
+        card.has_speakers, card.place = any(unit["sources"] for unit in units), work.place
+        card.changes |= {"text": work.text, "units": units}
+        card.changes |= {"fingerprint": work.fingerprint, "extractor": work.extractor}
+
+    def _reads_alike(self, version: str, work: Work, units: list[dict[str, Any]]) -> bool:
+        """A file that was only saved again is no new version. One with other speakers is."""
+        stored = self._fitting.facts([version]).get(version, Document)
+        speakers = [set(unit["sources"]) for unit in units if unit["sources"]]
+        same_speakers = speakers == [set(unit.sources) for unit in stored.units if unit.sources]
+        return stored.text == work.text and same_speakers
+
+    def write(self) -> list[ImportedDocument]:
+        stored = [card for card in self._touched if card.writer]
+        entries = self._fitting.view.entries([id for card in stored for id in card.versions[-1:]])
+        for card in self._touched:
+            changes = {name: value for name, value in card.changes.items() if value}
+            if card.writer is None:
+                self._fitting.add(card.place, "document", id=card.id, **changes)
+            elif "replaces" in changes:
+                self._write_version(card, changes)
+            else:
+                self._fitting.keep(entries[card.versions[-1]], card.place)
+                self._write_amendment(card, changes)
+        return [ImportedDocument(file, card.versions[-1]) for file, card in self.files.items()]
+
+    def _write_amendment(self, card: Card, changes: dict[str, Any]) -> None:
+        changes.pop("kind", None)
+        if extractor := changes.pop("extractor", None):
+            # An amendment has no fields for these.
+            changes["attributes"] = changes.get("attributes", {}) | {
+                "fingerprint": changes.pop("fingerprint"),
+                "extractor": f"{extractor.name} {extractor.version}",
+            }
+        bears_on_counts = changes.keys() & {"text", "sources"}
+        if bears_on_counts or (changes and card.writer and self._fitting.may_amend(card.writer)):
+            self._fitting.amend(card.place, card.versions[-1], changes)
+        elif changes:
+            message = f"Only a curator may add this file's details to {excerpt(card.label)}."
+            self._fitting.warn("NOT_CARRIED_OVER", message, card.place)
+
+    def _write_version(self, card: Card, changes: dict[str, Any]) -> None:
+        fitting, (*earlier, id) = self._fitting, card.versions
+        uri = doi_link(card.doi) if card.doi else card.url
+        known = {"uri": uri, "published_at": card.published_at, "sources": sorted(card.sources)}
+        fitting.add(card.place, "document", id=id, **(changes | known))
+        fitting.warn(
+            "NEW_VERSION",
+            f"It differs from the stored {excerpt(card.label)}, and is its version "
+            f"{len(card.versions)}. A different document needs a different file name.",
+            card.place,
+        )
+        quoting = sorted(neighbours(fitting.view, earlier, ["QUOTES"], "in"))
+        facts = fitting.facts(quoting)
+        for evidence in (facts.get(id, Evidence) for id in quoting if not facts.is_retracted(id)):
+            said = evidence.quote or self.text_of(evidence.document or "") or ""
+            was_current = find_quote(said, self.text_of(earlier[-1]) or "")
+            if said and was_current and not find_quote(said, changes["text"]):
+                what = excerpt(evidence.quote or evidence.text or "")
+                message = f"The new version outdates {what}; cite what it says now."
+                fitting.warn("OUTDATED_QUOTE", message, card.place, evidence.id)

@@ -1,0 +1,36 @@
+"""Shorthand for reading an import's outcome. All people and papers in these tests are invented."""
+
+import pytest
+
+from graph_kb import RefusedError
+
+
+def codes(report):
+    return [finding.code for finding in report.findings]
+
+
+def errors(kb, paths, **options):
+    """The errors of an import that must be refused, and must write nothing."""
+    before = kb.revision
+    with pytest.raises(RefusedError) as refusal:
+        kb.import_files(paths, **options)
+    assert kb.revision == before
+    return [finding for finding in refusal.value.report.findings if finding.severity == "error"]
+
+
+def stored(kb, type):
+    return list(kb.records(kb.ids(type)).values())
+
+
+def names(kb, ids):
+    return sorted(source.label for source in kb.records(ids).values())
+
+
+def lines(kb):
+    """The independent lines for and against the only claim."""
+    (claim,) = kb.claims()
+    return claim.support.independent, claim.refutation.independent
+
+
+def parent_links(kb):
+    return {(each.id, parent) for each in stored(kb, "evidence") for parent in each.parents}
