@@ -173,7 +173,10 @@ class Catalogue:
                     continue
                 if words and card.name_words:
                     yield from [card] if words & card.name_words else []
-                elif not (card.url and work.url) and (is_telling or _is_bare(card)):
+                elif (card.url or card.doi) and (work.url or work.doi):
+                    # At another address, it may be a post about the paper, under its title.
+                    continue
+                elif is_telling or _is_bare(card):
                     yield card
 
     def _by_url(self, work: Work) -> Iterator[Card]:

@@ -68,7 +68,7 @@ class Shelf:
         """The document that a table names. One that is not known yet is made, without text."""
         cards = self.catalogue.named_by(work)
         if len(cards) > 1:
-            choices = ", ".join(card.file or card.doi or card.id for card in cards[:5])
+            choices = ", ".join(sorted(card.file or card.doi or card.id for card in cards[:5]))
             message = f"{excerpt(work.cell or '')} fits several documents; write one of {choices}."
             self._fitting.refuse("MISSING_REFERENCE", message, work.place)
             return None
@@ -86,6 +86,9 @@ class Shelf:
         self._touched[card] = None
         card.place = card.place or work.place
         if card.erased:
+            if not work.cell:
+                message = "It was redacted, and is not stored again."
+                self._fitting.warn("REDACTED", message, work.place, card.id)
             return
         changes, attributes = card.changes, card.changes.setdefault("attributes", {})
         if work.text:

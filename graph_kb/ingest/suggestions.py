@@ -1,6 +1,7 @@
 """Sources and documents that may be one origin. They are only ever suggested."""
 
 import re
+import shlex
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -30,15 +31,16 @@ def suggest_origins(fitting: Fitting, people: People, shelf: Shelf) -> None:
     aliases = fitting.facts({id for one, other, _, _ in pairs for id in (one, other)}).aliases
     for one, other, why, place in pairs:
         if aliases.find(one) != aliases.find(other):
-            mend = f"If they are one origin: graph-kb same-origin {one} {other}"
+            ids = shlex.join([one, other])
+            mend = f"If they are one origin: graph-kb same-origin {ids} --reason TEXT"
             fitting.warn("POSSIBLE_SAME_ORIGIN", f"{why}. {mend}", place)
 
 
 def _parts(name: str) -> list[str]:
-    """Given names and initials, then the surname. "Hooper LA" has its initials last."""
+    """Given names and initials, then the surname. With initials last, the surname is first."""
     words = re.sub(r"\.", " ", without_accents(name)).split()
     if len(words) > 1 and words[-1].isupper() and len(words[-1]) <= 3 and not name.isupper():
-        words = [*words[-1], *words[:-1]]
+        words = [*words[1:-1], *words[-1], words[0]]
     return title_key(" ".join(words)).split()
 
 

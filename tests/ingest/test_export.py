@@ -61,7 +61,9 @@ def test_one_claim_comes_with_all_that_it_rests_on_and_no_more(filled, tmp_path)
 @pytest.mark.parametrize("suffix", ["json", "provn", "ttl"])
 def test_prov_comes_back_with_the_same_lineage(filled, tmp_path, suffix):
     def summary(kb):
-        return [(e.id, e.record.quote, list(e.sources), e.parents) for e in stored(kb, "evidence")]
+        return [
+            (e.id, e.record.quote, list(e.sources), list(e.parents)) for e in stored(kb, "evidence")
+        ]
 
     filled.export(path := tmp_path / f"out.{suffix}")
     assert filled.import_files(path).inserted == 0

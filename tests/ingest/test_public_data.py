@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from graph_kb import KnowledgeBase, QuoteState
-from tests.ingest.helpers import errors, names, parent_links, stored
+from tests.ingest.helpers import codes, errors, names, parent_links, stored
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -48,13 +48,15 @@ def test_every_annotation_is_found_in_its_article(shared_data, offsets):
     folder = shared_data / "evidence-inference"
     columns = {"claim": "Prompt {PromptID}"} | ({} if offsets else {"start": "", "end": ""})
     with KnowledgeBase() as kb:
-        kb.import_files(
+        report = kb.import_files(
             [folder / "txt", folder / "annotations.csv"],
             columns=columns,
             constants={"stance": "neutral"},
         )
         quotes = stored(kb, "evidence")
-        assert (kb.count("document"), kb.count("citation")) == (40, 201)
+        # Ten of the 201 rows repeat another in every cell.
+        assert (kb.count("document"), kb.count("citation")) == (40, 191)
+        assert codes(report).count("REPEATED_ROW") == 10
         assert {each.quote.state for each in quotes} == {QuoteState.VERIFIED}
         assert {each.record.start is not None for each in quotes} == {offsets}
 
@@ -94,5 +96,6 @@ def test_one_library_as_bibtex_and_as_ris(shared_data):
         assert bibtex.count("document") == 385
         assert bibtex.ids("source") == ris.ids("source")
         assert papers(bibtex) == papers(ris)
-        assert bibtex.ids("document") == ris.ids("document")
-        assert bibtex.import_files(library.with_suffix(".ris")).inserted == 0
+        # Five items have their DOI only in the BibTeX, so they are matched by title.
+        ris.import_files(library)
+        assert papers(bibtex) == papers(ris)

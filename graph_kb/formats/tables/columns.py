@@ -129,7 +129,8 @@ class Table:
             else:
                 pieces = enumerate(_SLOT.split(column))
                 self.patterns[name] = [self._index(p) if at % 2 else p for at, p in pieces]
-        taken, bare = self._fields(), [_bare(header) for header in self.headers]
+        taken = {pattern[0] for pattern in self.patterns.values() if len(pattern) == 1}
+        bare = [_bare(header) for header in self.headers]
         for name, usual in layout.usual.items():
             if name in layout.columns or name in layout.constants:
                 continue
@@ -145,10 +146,15 @@ class Table:
                 self._doubled.append(name)
 
     def _fields(self) -> dict[int, str]:
-        return {i: name for name, p in self.patterns.items() for i in p if isinstance(i, int)}
+        fields: dict[int, str] = {}
+        for name, pattern in self.patterns.items():
+            for index in {piece for piece in pattern if isinstance(piece, int)}:
+                fields[index] = f"{fields[index]}, {name}" if index in fields else name
+        return fields
 
     def header_of(self, name: str) -> str:
-        return next((self.headers[i] for i, f in self._fields().items() if f == name), name)
+        pattern = self.patterns.get(name, ())
+        return next((self.headers[piece] for piece in pattern if isinstance(piece, int)), name)
 
     def column(self, name: str) -> Iterator[str]:
         return (self._cell(name, cells) for _, cells in self._rows if name in self.patterns)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import BinaryIO, TypeAlias
 
 from graph_kb.formats.decoding import extra
+from graph_kb.model.cells import as_text
 
 Rows: TypeAlias = Iterable[Sequence[str | int | bool]]
 
@@ -38,7 +39,6 @@ TEMPLATE: Rows = (
 )
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_LIKE_A_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _LONGEST_CELL = 32_767
 
 
@@ -47,9 +47,7 @@ def write_csv(rows: Rows, out: BinaryIO) -> None:
     out.write(codecs.BOM_UTF8)
     writer = csv.writer(codecs.getwriter("utf-8")(out))
     for row in rows:
-        writer.writerow(
-            "'" + c if isinstance(c, str) and _LIKE_A_FORMULA.match(c) else c for c in row
-        )
+        writer.writerow(as_text(c) if isinstance(c, str) else c for c in row)
 
 
 def write_xlsx(rows: Rows, out: BinaryIO) -> None:
