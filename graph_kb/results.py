@@ -12,7 +12,9 @@ from graph_kb.analysis.queue import Task, TaskKind
 from graph_kb.analysis.reasons import Reasons
 from graph_kb.analysis.suggestions import Suggestion, SuggestionKind
 from graph_kb.curation import Outcome
+from graph_kb.custody.results import Backup, Verification
 from graph_kb.grounding.entailment import Entailment, EntailmentModel, Judgement
+from graph_kb.grounding.packs import ContextClaim, ContextPack, ContextQuote
 from graph_kb.grounding.passages import Span
 from graph_kb.grounding.recording import RecordedAnswer
 from graph_kb.grounding.search import Hit
@@ -23,11 +25,15 @@ __all__ = [
     "Advice",
     "Anchor",
     "AssessedClaim",
+    "Backup",
     "CitingDocument",
     "ClaimChange",
     "Cluster",
     "ClusterLink",
     "ClusterOrder",
+    "ContextClaim",
+    "ContextPack",
+    "ContextQuote",
     "Direction",
     "Entailment",
     "EntailmentModel",
@@ -56,4 +62,5 @@ __all__ = [
     "Trace",
     "TraceLabel",
     "TracedSentence",
+    "Verification",
 ]

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
+from graph_kb.grounding.context import Options, context
 from graph_kb.grounding.entailment import EntailmentModel
+from graph_kb.grounding.packs import DEFAULT_BUDGET, ContextPack
 from graph_kb.grounding.search import Filters, Hit, search
 from graph_kb.grounding.trace import Trace, trace
 from graph_kb.loading import versions_of
@@ -36,6 +38,19 @@ class GroundingReads(Reader):
             include_withdrawn,
         )
         return search(moment, text, filters, limit)
+
+    def context(
+        self,
+        question: str,
+        *,
+        budget: int = DEFAULT_BUDGET,
+        coherent_only: bool = False,
+        include_conversations: bool = True,
+        include_instructions: bool = False,
+    ) -> ContextPack:
+        """The open, fresh claims that bear on a question, in `budget` characters of Markdown."""
+        options = Options(budget, coherent_only, include_conversations, include_instructions)
+        return context(self._moment(), question, options)
 
     def trace(
         self,

@@ -13,7 +13,12 @@ into is it its me might more most my no nor not of on or our over s she should s
 that the their them then there these they this those through to under up very was we were what
 when where whether which while who whom whose why will with would you your
 """
+_ASKING_WORDS = """
+anything describe evidence explain happen happened happening know known many much please really
+said say says summarise summarize tell true us
+"""
 _STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
+_FRAMING = _STOP_WORDS.union(_ASKING_WORDS.split())
 
 
 @lru_cache(maxsize=200_000)
@@ -31,6 +36,11 @@ def key_words(text: str) -> list[str]:
     """Each word once, in order, without function words unless there is nothing else."""
     words = list(dict.fromkeys(_words(text)))
     return [word for word in words if word not in _STOP_WORDS] or words
+
+
+def subject_words(question: str) -> list[str]:
+    """What a question is about, without the words that only ask it."""
+    return [word for word in key_words(question) if word not in _FRAMING]
 
 
 def key_terms(text: str) -> frozenset[str]:

@@ -9,13 +9,14 @@ from strawberry.schema.config import StrawberryConfig
 from graph_kb.model.scalars import parse_time
 from graph_kb_api.graphql.analysis_queries import AnalysisQuery
 from graph_kb_api.graphql.catalogue import NODE_CLASSES
+from graph_kb_api.graphql.grounding import GroundingQuery
 from graph_kb_api.graphql.mutation import Mutation
 from graph_kb_api.graphql.record_queries import LogQuery, RecordQuery
 from graph_kb_api.graphql.subscription import Subscription
 
 
 @strawberry.type(description="One request reads one revision, whatever is written meanwhile.")
-class Query(AnalysisQuery, LogQuery, RecordQuery):
+class Query(AnalysisQuery, GroundingQuery, LogQuery, RecordQuery):
     pass
 
 

@@ -1,0 +1,262 @@
+"""Commands for writing answers from a knowledge base, and for checking them."""
+
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+from rich.text import Text
+
+from graph_kb_api.cli.options import (
+    DEFAULT_DB,
+    AsOf,
+    Db,
+    DryRun,
+    Json,
+    Limit,
+    open_kb,
+    parse_when,
+    reading,
+)
+from graph_kb_api.cli.output import console, jsonable, plain, print_json, print_report, refusals
+
+if TYPE_CHECKING:
+    from graph_kb.results import EntailmentModel, Hit, Trace
+
+app = typer.Typer()
+_PANEL = "Ground answers"
+_STYLES = {"grounded": "green", "partial": "yellow", "contradicted": "red", "unresolved": "magenta"}
+
+
+def _many(name: str, metavar: str, help: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=f"{help} May be repeated.")
+
+
+Documents = Annotated[list[str] | None, _many("--document", "ID", "Only within this document.")]
+UseModel = Annotated[
+    bool, typer.Option("--entailment", help="Also ask an entailment model (the extra `nli`).")
+]
+ModelName = Annotated[
+    str | None,
+    typer.Option("--model", help="Its name on Hugging Face, or a folder. Implies --entailment."),
+]
+
+
+@app.command(rich_help_panel=_PANEL)
+def search(
+    words: Annotated[list[str], typer.Argument(help="Plain words; never query syntax.")],
+    types: Annotated[
+        list[str] | None, _many("--type", "TYPE", "claim, evidence, document or source.")
+    ] = None,
+    sources: Annotated[list[str] | None, _many("--source", "ID", "Only from this source.")] = None,
+    documents: Documents = None,
+    status: Annotated[
+        list[str] | None, _many("--status", "STATUS", "Only claims with this status.")
+    ] = None,
+    min_independent: Annotated[
+        int | None, typer.Option(min=0, max=10**9, help="Only claims with this many lines or more.")
+    ] = None,
+    include_withdrawn: Annotated[
+        bool, typer.Option("--include-withdrawn", help="Retracted and outdated records too.")
+    ] = False,
+    limit: Limit = 20,
+    as_of: AsOf = None,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Find claims, evidence and documents by their words."""
+    from graph_kb import ClaimFilter, Status
+
+    where = None
+    if status or min_independent is not None:
+        _check_choices("--status", status, list(Status))
+        statuses = [Status(each) for each in status] if status else None
+        where = ClaimFilter(status=statuses, min_independent=min_independent)
+    with reading(db, as_of) as snapshot:
+        hits = snapshot.search(
+            " ".join(words),
+            types=types or ("claim", "evidence", "document"),
+            limit=limit + 1,
+            sources=sources,
+            documents=documents,
+            where=where,
+            include_withdrawn=include_withdrawn,
+        )
+    if as_json:
+        print_json(hits[:limit])
+    else:
+        _print_hits(hits[:limit])
+    if len(hits) > limit:
+        console(stderr=True).print("There are more; raise --limit to see them.")
+
+
+def _check_choices(option: str, given: list[str] | None, known: list[str]) -> None:
+    if not set(given or ()) <= set(known):
+        raise typer.BadParameter(f"use one of {', '.join(known)}.", param_hint=option)
+
+
+def _print_hits(hits: "list[Hit]") -> None:
+    from graph_kb_api.cli.claim_text import states_of
+
+    out = console()
+    for hit in hits:
+        flags = (
+            name for name in ("withdrawn", "outdated", "instruction_like") if getattr(hit, name)
+        )
+        marks = Text("".join(f" [{name.replace('_', '-')}]" for name in flags), "yellow")
+        out.print(Text(f"{hit.type} ", "dim") + plain(hit.id, "bold") + marks, soft_wrap=True)
+        out.print(Text("  ") + plain(hit.snippet), soft_wrap=True)
+        if hit.claim:
+            out.print(Text.assemble("  ", states_of(hit.claim), f". {hit.claim.summary}."))
+    if not hits:
+        out.print("Nothing matches.")
+
+
+@app.command(rich_help_panel=_PANEL)
+def context(
+    question: Annotated[str, typer.Argument(help="What the answer is to be about.")],
+    budget: Annotated[int, typer.Option(help="The most characters of Markdown.")] = 8_000,
+    coherent_only: Annotated[
+        bool, typer.Option("--coherent-only", help="Only claims that may be built on.")
+    ] = False,
+    conversations: Annotated[
+        bool, typer.Option(help="Whether to use what was said in conversations.")
+    ] = True,
+    include_instructions: Annotated[
+        bool, typer.Option("--include-instructions", help="Keep text that addresses a model.")
+    ] = False,
+    as_of: AsOf = None,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Print the claims that bear on a question, with their states and quotes, as Markdown."""
+    with reading(db, as_of) as snapshot:
+        pack = snapshot.context(
+            question,
+            budget=budget,
+            coherent_only=coherent_only,
+            include_conversations=conversations,
+            include_instructions=include_instructions,
+        )
+    if as_json:
+        print_json({name: value for name, value in jsonable(pack).items() if name != "markdown"})
+    else:
+        print(pack.markdown, end="")
+
+
+@app.command(rich_help_panel=_PANEL)
+def trace(
+    file: Annotated[str, typer.Argument(help="The answer, as UTF-8 text; - is standard input.")],
+    documents: Documents = None,
+    allow: Annotated[
+        list[str] | None, _many("--allow", "LABEL", "Also accept this label, such as partial.")
+    ] = None,
+    entailment: UseModel = False,
+    model_name: ModelName = None,
+    record: Annotated[
+        bool, typer.Option("--record", help="If accepted, store it as derived evidence.")
+    ] = False,
+    author: Annotated[str | None, typer.Option(help="The source that wrote the answer.")] = None,
+    author_kind: Annotated[
+        Literal["ai", "person", "organization", "publication", "system"] | None,
+        typer.Option(help="The kind of a new author; ai unless given."),
+    ] = None,
+    dry_run: DryRun = False,
+    as_of: AsOf = None,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Label each sentence of an answer. Exits 1 unless every sentence is grounded."""
+    _check_choices("--allow", allow, list(_STYLES))
+    if record and (not author or as_of):
+        raise typer.BadParameter("give --author, and no --as-of.", param_hint="--record")
+    if not record and (author or author_kind or dry_run):
+        raise typer.BadParameter("--author, --author-kind and --dry-run go with --record.")
+    text, allowed, recorded = _read_answer(file), allow or (), None
+    with open_kb(db) as kb, refusals(as_json):
+        model = _load(entailment, model_name)
+        if author:
+            recorded = kb.record_answer(
+                text,
+                author,
+                author_kind=author_kind,
+                documents=documents,
+                model=model,
+                allow=allowed,
+                dry_run=dry_run,
+            )
+            traced = recorded.trace
+        else:
+            traced = kb.at(parse_when(as_of)).trace(text, documents=documents, model=model)
+    if as_json:
+        outcome = {"evidence": recorded.evidence, "report": recorded.report} if recorded else {}
+        print_json(jsonable(traced) | outcome)
+    else:
+        _print_trace(traced)
+        if recorded and recorded.report:
+            print(f"The answer {'would be' if dry_run else 'is'} the evidence {recorded.evidence}.")
+            print_report(recorded.report, as_json=False)
+        elif recorded:
+            print("The answer is not grounded, so nothing was written.")
+    if not traced.passes(allowed) or (recorded and not recorded.evidence):
+        raise typer.Exit(1)
+
+
+def _read_answer(file: str) -> str:
+    from graph_kb import InputError
+
+    try:
+        content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+        return content.decode("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{file} cannot be read: {error.strerror}. Check the path.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{file} is not UTF-8 text; save the answer as plain text.") from None
+
+
+def _load(wanted: bool, name: str | None) -> "EntailmentModel | None":
+    from graph_kb.grounding.entailment import load_model
+
+    return load_model(name) if name else load_model() if wanted else None
+
+
+def _print_trace(traced: "Trace") -> None:
+    out = console()
+
+    def detail(text: str) -> None:
+        out.print(Text(" " * 13) + plain(text, "dim", limit=400), soft_wrap=True)
+
+    for sentence in traced.sentences:
+        label = Text.assemble((f"{sentence.label:<13}", _STYLES[sentence.label]))
+        out.print(label + plain(sentence.text), soft_wrap=True)
+        detail(sentence.reason)
+        for span in sentence.spans:
+            where = f"{span.document} {span.start}-{span.end}"
+            detail(f"{', '.join(span.evidence) if span.start is None else where}: “{span.text}”")
+        if advice := sentence.advice:
+            detail(f"Advice from {advice.model}: {advice.label} ({advice.score:.2f}).")
+    grounded = sum(sentence.label == "grounded" for sentence in traced.sentences)
+    out.print(f"Grounded: {grounded:,} of {len(traced.sentences):,}.")
+
+
+@app.command(rich_help_panel=_PANEL)
+def mcp(
+    allow_writes: Annotated[
+        bool, typer.Option("--allow-writes", help="Let the assistant write, as an AI contributor.")
+    ] = False,
+    actor: Annotated[str, typer.Option(help="The assistant's name in the log.")] = "assistant",
+    entailment: UseModel = False,
+    model_name: ModelName = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Serve the knowledge base to an assistant, by the Model Context Protocol on stdio."""
+    from graph_kb import InputError
+
+    if not find_spec("mcp"):
+        raise InputError("The MCP server needs the extra `mcp`: pip install 'graph-kb[mcp]'.")
+    from graph_kb_api.mcp_server import build_server
+
+    with open_kb(db) as kb:
+        model = _load(entailment, model_name)
+        build_server(kb, writer=actor if allow_writes else None, model=model).run("stdio")

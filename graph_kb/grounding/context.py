@@ -1,0 +1,163 @@
+"""Chooses the claims that bear on a question, and what of each a model may be shown."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from graph_kb.analysis.claims import AssessedClaim, read_claims
+from graph_kb.assess.evidence import Heritage
+from graph_kb.assess.graphs import ancestors_first
+from graph_kb.assess.standings import Tally
+from graph_kb.assess.states import Judge
+from graph_kb.grounding.packs import ContextClaim, ContextPack, ContextQuote, check_budget, pack
+from graph_kb.grounding.search import Filters, Query, ranked, text_of
+from graph_kb.grounding.terms import all_terms, subject_words
+from graph_kb.loading import facts_of_claims, standing_edges
+from graph_kb.model.actions import Challenge, Contradiction
+from graph_kb.model.content import Claim
+from graph_kb.model.graph import COUNTED_EDGES
+from graph_kb.model.log import Entry
+from graph_kb.model.verdict import Coherence, EpistemicState, Standing
+from graph_kb.moment import Moment
+from graph_kb.rules.instructions import instruction_in
+
+_CANDIDATES = 300
+_MOST_CLAIMS = 200
+# No claim takes fewer characters than this, so a budget bounds how many are worth assessing.
+_LEAST_BLOCK = 150
+# A text is relevant when it holds half of the question, or a third of it in two words or more.
+_ALONE, _TOGETHER = 0.5, 1 / 3
+# A claim that is found only through its evidence ranks lower.
+_INDIRECT = 0.6
+_STANDING_ORDER = list(Standing)
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    budget: int
+    coherent_only: bool
+    conversations: bool
+    instructions: bool
+
+
+def context(moment: Moment, question: str, options: Options) -> ContextPack:
+    check_budget(options.budget)
+    relevant = [
+        claim
+        for claim in _relevant(moment, question)
+        if not claim.closed and not (claim.stale_at and claim.stale_at <= moment.now)
+    ]
+    admitted = [
+        claim
+        for claim in relevant
+        if not options.coherent_only or claim.coherence is Coherence.COHERENT
+    ]
+    chosen = admitted[: min(_MOST_CLAIMS, options.budget // _LEAST_BLOCK + 10)]
+    facts = facts_of_claims(moment.view, [claim.id for claim in chosen], moment.policy)
+    presenter = _Presenter(moment, Judge(facts), options)
+    shown = [each for each in map(presenter.present, chosen) if each]
+    left_out = len(relevant) - len(admitted) + len(chosen) - len(shown)
+    return pack(shown, options.budget, left_out, len(chosen) < len(admitted), moment.view.revision)
+
+
+def _relevant(moment: Moment, question: str) -> list[AssessedClaim]:
+    """Most relevant first, and among equals the best supported."""
+    if not (words := subject_words(question)):
+        return []
+    query, view = Query.weigh(moment, words), moment.view
+
+    def matching(type: str) -> dict[str, float]:
+        found = {}
+        for share, details in ranked(moment, query, Filters([type]), _CANDIDATES):
+            held = all_terms(text_of(details.record)).intersection(query.weights)
+            if share >= (_TOGETHER if len(held) > 1 else _ALONE):
+                found[details.id] = share
+        return found
+
+    scores, quotes = matching("claim"), matching("evidence")
+    for edge in standing_edges(view, view.edges(quotes, COUNTED_EDGES, "out")):
+        scores[edge.target] = max(scores.get(edge.target, 0), quotes[edge.source] * _INDIRECT)
+    claims = read_claims(moment, scores).values()
+    return sorted(claims, key=lambda c: (-scores[c.id], -c.support.independent, c.id))
+
+
+class _Presenter:
+    def __init__(self, moment: Moment, judge: Judge, options: Options) -> None:
+        self._now = moment.now
+        self._judge = judge
+        self._facts = judge.facts
+        self._options = options
+        self._from_conversation: dict[str, bool] = {}
+
+    def present(self, claim: AssessedClaim) -> ContextClaim | None:
+        """None if the claim is not to be shown, or nothing that supports it is."""
+        assessment = self._judge.assess(claim.id)
+        supporting = list(self._quotes(assessment.support))
+        refuting = list(self._quotes(assessment.refutation))
+        if not self._may_show(claim.id, claim.text) or (claim.support.live and not supporting):
+            return None
+        disputes = [self._dispute(claim.id, entry) for entry in assessment.workflow.disputes]
+        marks = "".join(f"[{mark}] " for mark in _marks(claim, supporting))
+        return ContextClaim(
+            id=claim.id,
+            text=marks + claim.text,
+            status=claim.status,
+            epistemic_state=claim.epistemic_state,
+            coherence=claim.coherence,
+            support=claim.support,
+            refutation=claim.refutation,
+            last_supported_at=claim.last_supported_at,
+            age_days=max(0, (self._now - claim.last_supported_at).days),
+            supporting=supporting,
+            refuting=refuting,
+            disputes=disputes,
+            not_shown=claim.support.live + claim.refutation.live - len(supporting) - len(refuting),
+        )
+
+    def _may_show(self, *texts: str | None) -> bool:
+        return self._options.instructions or not any(instruction_in(t) for t in texts if t)
+
+    def _quotes(self, tally: Tally) -> Iterator[ContextQuote]:
+        ranks = ((_STANDING_ORDER.index(each[1]), each[0].evidence) for each in tally.cited)
+        for rank, id in sorted(ranks):
+            standing, heritage = _STANDING_ORDER[rank], self._judge.examiner.heritage(id)
+            reading = heritage.reading
+            text, document = reading.record.quote or reading.record.text, reading.record.document
+            if (
+                standing.live
+                and self._may_show(id, text, document, *reading.sources)
+                and (self._options.conversations or not self._is_hearsay(id))
+            ):
+                state = reading.quote_state
+                yield ContextQuote(id, text or "", standing, state, reading.sources, document)
+
+    def _is_hearsay(self, evidence: str) -> bool:
+        """Whether a conversation is anywhere in its lineage."""
+        known, parents = self._from_conversation, self._facts.parents
+        if evidence not in known:
+            for id in ancestors_first([evidence], parents, known):
+                heritage = self._judge.examiner.heritage(id)
+                known[id] = _in_conversation(heritage) or any(known[p] for p in parents(id))
+        return known[evidence]
+
+    def _dispute(self, claim: str, entry: Entry) -> str:
+        record, line = entry.record, ""
+        if isinstance(record, Contradiction):
+            rival = self._facts.get(record.other_than(claim), Claim)
+            line = f"The claim {rival.id} contradicts it: {rival.text}"
+        elif isinstance(record, Challenge):
+            line = f"Challenged: {record.reason}"
+        return line if self._may_show(line) else f"An open {record.type}, whose text is withheld."
+
+
+def _in_conversation(heritage: Heritage) -> bool:
+    work = heritage.reading.work
+    return bool(work and any((v.kind or "").casefold() == "conversation" for v in work.versions))
+
+
+def _marks(claim: AssessedClaim, supporting: Sequence[ContextQuote]) -> Iterator[str]:
+    if claim.epistemic_state is EpistemicState.DISPUTED or claim.coherence is Coherence.CONTESTED:
+        yield "DISPUTED"
+    if claim.coherence is Coherence.SPECULATIVE:
+        yield "SPECULATIVE"
+    if not any(quote.standing.eligible for quote in supporting):
+        yield "NO INDEPENDENT SUPPORT"
