@@ -4,6 +4,7 @@ The names here and in `graph_kb.results` are the public API; every other module 
 """
 
 from graph_kb.errors import GraphKBError, InputError, NotFoundError, RefusedError, StoreError
+from graph_kb.grounding.entailment import load_model
 from graph_kb.knowledge_base import KnowledgeBase
 from graph_kb.model.actors import Actor
 from graph_kb.model.content import (
@@ -47,4 +48,5 @@ __all__ = [
     "Status",
     "StoreError",
     "Unit",
+    "load_model",
 ]

@@ -8,7 +8,7 @@ from graph_kb.loading import gather, neighbours
 from graph_kb.model.content import Evidence
 from graph_kb.model.graph import COUNTED_EDGES, Edge, links_of
 from graph_kb.model.policy import Policy
-from graph_kb.rules import claims, cycles, documents, lineage, references, roles
+from graph_kb.rules import claims, cycles, documents, instructions, lineage, references, roles
 from graph_kb.rules.batch import Batch
 from graph_kb.rules.report import Finding
 from graph_kb.store.overlay import Overlay
@@ -50,6 +50,7 @@ def check_batch(
     yield from _check_quotes(overlay, batch)
     yield from claims.check_kinds(batch)
     yield from claims.warn_of_hedges(batch)
+    yield from instructions.warn_of_instructions(batch)
 
 
 def _parent_edges(overlay: Overlay) -> list[Edge]:

@@ -1,0 +1,100 @@
+"""Seeded, invented graphs, as JSON values. Standard library only: the peers import it too."""
+
+import json
+import random
+
+STEP = {"name": "step", "version": "1"}
+
+
+def source(id):
+    return {"type": "source", "id": id}
+
+
+def claim(id, text=None):
+    return {"type": "claim", "id": id, "text": text or f"Finding {id} stands."}
+
+
+def evidence(id, parents=(), **fields):
+    derived = {"derivation": {"algorithm": STEP, "parents": list(parents)}} if parents else {}
+    return {"type": "evidence", "id": id, "text": f"Observation {id}", **derived, **fields}
+
+
+def citation(evidence, claim, stance="supports"):
+    return {"type": "citation", "evidence": evidence, "claim": claim, "stance": stance}
+
+
+def chains(records, length=1000):
+    for n in range(records):
+        yield evidence(f"e{n}", [f"e{n - 1}"] if n % length else ())
+
+
+def cited_chain(depth, claim_each):
+    yield from (source("lab"), evidence("e0", sources=["lab"]), claim("c0"), citation("e0", "c0"))
+    for n in range(1, depth):
+        yield evidence(f"e{n}", [f"e{n - 1}"])
+        if claim_each:
+            yield claim(f"c{n}")
+        yield citation(f"e{n}", f"c{n}" if claim_each else "c0")
+
+
+def diamonds(layers):
+    yield from (source("lab"), evidence("e0", sources=["lab"]), claim("c0"))
+    for n in range(layers):
+        yield from (evidence(f"l{n}", [f"e{n}"]), evidence(f"r{n}", [f"e{n}"]))
+        yield evidence(f"e{n + 1}", [f"l{n}", f"r{n}"])
+    yield citation(f"e{layers}", "c0")
+
+
+def crowded_claim(citations, authors_each=2, seed=1):
+    """One claim, cited by reports whose authors overlap at random."""
+    rng, people = random.Random(seed), [f"s{n}" for n in range(citations // 2)]
+    yield from (claim("c0"), *map(source, people))
+    for n in range(citations):
+        yield evidence(f"e{n}", sources=rng.sample(people, authors_each))
+        yield citation(f"e{n}", "c0")
+
+
+def one_source(records):
+    yield from (source("lab"), claim("c0"))
+    for n in range(records):
+        yield from (evidence(f"e{n}", sources=["lab"]), citation(f"e{n}", "c0"))
+
+
+def literature(records, seed=1):
+    """Topics of 25 records: a claim, 3 authors, 3 papers, and 9 cited findings or echoes.
+
+    Authors also join the papers of earlier topics. One claim in twenty is contested.
+    """
+    rng = random.Random(seed)
+    for topic in range(records // 25):
+        yield claim(f"c{topic}", f"Treatment {topic} changes outcome {rng.randrange(10**6)}.")
+        for n in range(9):
+            id = f"{topic}.{n}"
+            if n < 3:
+                authors = [f"s{id}", f"s{rng.randint(0, topic)}.{rng.randint(0, n)}"]
+                yield source(f"s{id}")
+                yield {
+                    "type": "document",
+                    "id": f"d{id}",
+                    "title": f"Paper {id}",
+                    "sources": authors,
+                }
+                yield evidence(f"e{id}", document=f"d{id}")
+            else:
+                yield evidence(f"e{id}", [f"e{topic}.{p}" for p in rng.sample(range(n), 2)])
+            against = n == 2 and topic % 20 == 0
+            yield citation(f"e{id}", f"c{topic}", "refutes" if against else "supports")
+
+
+def worded_claims(first, count):
+    """Every tenth claim contradicts the one made a thousand before it."""
+    for n in range(first, first + count):
+        denies = n % 10 == 0 and n >= 1000
+        plant, verb = (n - 999, "did not rise") if denies else (n, "rose")
+        yield claim(f"c{n}", f"Output at plant {plant} {verb} in {1900 + plant % 120}.")
+
+
+def write(records, path):
+    with open(path, "w", encoding="utf-8") as file:
+        file.writelines(json.dumps(record) + "\n" for record in records)
+    return path

@@ -1,0 +1,55 @@
+"""Rules about the code itself, beyond those that import-linter holds."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from graph_kb.store.protocol import Writer
+
+ROOT = Path(__file__).parents[1]
+WRITING_METHODS = {name for name in vars(Writer) if name.startswith("put_")} | {"erase"}
+
+
+def store_writes(source):
+    """The lines that take a store's write lock, or use what it yields."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Attribute) and node.attr in WRITING_METHODS:
+            yield node.lineno
+        # A file's `write` is always given something to write; a store's never is.
+        if (
+            isinstance(node, ast.Call)
+            and getattr(node.func, "attr", "") == "write"
+            and not node.args
+        ):
+            yield node.lineno
+
+
+def test_only_the_commit_module_writes_to_a_store():
+    modules = [*ROOT.glob("graph_kb/**/*.py"), *ROOT.glob("api/**/*.py")]
+    outside = (path for path in modules if not path.is_relative_to(ROOT / "graph_kb" / "store"))
+    writing = [path for path in outside if any(store_writes(path.read_text(encoding="utf-8")))]
+    assert writing == [ROOT / "graph_kb" / "commit.py"]
+
+
+@pytest.mark.parametrize("source", ["with s.write() as w: pass", "put = w.put_edges", "w.erase(i)"])
+def test_a_write_from_elsewhere_would_be_seen(source):
+    assert list(store_writes(source)) == [1]
+
+
+def test_help_imports_no_store_web_or_format_library():
+    script = """
+import sys
+from graph_kb_api.cli import main
+try:
+    main(["--help"])
+finally:
+    print(*{name.partition(".")[0] for name in sys.modules}, file=sys.stderr)
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    heavy = {"graph_kb", "sqlite3", "neo4j", "pydantic", "networkx", "starlette", "strawberry"}
+    heavy |= {"uvicorn", "jinja2", "pypdf", "openpyxl", "docx", "pptx", "prov", "rispy", "mcp"}
+    assert "import" in run.stdout
+    assert heavy.isdisjoint(run.stderr.split())
