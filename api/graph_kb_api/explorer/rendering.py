@@ -1,6 +1,7 @@
 """The templates, and the words and numbers that they share."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from graph_kb.model.verdict import Counts, Standing
+from graph_kb.results import AssessedClaim, Cluster
 
 STATIC = Path(__file__).with_name("static")
 
@@ -28,6 +30,12 @@ def words(name: str) -> str:
 def lines(counts: Counts) -> str:
     """The independent count, marked where it is only a lower bound."""
     return f"{'' if counts.exact else '≥ '}{counts.independent:,}"
+
+
+def most_reports(subjects: Iterable[AssessedClaim | Cluster]) -> int:
+    """The scale that rows of counts are drawn to."""
+    sides = (side for each in subjects for side in (each.support, each.refutation))
+    return max((side.citations for side in sides), default=0)
 
 
 def day(time: datetime) -> str:
@@ -51,6 +59,6 @@ def templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        plural=plural, words=words, lines=lines, day=day, number="{:,}".format
+        plural=plural, words=words, lines=lines, day=day, most_reports=most_reports, number="{:,}".format
     )
     return environment

@@ -3,11 +3,37 @@
 from starlette.routing import BaseRoute, Mount, Route
 
 from graph_kb_api.explorer.endpoints import Assets, page
-from graph_kb_api.explorer.pages import claims
+from graph_kb_api.explorer.pages import (
+    claim,
+    claims,
+    clusters,
+    curation,
+    graph,
+    records,
+    sign_in,
+    upload,
+    what_if,
+)
 
 
 def all_routes() -> list[BaseRoute]:
     return [
         Route("/", page(claims.listing)),
+        Route("/claim", page(claim.claim)),
+        Route("/record", page(records.record)),
+        Route("/graph", page(graph.full_page)),
+        Route("/graph.svg", page(graph.download)),
+        Route("/clusters", page(clusters.listing)),
+        Route("/cluster", page(clusters.cluster)),
+        Route("/cluster.svg", page(clusters.download)),
+        Route("/what-if", page(what_if.what_if)),
+        Route("/queue", page(curation.queue)),
+        Route("/retract", page(curation.preview_retraction)),
+        Route("/act", page(curation.act), methods=["POST"]),
+        Route("/upload", page(upload.form)),
+        Route("/upload", page(upload.upload), methods=["POST"]),
+        Route("/sign-in", page(sign_in.form, public=True)),
+        Route("/sign-in", page(sign_in.sign_in, public=True), methods=["POST"]),
+        Route("/sign-out", page(sign_in.sign_out, public=True), methods=["POST"]),
         Mount("/static", Assets()),
     ]

@@ -20,6 +20,8 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+# A downloaded drawing carries its own styles.
+DRAWING_POLICY = "default-src 'none'; style-src 'unsafe-inline'; sandbox"
 
 _FORM_KEY = re.compile(r"[0-9a-f]{32}")
 _LOCAL_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")

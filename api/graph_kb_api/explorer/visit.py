@@ -13,6 +13,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from graph_kb import InputError, KnowledgeBase, Snapshot
 from graph_kb.model.actors import Actor, Role
+from graph_kb.results import RecordDetails
 from graph_kb_api.explorer import security
 from graph_kb_api.explorer.rendering import templates
 
@@ -61,6 +62,11 @@ class Visit:
         """Whether to offer a write. The engine decides whether to accept it."""
         is_present = not (self.at or self.without)
         return is_present and self.actor is not None and self.actor.is_at_least(role)
+
+    def may_retract(self, details: RecordDetails) -> bool:
+        is_own = self.actor is not None and details.actor.is_same_as(self.actor)
+        is_theirs_to_take_back = is_own and details.type in ("citation", "evidence", "challenge")
+        return self.may("reader" if is_theirs_to_take_back else "curator")
 
     def writer(self) -> KnowledgeBase:
         return self.kb.acting_as(self.gate.admit_write(self.caller))

@@ -1,1 +1,10 @@
+// Every page works as plain links and forms. These modules spare the reloads.
+
+import { enableAnswers } from "./answers.js";
+import { enableFigure } from "./figure.js";
+import { enableLiveUpdates } from "./live.js";
+
 document.documentElement.classList.add("scripted");
+enableLiveUpdates(enableFigure);
+enableAnswers();
+enableFigure();

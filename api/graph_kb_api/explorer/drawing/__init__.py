@@ -1,0 +1,20 @@
+"""Pictures of provenance, as SVG."""
+
+from graph_kb import Snapshot
+from graph_kb.results import Direction
+from graph_kb_api.explorer.drawing.provenance import View, provenance_scene
+from graph_kb_api.explorer.drawing.svg import standalone_svg
+from graph_kb_api.explorer.drawing.unfolding import MAX_NODES
+
+__all__ = ["lineage_svg"]
+
+
+def lineage_svg(
+    snapshot: Snapshot,
+    id: str,
+    direction: Direction = Direction.UPSTREAM,
+    max_depth: int | None = None,
+) -> str:
+    """A record's lineage as an SVG file. What lies past the depth, or the size limit, is counted."""
+    view = View(Direction(direction), MAX_NODES if max_depth is None else max_depth)
+    return standalone_svg(provenance_scene(snapshot, id, view))

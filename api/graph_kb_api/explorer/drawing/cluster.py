@@ -1,0 +1,100 @@
+"""The picture of a contested cluster: claims in the middle, support left, opposition right."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
+
+from graph_kb import Snapshot
+from graph_kb.results import AssessedClaim, Cluster, ClusterLink, Explanation
+from graph_kb_api.explorer.drawing.scene import Arrow, Scene, claim_box, record_box
+from graph_kb_api.explorer.drawing.unfolding import MAX_NODES
+from graph_kb_api.explorer.lines import lines_of
+from graph_kb_api.explorer.rendering import plural
+
+# A cluster this small has room for each claim's own lines, beside the shared ones.
+_FEW_CLAIMS = 3
+_OWN_LINES = 6
+
+# For each piece of evidence, the claims that it bears on, and how.
+Bearings = dict[str, set[tuple[str, str]]]
+
+
+def cluster_scene(
+    snapshot: Snapshot,
+    cluster: Cluster,
+    links: Collection[ClusterLink],
+    most_claims: int,
+    href: Callable[[str], str] | None = None,
+) -> Scene:
+    explanations = snapshot.explanations(claim.id for claim in cluster.claims)
+    roots = _bearings_of_roots(snapshot, explanations)
+    shared = {id: on for id, on in roots.items() if len({claim for claim, _ in on}) > 1}
+    ranked = sorted(shared, key=lambda id: (-len(shared[id]), id))
+    claims = _best_tied(cluster.claims, [shared[id] for id in ranked], most_claims)
+    drawn = {id: {each for each in shared[id] if each[0] in claims} for id in ranked}
+    drawn = {id: on for id, on in drawn.items() if len(on) > 1}
+    if len(claims) <= _FEW_CLAIMS:
+        for id in claims:
+            for side in (explanations[id].support, explanations[id].refutation):
+                for line in lines_of(side)[: _OWN_LINES // len(claims)]:
+                    citation = line.counted.citation
+                    drawn.setdefault(citation.evidence, set()).add((id, citation.stance))
+    is_capped = len(drawn) + len(claims) > MAX_NODES
+    drawn = dict(list(drawn.items())[: MAX_NODES - len(claims)])
+    anchors = [
+        *(cluster.documents if ClusterLink.DOCUMENT in links else ()),
+        *(cluster.sources if ClusterLink.SOURCE in links else ()),
+    ]
+    for anchor in anchors:
+        if len(resting := claims.keys() & anchor.claims) > 1:
+            drawn[anchor.id] = {(claim, "carries") for claim in resting}
+
+    records = snapshot.records(drawn)
+    sources = snapshot.records({id for each in records.values() for id in each.sources})
+    boxes = [claim_box(claim) for claim in claims.values()]
+    arrows = [
+        Arrow(each.claims[0], each.claims[1], "contradicts")
+        for each in cluster.contradictions
+        if claims.keys() >= set(each.claims)
+    ]
+    for id, bearings in drawn.items():
+        box = record_box(records[id], [sources[source].label for source in records[id].sources])
+        stances = [stance for _, stance in bearings]
+        if id in shared:
+            reach = plural(len({claim for claim, _ in shared[id]}), "claim")
+            box = replace(box, caption=f"evidence · ties {reach}")
+        styles = {("supports",): ["for", "counted"], ("refutes",): ["against", "counted"]}
+        boxes.append(replace(box, styles=styles.get(tuple(set(stances)), box.styles)))
+        opposes = stances.count("refutes") > stances.count("supports")
+        arrows += [Arrow(id, claim, how, backwards=opposes) for claim, how in sorted(bearings)]
+    boxes = [replace(box, href=href(box.id) if href else None) for box in boxes]
+    return Scene(f"A cluster of {plural(cluster.size, 'contested claim')}", boxes, arrows, is_capped)
+
+
+def _bearings_of_roots(snapshot: Snapshot, explanations: Mapping[str, Explanation]) -> Bearings:
+    live = [
+        cited.citation
+        for explanation in explanations.values()
+        for cited in (*explanation.support.citations, *explanation.refutation.citations)
+        if cited.standing.live
+    ]
+    lineages = snapshot.lineages({citation.evidence for citation in live})
+    bearings: Bearings = defaultdict(set)
+    for citation in live:
+        for root in lineages[citation.evidence].roots or [citation.evidence]:
+            bearings[root].add((citation.claim, citation.stance))
+    return bearings
+
+
+def _best_tied(
+    claims: Sequence[AssessedClaim], ties: list[set[tuple[str, str]]], most: int
+) -> dict[str, AssessedClaim]:
+    """Grow from the strongest tie, so that the part that is drawn hangs together."""
+    by_id = {claim.id: claim for claim in claims}
+    groups = [sorted({claim for claim, _ in tie}) for tie in ties]
+    chosen: dict[str, None] = {}
+    while groups and len(chosen) < most:
+        group = next((group for group in groups if not chosen.keys().isdisjoint(group)), groups[0])
+        groups.remove(group)
+        chosen |= dict.fromkeys(group)
+    return {id: by_id[id] for id in list(chosen | dict.fromkeys(by_id))[:most]}

@@ -1,0 +1,226 @@
+"""The picture of what stands behind a record, or rests on it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+from graph_kb import ClaimFilter, InputError, Snapshot
+from graph_kb.model.graph import EdgeType
+from graph_kb.results import Direction, ExplainedCitation, Explanation, RecordDetails, Side
+from graph_kb_api.explorer.drawing.scene import ROOMY, Arrow, Box, Scene, claim_box, record_box
+from graph_kb_api.explorer.drawing.unfolding import LINEAGE, Flow, Unfolding
+from graph_kb_api.explorer.lines import is_counted, leading_origins, lines_of, set_aside, side_of
+from graph_kb_api.explorer.rendering import words
+
+DRAWN_TYPES = ("claim", "evidence", "document", "source", "algorithm")
+STEP = 10
+_OPENING_NODES = 20
+_OPENING_REPORTS = 12
+_SAMPLED_REPORTS = 8
+
+_STACKS = {"supports": "for", "refutes": "against", "mentions": "neutral"}
+_ARROW_KINDS: dict[EdgeType, str] = {
+    "SUPPORTS": "supports",
+    "REFUTES": "refutes",
+    "MENTIONS": "mentions",
+    "DERIVED_FROM": "derived",
+    "RELIES_ON": "premise",
+}
+
+
+@dataclass(frozen=True)
+class View:
+    """How far a picture is unfolded. `opened` holds ids, and `more` stances, one for each click."""
+
+    direction: Direction | None = None
+    depth: int | None = None
+    opened: Sequence[str] = ()
+    more: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Links:
+    """The addresses of a record's page, and of this picture unfolded further."""
+
+    record: Callable[[str], str]
+    view: Callable[[View], str]
+
+
+def provenance_scene(snapshot: Snapshot, id: str, view: View, links: Links | None = None) -> Scene:
+    focus = snapshot.record(id)
+    if focus.type not in DRAWN_TYPES:
+        raise InputError(f"{id!r} is a {focus.type}; only these draw: {', '.join(DRAWN_TYPES)}.")
+    if view.depth is not None and view.depth < 0:
+        raise InputError(f"A depth of {view.depth} is negative; give 0 or more, or no limit.")
+    return _Painter(snapshot, focus, view, links).scene()
+
+
+class _Painter:
+    def __init__(
+        self, snapshot: Snapshot, focus: RecordDetails, view: View, links: Links | None
+    ) -> None:
+        self._snapshot, self._focus, self._view, self._links = snapshot, focus, view, links
+        directions = [view.direction] if view.direction else list(Direction)
+        self._graph = Unfolding(snapshot, focus.id, directions)
+        self._cited: dict[str, ExplainedCitation] = {}
+        # The focus claim's evidence by stance, in the order in which it is revealed.
+        self._queues: dict[str, list[str]] = {}
+        if focus.type == "claim" and Direction.UPSTREAM in directions:
+            self._queue(snapshot.explain(focus.id))
+        self._unfold()
+
+    def _queue(self, explanation: Explanation) -> None:
+        sides = {"supports": explanation.support, "refutes": explanation.refutation}
+        for stance, side in sides.items():
+            self._queues[stance] = [cited.citation.evidence for cited in _telling_first(side)]
+            self._cited |= {cited.citation.id: cited for cited in side.citations}
+        self._queues["mentions"] = [citation.evidence for citation in explanation.mentions]
+
+    def _waiting(self, stance: str) -> list[str]:
+        queue = dict.fromkeys(self._queues.get(stance, ()))
+        return [id for id in queue if id not in self._graph.shown]
+
+    def _show(self, ids: Sequence[str]) -> None:
+        self._graph.show((id, Direction.UPSTREAM) for id in ids)
+
+    def _unfold(self) -> None:
+        graph, view = self._graph, self._view
+        if view.depth is None:
+            self._open_small()
+        else:
+            frontier = [self._focus.id]
+            for _ in range(view.depth):
+                if not (frontier := graph.show(graph.hidden(frontier, LINEAGE))):
+                    break
+            if view.depth and len(graph.shown) <= _OPENING_NODES:
+                self._fill(["QUOTES"], ["ATTRIBUTED_TO"])
+        for stance in view.more:
+            self._show(self._waiting(stance)[:STEP])
+        for id in view.opened:
+            if id in graph.shown:
+                graph.show(self._hidden(id)[:STEP])
+
+    def _open_small(self) -> None:
+        sizes = [len(self._queues.get(stance, ())) for stance in ("supports", "refutes")]
+        for stance, size, other in zip(("supports", "refutes"), sizes, sizes[::-1], strict=True):
+            share = max(_SAMPLED_REPORTS // 2, _SAMPLED_REPORTS - other)
+            self._show(self._waiting(stance)[: size if sum(sizes) <= _OPENING_REPORTS else share])
+        for cited in self._shown_echoes():
+            self._show_shared_origin(cited)
+        self._graph.show(self._hidden(self._focus.id)[:STEP])
+        self._fill(LINEAGE, ["QUOTES"], ["ATTRIBUTED_TO"])
+
+    def _shown_echoes(self) -> list[ExplainedCitation]:
+        shown = self._graph.shown
+        return [
+            cited
+            for cited in self._cited.values()
+            if cited.overlaps and {cited.citation.evidence, cited.overlaps.evidence} <= shown.keys()
+        ]
+
+    def _show_shared_origin(self, echo: ExplainedCitation) -> None:
+        if echo.overlaps and (origins := leading_origins(echo)):
+            ends = (echo.citation.evidence, echo.overlaps.evidence)
+            one, other = (self._graph.trail(end, origins[0].value) for end in ends)
+            if one and other and len({*self._graph.shown, *one, *other}) <= _OPENING_NODES:
+                self._show([*one, *other])
+
+    def _fill(self, *layers: Sequence[EdgeType]) -> None:
+        """Add whole layers while they fit: half a layer would suggest a difference."""
+        graph = self._graph
+        for types in layers:
+            while layer := graph.hidden(list(graph.shown), types):
+                if len(graph.shown) + len(layer) > _OPENING_NODES:
+                    break
+                graph.show(layer)
+
+    def _hidden(self, id: str) -> list[tuple[str, Direction]]:
+        hidden = self._graph.hidden([id])
+        if id == self._focus.id and self._queues:
+            return [each for each in hidden if each[1] is Direction.DOWNSTREAM]
+        return hidden
+
+    def scene(self) -> Scene:
+        flows = self._graph.flows()
+        boxes = list(self._boxes())
+        arrows = list({(f.start, f.end, f.type): self._arrow(f) for f in flows}.values())
+        if len(boxes) <= ROOMY:
+            arrows += self._ties(flows)
+        for stance, side in _STACKS.items():
+            if waiting := self._waiting(stance):
+                boxes.append(self._stack(stance, side, waiting))
+                arrows.append(Arrow(boxes[-1].id, self._focus.id, stance, ["uncounted"]))
+        return Scene(f"Provenance of {self._focus.label}", boxes, arrows, self._graph.is_capped)
+
+    def _boxes(self) -> Iterator[Box]:
+        snapshot, links = self._snapshot, self._links
+        records = snapshot.records(self._graph.shown)
+        sources = snapshot.records({id for each in records.values() for id in each.sources})
+        claim_ids = [id for id, each in records.items() if each.type == "claim"]
+        claims = {claim.id: claim for claim in snapshot.claims(ClaimFilter(ids=claim_ids))}
+        # Where a record is cited twice, the better standing comes last, and wins.
+        standings = {c.citation.evidence: c for c in reversed(self._cited.values())}
+        for id in self._graph.shown:
+            names = _byline(records[id], sources)
+            box = claim_box(claims[id]) if id in claims else record_box(records[id], names)
+            if cited := standings.get(id):
+                box = _as_cited(box, cited)
+            hidden = len(self._hidden(id))
+            further = replace(self._view, opened=[*self._view.opened, id])
+            yield replace(
+                box,
+                styles=[*box.styles, "focus"] if id == self._focus.id else box.styles,
+                href=links.record(id) if links else None,
+                hidden=hidden,
+                more=links.view(further) if links and hidden else None,
+            )
+
+    def _arrow(self, flow: Flow) -> Arrow:
+        cited = self._cited.get(flow.via)
+        styles = ["uncounted"] if cited and not is_counted(cited) else []
+        return Arrow(flow.start, flow.end, _ARROW_KINDS.get(flow.type, "carries"), styles)
+
+    def _ties(self, flows: list[Flow]) -> Iterator[Arrow]:
+        """Join an echo to its line where the origin that they share is not in the picture."""
+        import networkx
+
+        graph = networkx.DiGraph([flow[:2] for flow in flows if flow.type != "DERIVED_BY"])
+        for echo in self._shown_echoes():
+            if echo.overlaps:
+                ends = (echo.overlaps.evidence, echo.citation.evidence)
+                one, other = ({end, *networkx.ancestors(graph, end)} for end in ends)
+                if not one & other:
+                    yield Arrow(*ends, "shares")
+
+    def _stack(self, stance: str, side: str, waiting: list[str]) -> Box:
+        ids = set(waiting)
+        standings = Counter(
+            "counted" if is_counted(cited) else "not counted"
+            for cited in self._cited.values()
+            if cited.citation.evidence in ids and cited.citation.stance == stance
+        )
+        note = ", ".join(f"{count:,} {name}" for name, count in sorted(standings.items()))
+        further = replace(self._view, more=[*self._view.more, stance])
+        href = self._links.view(further) if self._links else None
+        # No record's id holds a control character.
+        label = f"+ {len(waiting):,} more {side}"
+        return Box(f"\t{stance}", "stack", "", label, note, [side], href, len(waiting))
+
+
+def _byline(details: RecordDetails, sources: Mapping[str, RecordDetails]) -> list[str]:
+    return [sources[id].label for id in details.sources] if details.type == "evidence" else []
+
+
+def _as_cited(box: Box, cited: ExplainedCitation) -> Box:
+    side, standing = side_of(cited), cited.standing
+    style = "counted" if is_counted(cited) else "echo" if standing.live else "fallen"
+    return replace(box, caption=f"evidence {side} · {words(standing)}", styles=[side, style])
+
+
+def _telling_first(side: Side) -> list[ExplainedCitation]:
+    """Counted lines, with an echo after each, so that even a few show why the counts differ."""
+    lines = lines_of(side)
+    first = [cited for line in lines for cited in (line.counted, *line.echoes[:1])]
+    later = zip_longest(*(line.echoes[1:] for line in lines), set_aside(side))
+    return [*first, *(cited for turn in later for cited in turn if cited)]

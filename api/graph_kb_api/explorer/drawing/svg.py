@@ -1,0 +1,201 @@
+"""A scene, placed and drawn."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from markupsafe import Markup
+
+from graph_kb_api.explorer.drawing.layout import Link, Point, lay_out
+from graph_kb_api.explorer.drawing.scene import Arrow, Box, Scene
+from graph_kb_api.explorer.drawing.text import both_ends, width_of, wrap
+from graph_kb_api.explorer.rendering import STATIC, templates
+
+_MARGIN = 20
+_LEGEND_ROW = 24
+_LEGEND_MIN_WIDTH = 560
+_WIDTHS = {"claim": 230, "evidence": 216, "document": 176, "stack": 216}
+_NARROW = 164
+_COMPACT_SIZE = (168, 24)
+_LINE_HEIGHT = 15
+
+_KINDS = {
+    "source": "source",
+    "document": "document",
+    "evidence": "evidence",
+    "algorithm": "algorithm",
+    "claim": "claim",
+}
+_ARROWS = {
+    "supports": "supports",
+    "refutes": "refutes",
+    "uncounted": "cited, adds no line",
+    "mentions": "mentions",
+    "derived": "is derived into",
+    "carries": "is the origin of",
+    "premise": "is a premise of",
+    "shares": "shares an origin",
+    "contradicts": "contradicts",
+}
+
+
+@dataclass(frozen=True)
+class _Face:
+    """A box with its text fitted. Each line is a style, some text and its baseline."""
+
+    box: Box
+    width: float
+    height: float
+    inset: float
+    lines: Sequence[tuple[str, str, float]]
+
+    @property
+    def outline(self) -> str:
+        return outline(self.box.kind, self.width, self.height)
+
+
+def outline(kind: str, width: float, height: float) -> str:
+    """A path. Kinds differ in shape, so that colour is never the only sign."""
+    if kind == "document":
+        fold = min(13, height / 2.5)
+        return f"M0 0V{height}H{width}V{fold}L{width - fold} 0ZM{width - fold} 0V{fold}H{width}"
+    if kind == "algorithm":
+        tip, middle = min(12, height / 2.5), height / 2
+        return f"M{tip} 0H{width - tip}L{width} {middle}L{width - tip} {height}H{tip}L0 {middle}Z"
+    radius = {"source": min(height / 2, 26), "claim": 0}.get(kind, min(7, height / 4))
+    arc = f"A{radius} {radius} 0 0 1"
+    right, bottom = width - radius, height - radius
+    return (
+        f"M{radius} 0H{right}{arc} {width} {radius}V{bottom}{arc} {right} {height}"
+        f"H{radius}{arc} 0 {bottom}V{radius}{arc} {radius} 0Z"
+    )
+
+
+def _face(box: Box, is_compact: bool) -> _Face:
+    inset = 18 if box.kind in ("source", "algorithm") else 11
+    if is_compact and "focus" not in box.styles:
+        width, height = _COMPACT_SIZE
+        label = both_ends(box.label, width - 2 * inset, 12)
+        return _Face(box, width, height, inset, [("label", label, 16)])
+    width = _WIDTHS.get(box.kind, _NARROW)
+    room = width - 2 * inset
+    most_lines = 5 if "focus" in box.styles else 3 if box.kind == "claim" else 2
+    texts = [
+        *(("kind", line) for line in wrap(box.caption, room, 10.5, 1)),
+        *(("label", line) for line in wrap(box.label, room, 12, most_lines)),
+        *(("note", line) for line in wrap(box.note, room, 10.5, 1)),
+    ]
+    lines = [(style, text, 17 + n * _LINE_HEIGHT) for n, (style, text) in enumerate(texts)]
+    return _Face(box, width, 11 + len(lines) * _LINE_HEIGHT, inset, lines)
+
+
+def _ends(arrow: Arrow) -> tuple[str, str]:
+    return (arrow.end, arrow.start) if arrow.backwards else (arrow.start, arrow.end)
+
+
+def _sweep(start: Point, end: Point) -> list[Point]:
+    middle = (start[0] + end[0]) / 2
+    return [start, (middle, start[1]), (middle, end[1]), end]
+
+
+def _path(points: Sequence[Point]) -> str:
+    first, *rest = (f"{x:.1f} {y:.1f}" for x, y in points)
+    return f"M{first}C{' '.join(rest)}"
+
+
+def _place(scene: Scene) -> dict[str, Any]:
+    faces = [_face(box, scene.is_compact) for box in scene.boxes]
+    numbers = {box.id: number for number, box in enumerate(scene.boxes)}
+    links = [
+        Link(numbers[left], numbers[right], level=arrow.kind == "contradicts")
+        for arrow in scene.arrows
+        for left, right in [_ends(arrow)]
+    ]
+    sizes = tuple((face.width, face.height) for face in faces)
+    placing = _backbone(links) if scene.is_compact else links
+    layout = lay_out(sizes, tuple(placing), routed=not scene.is_compact)
+    curves = dict(zip(placing, layout.curves, strict=True))
+
+    def side(number: int, sign: int) -> Point:
+        x, y = layout.centres[number]
+        return x + sign * faces[number].width / 2, y
+
+    arrows = []
+    for position, (arrow, link) in enumerate(zip(scene.arrows, links, strict=True)):
+        routed = curves.get(link) if scene.is_compact else layout.curves[position]
+        points = routed or _sweep(side(link.start, 1), side(link.end, -1))
+        path = _path(points[::-1] if arrow.backwards else points)
+        arrows.append((arrow, numbers[arrow.start], numbers[arrow.end], path))
+    corners = [
+        (round(x - face.width / 2, 1), round(y - face.height / 2, 1))
+        for face, (x, y) in zip(faces, layout.centres, strict=True)
+    ]
+    return {
+        "scene": scene,
+        "faces": list(zip(faces, corners, strict=True)),
+        "arrows": arrows,
+        "margin": _MARGIN,
+        "width": round(layout.width) + 2 * _MARGIN,
+        "height": round(layout.height) + 2 * _MARGIN,
+    }
+
+
+def _backbone(links: list[Link]) -> list[Link]:
+    """The links that no longer route implies. They give the same layers, at a fraction of the size."""
+    import networkx
+
+    graph = networkx.DiGraph([link[:2] for link in links if not link.level])
+    if networkx.is_directed_acyclic_graph(graph):
+        graph = networkx.transitive_reduction(graph)
+    return sorted(Link(start, end) for start, end in graph.edges)
+
+
+def _legend(scene: Scene) -> list[tuple[str, str, str | None]]:
+    """What this scene uses: a style, its meaning and, for a kind of box, its outline."""
+    kinds = {box.kind for box in scene.boxes}
+    arrows = {style for arrow in scene.arrows for style in (arrow.kind, *arrow.styles)}
+    return [
+        *((kind, name, outline(kind, 26, 14)) for kind, name in _KINDS.items() if kind in kinds),
+        *((kind, meaning, None) for kind, meaning in _ARROWS.items() if kind in arrows),
+    ]
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A scene for a page, whose style sheet colours it."""
+
+    scene: Scene
+    svg: Markup
+    legend: Sequence[tuple[str, str, str | None]]
+
+
+def picture(scene: Scene) -> Picture:
+    svg = templates().get_template("drawing.svg").render(_place(scene), sheet=None)
+    return Picture(scene, Markup(svg), _legend(scene))
+
+
+def standalone_svg(scene: Scene) -> str:
+    """The same picture as a file, with its own colours and legend."""
+    placed = _place(scene)
+    width = max(placed["width"], _LEGEND_MIN_WIDTH)
+    x, y, legend = _MARGIN, placed["height"], []
+    for entry in _legend(scene):
+        room = round(width_of(entry[1], 11)) + 52
+        if x + room > width:
+            x, y = _MARGIN, y + _LEGEND_ROW
+        legend.append((entry, x, y))
+        x += room
+    placed |= {"width": width, "height": y + _LEGEND_ROW + _MARGIN // 2, "legend": legend}
+    return templates().get_template("drawing.svg").render(placed, sheet=Markup(_plain_sheet()))
+
+
+@cache
+def _plain_sheet() -> str:
+    """The drawing's styles with the light colours written in: few editors know CSS variables."""
+    theme = (STATIC / "theme.css").read_text(encoding="utf-8")
+    values = dict(re.findall(r"(--[\w-]+): light-dark\((#\w+),", theme))
+    values |= dict(re.findall(r"(--sans): ([^;]+);", theme))
+    sheet = (STATIC / "drawing.css").read_text(encoding="utf-8")
+    return re.sub(r"var\((--[\w-]+)\)", lambda variable: values[variable[1]], sheet)

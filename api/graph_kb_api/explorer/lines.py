@@ -1,0 +1,49 @@
+"""One side of a claim, as people think of it: counted lines, each with its echoes."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from graph_kb import Standing
+from graph_kb.results import ExplainedCitation, Origin, Side
+
+RECORD_ORIGINS = ("evidence", "document", "source")
+
+
+@dataclass(frozen=True)
+class Line:
+    counted: ExplainedCitation
+    echoes: Sequence[ExplainedCitation]
+
+    @property
+    def shared(self) -> list[Origin]:
+        """What its echoes have in common with it."""
+        return list(dict.fromkeys(o for echo in self.echoes for o in leading_origins(echo)))
+
+
+def leading_origins(echo: ExplainedCitation) -> Sequence[Origin]:
+    """Where a record is shared, its sources and document go without saying."""
+    records = [origin for origin in echo.shared_origins if origin.kind == "evidence"]
+    return records or echo.shared_origins
+
+
+def lines_of(side: Side) -> list[Line]:
+    """The most echoed first, since that is where the raw count misleads."""
+    echoes = defaultdict(list)
+    for cited in side.citations:
+        if cited.overlaps:
+            echoes[cited.overlaps.id].append(cited)
+    lines = [Line(counted, echoes[counted.citation.id]) for counted in side.witness]
+    return sorted(lines, key=lambda line: -len(line.echoes))
+
+
+def set_aside(side: Side) -> list[ExplainedCitation]:
+    return [cited for cited in side.citations if not cited.standing.eligible]
+
+
+def side_of(cited: ExplainedCitation) -> str:
+    return "for" if cited.citation.stance == "supports" else "against"
+
+
+def is_counted(cited: ExplainedCitation) -> bool:
+    return cited.standing is Standing.COUNTED

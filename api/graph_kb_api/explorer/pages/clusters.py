@@ -1,0 +1,51 @@
+"""Contested claims, in the groups that shared evidence and contradictions make."""
+
+from collections.abc import Sequence
+
+from starlette.responses import Response
+
+from graph_kb import InputError
+from graph_kb.results import Cluster, ClusterLink, ClusterOrder
+from graph_kb_api.explorer.drawing.cluster import cluster_scene
+from graph_kb_api.explorer.drawing.svg import picture
+from graph_kb_api.explorer.drawing.unfolding import MAX_NODES
+from graph_kb_api.explorer.pages.graph import svg_file
+from graph_kb_api.explorer.visit import Visit
+
+_DRAWN_CLAIMS = 12
+_MOST_DRAWN = MAX_NODES // 2
+
+
+def listing(visit: Visit) -> Response:
+    order = visit.choice("sort", ClusterOrder) or ClusterOrder.SIZE
+    clusters = visit.snapshot.clusters(_links(visit), order=order)
+    return visit.render("clusters.html", clusters=clusters)
+
+
+def cluster(visit: Visit) -> Response:
+    found, most = _find(visit), _most_claims(visit)
+    scene = cluster_scene(visit.snapshot, found, _links(visit), most, visit.link)
+    drawn = min(most, found.size)
+    return visit.render("cluster.html", cluster=found, picture=picture(scene), drawn=drawn, most_drawn=_MOST_DRAWN)
+
+
+def download(visit: Visit) -> Response:
+    scene = cluster_scene(visit.snapshot, _find(visit), _links(visit), _most_claims(visit))
+    return svg_file(scene, "cluster")
+
+
+def _links(visit: Visit) -> Sequence[ClusterLink]:
+    return [ClusterLink.CONTRADICTION, ClusterLink.EVIDENCE, *visit.choices("by", ClusterLink)]
+
+
+def _most_claims(visit: Visit) -> int:
+    return min(max(1, visit.number("drawn", _DRAWN_CLAIMS)), _MOST_DRAWN)
+
+
+def _find(visit: Visit) -> Cluster:
+    """Any member names its cluster, so an address outlives changes to the group."""
+    id = visit.snapshot.claim(visit.id).id
+    for found in visit.snapshot.clusters(_links(visit)):
+        if any(claim.id == id for claim in found.claims):
+            return found
+    raise InputError(f"{id!r} is not contested here, so it is in no cluster. Open the claim itself.")

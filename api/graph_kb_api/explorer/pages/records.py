@@ -1,0 +1,112 @@
+"""A source, document, algorithm or piece of evidence, with what depends on it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from starlette.responses import Response
+
+from graph_kb import ClaimFilter, ClaimOrder, Document
+from graph_kb.model.graph import COUNTED_EDGES, RETRACTABLE, EdgeType, Heading, links_of
+from graph_kb.model.records import to_fields
+from graph_kb.results import Direction, RecordDetails
+from graph_kb_api.explorer.drawing.provenance import DRAWN_TYPES
+from graph_kb_api.explorer.pages.graph import provenance_picture
+from graph_kb_api.explorer.passages import excerpt, span_of, stretches
+from graph_kb_api.explorer.visit import Cut, Visit
+
+_LISTED = 10
+_TEXT_SHOWN = 60_000
+_SHOWN_ELSEWHERE = ("type", "id", "text", "quote", "units", "attributes", "derivation", "sources")
+
+_RELATIONS: dict[str, Sequence[tuple[str, EdgeType, Heading]]] = {
+    "source": [("Attributed to it", "ATTRIBUTED_TO", "in")],
+    "algorithm": [("Derived by it", "DERIVED_BY", "in")],
+    "document": [
+        ("Evidence from it", "QUOTES", "in"),
+        ("Its bibliography names", "CITES", "out"),
+        ("Named in the bibliography of", "CITES", "in"),
+    ],
+    "evidence": [
+        ("Derived from", "DERIVED_FROM", "out"),
+        ("Derived by", "DERIVED_BY", "out"),
+        ("Assumes", "RELIES_ON", "out"),
+        ("Derived from it", "DERIVED_FROM", "in"),
+    ],
+}
+
+
+@dataclass(frozen=True)
+class _Relation:
+    heading: str
+    name: str
+    cut: Cut[str]
+
+
+def record(visit: Visit) -> Response:
+    snapshot = visit.snapshot
+    details = snapshot.record(visit.id)
+    if details.type == "claim":
+        return visit.redirect(visit.url("/claim", id=details.id))
+    relations = list(_relations(visit, details))
+    named = {link.field: id for link, id in links_of(details.record)}
+    related = (id for relation in relations for id in relation.cut.shown)
+    others = (*details.sources, *details.versions, *details.aliases, details.withdrawn_by or "")
+    records = snapshot.records({*related, *others, *(id for _, id in links_of(details.record))})
+    evidence = _dependent_evidence(visit, details)
+    where = ClaimFilter(ids={edge.target for edge in snapshot.edges(evidence, COUNTED_EDGES)})
+    return visit.render(
+        "record.html",
+        details=details,
+        fields={k: v for k, v in to_fields(details.record).items() if k not in _SHOWN_ELSEWHERE},
+        linked_fields=named.keys(),
+        records=records,
+        relations=relations,
+        dependent_evidence=len(evidence - {details.id}),
+        claims=visit.cut("claims", snapshot.claims(where, order=ClaimOrder.MOST_CITED), _LISTED),
+        excerpt=excerpt(details, records),
+        text=_text(visit, details),
+        picture=provenance_picture(visit, details.id) if details.type in DRAWN_TYPES else None,
+        is_retractable=details.type in RETRACTABLE and not details.redacted,
+    )
+
+
+def _relations(visit: Visit, details: RecordDetails) -> Iterator[_Relation]:
+    for title, type, heading in _RELATIONS.get(details.type, ()):
+        edges = visit.snapshot.edges(details.id, [type], heading)
+        if ids := list(dict.fromkeys(edge.far(heading) for edge in edges)):
+            name = f"{type.lower()}_{heading}"
+            yield _Relation(title, name, visit.cut(name, ids, _LISTED))
+
+
+def _dependent_evidence(visit: Visit, details: RecordDetails) -> set[str]:
+    """The evidence that it carries, and all that was derived from that."""
+    snapshot = visit.snapshot
+    carriers = {details.id, *details.versions}
+    carriers |= {edge.source for edge in snapshot.edges(carriers, ["ATTRIBUTED_TO"], "in")}
+    carriers |= {edge.source for edge in snapshot.edges(carriers, ["QUOTES", "DERIVED_BY"], "in")}
+    # One walk serves for a whole chain, so begin only where no parent is a carrier too.
+    derived = snapshot.edges(carriers, ["DERIVED_FROM"])
+    tops = carriers - {edge.source for edge in derived if edge.target in carriers}
+    lineages = snapshot.lineages(tops, Direction.DOWNSTREAM)
+    return set(lineages).union(*(lineage.depths for lineage in lineages.values()))
+
+
+def _text(visit: Visit, details: RecordDetails) -> dict[str, Any] | None:
+    """One part of a document's text: the one asked for, or the one that holds the quote."""
+    document = details.record
+    if not isinstance(document, Document) or not document.text:
+        return None
+    quoting = visit.snapshot.edges(details.id, ["QUOTES"], "in")
+    evidence = visit.snapshot.records(edge.source for edge in quoting)
+    chosen = evidence.get(visit.text("quote"))
+    start = span[0] if chosen and (span := span_of(chosen)) else None
+    parts = -(-len(document.text) // _TEXT_SHOWN)
+    part = min(max(1, visit.number("part", (start or 0) // _TEXT_SHOWN + 1)), parts)
+    first, last = (part - 1) * _TEXT_SHOWN, min(part * _TEXT_SHOWN, len(document.text))
+    return {
+        "stretches": list(stretches(document.text, evidence.values(), first, last)),
+        "chosen": start,
+        "part": part,
+        "parts": parts,
+    }

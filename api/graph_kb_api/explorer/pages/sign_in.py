@@ -1,0 +1,30 @@
+"""Signing in with a token, which is then kept in a cookie that scripts cannot read."""
+
+from starlette.responses import Response
+
+from graph_kb_api.explorer import security
+from graph_kb_api.explorer.visit import Visit
+from graph_kb_api.server.access import AccessDeniedError
+
+
+def form(visit: Visit) -> Response:
+    return visit.render("sign_in.html", back=visit.text("back"), problem=None)
+
+
+def sign_in(visit: Visit) -> Response:
+    token, back = visit.field("token").strip(), visit.field("back")
+    if not token:
+        return visit.render("sign_in.html", 400, back=back, problem="The token is blank.")
+    try:
+        visit.gate.admit(visit.request, token)
+    except AccessDeniedError as error:
+        return visit.render("sign_in.html", error.status, back=back, problem=str(error))
+    response = visit.redirect(security.local_address(back, visit.address("/")))
+    security.set_cookie(visit.request, response, security.TOKEN_COOKIE, token)
+    return response
+
+
+def sign_out(visit: Visit) -> Response:
+    response = visit.redirect(visit.address("/"))
+    response.delete_cookie(security.TOKEN_COOKIE)
+    return response

@@ -1,0 +1,52 @@
+// A form marked `data-answer` posts in the background, so its files and text stay as they are.
+
+import { fetchPage } from "./live.js";
+
+export function enableAnswers() {
+  for (const form of document.querySelectorAll("form[data-answer]")) {
+    const place = document.getElementById(form.dataset.answer);
+    let latest;
+    form.addEventListener("submit", async (event) => {
+      event.preventDefault();
+      const body = new FormData(form, event.submitter);
+      const turn = (latest = {});
+      place.replaceChildren(paragraph("aside", "Working…"));
+      const answer = await answerTo(form, body);
+      if (turn === latest) place.replaceChildren(...answer);
+    });
+    // Other files need a preview of their own.
+    form.querySelector("[type=file]")?.addEventListener("change", (event) => {
+      latest = undefined;
+      place.replaceChildren();
+      if (event.target.files.length) form.requestSubmit();
+    });
+    form.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+    });
+  }
+}
+
+async function answerTo(form, body) {
+  try {
+    const { page, text } = await fetchPage(form.getAttribute("action"), { method: "POST", body });
+    const answer = page.getElementById(form.dataset.answer);
+    if (answer) return answer.childNodes;
+    return [paragraph("notice bad", (page.querySelector("[data-problem], .lede") ?? {}).textContent ?? refusal(text))];
+  } catch {
+    return [paragraph("notice bad", "The server did not answer, or a file changed after it was chosen. Try again.")];
+  }
+}
+
+// The server itself refuses some requests, such as one too large, and does so in JSON.
+function refusal(text) {
+  try {
+    const { errors, error } = JSON.parse(text);
+    return errors?.[0]?.message ?? error ?? text;
+  } catch {
+    return text;
+  }
+}
+
+function paragraph(className, textContent) {
+  return Object.assign(document.createElement("p"), { className, textContent });
+}

@@ -1,0 +1,95 @@
+// Makes the page's picture movable, and traces what lies upstream and downstream of a box.
+
+import { Viewport } from "./viewport.js";
+
+const READABLE = 0.72;
+const OVERVIEW = 0.3;
+const SHORTEST = 150;
+const TALLEST = 736;
+
+let scaleBefore;
+
+// `unfolded` is the id of the box whose neighbours were just revealed: the view stays with it.
+export function enableFigure(unfolded) {
+  const figure = document.querySelector("figure.graph");
+  if (!figure) return;
+  const canvas = figure.querySelector(".canvas");
+  const svg = canvas.querySelector("svg");
+  const nodes = [...svg.querySelectorAll(".node")];
+  const viewport = new Viewport(canvas, svg);
+  canvas.classList.add("movable");
+
+  const least = svg.classList.contains("compact") ? OVERVIEW : READABLE;
+  const wanted = Math.max(least, Math.min(1.1, canvas.clientWidth / viewport.width));
+  const tallest = figure.classList.contains("tall") ? innerHeight * 0.8 : Math.min(TALLEST, innerHeight * 0.85);
+  const height = figure.classList.contains("tall") ? tallest : Math.min(tallest, viewport.height * wanted);
+  canvas.style.height = `${Math.max(SHORTEST, height)}px`;
+
+  const held = nodes.find((node) => node.dataset.id === unfolded);
+  const centre = held ?? svg.querySelector(".focus") ?? svg.querySelector(".is-claim");
+  viewport.frame(Math.max(viewport.fitting, least, held ? Math.min(scaleBefore(), READABLE) : 0), centre);
+  scaleBefore = () => viewport.scale;
+  if (unfolded) (held?.querySelector("a.unfold") ?? canvas).focus({ preventScroll: true });
+
+  const zoom = figure.querySelector(".zoom");
+  zoom.hidden = false;
+  zoom.addEventListener("click", ({ target }) => {
+    if (target.dataset.zoom === "fit") viewport.fit();
+    else if (target.dataset.zoom) viewport.zoom(target.dataset.zoom === "in" ? 1.4 : 1 / 1.4);
+  });
+  canvas.addEventListener("focusin", ({ target }) => target.matches("a:focus-visible") && viewport.reveal(target));
+  enableTracing(figure, canvas, svg, nodes);
+}
+
+function enableTracing(figure, canvas, svg, nodes) {
+  const arrows = [...svg.querySelectorAll(".arrow")];
+  const inspector = figure.querySelector(".inspector");
+  const into = Map.groupBy(arrows, (arrow) => arrow.dataset.end);
+  const outOf = Map.groupBy(arrows, (arrow) => arrow.dataset.start);
+  let pinned = null;
+
+  function mark(node, name, links, farEnd) {
+    const reached = new Set([node.dataset.node]);
+    for (const number of reached) {
+      nodes[number].classList.add(name);
+      for (const arrow of links.get(number) ?? []) {
+        arrow.classList.add(name);
+        // A tie between equals is shown, but nothing flows through it.
+        if (arrow.matches(".shares, .contradicts")) nodes[arrow.dataset[farEnd]].classList.add(name);
+        else reached.add(arrow.dataset[farEnd]);
+      }
+    }
+  }
+
+  function trace(node) {
+    for (const each of [...nodes, ...arrows]) each.classList.remove("upstream", "downstream");
+    svg.classList.toggle("tracing", Boolean(node));
+    if (!node) return;
+    mark(node, "upstream", into, "start");
+    mark(node, "downstream", outOf, "end");
+  }
+
+  function pin(node) {
+    pinned?.classList.remove("pinned");
+    pinned = node;
+    inspector.hidden = !node;
+    trace(node);
+    if (!node) return;
+    node.classList.add("pinned");
+    inspector.querySelector("span").textContent = node.querySelector("title").textContent;
+    inspector.querySelector("a").href = node.querySelector("a.body").getAttribute("href");
+  }
+
+  const bodyOf = (event) => event.target.closest("a.body")?.closest(".node") ?? null;
+  for (const type of ["pointerover", "focusin"]) canvas.addEventListener(type, (event) => trace(pinned ?? bodyOf(event)));
+  for (const type of ["pointerleave", "focusout"]) canvas.addEventListener(type, () => trace(pinned));
+  canvas.addEventListener("keydown", (event) => event.key === "Escape" && pin(null));
+  // The first click on a box holds its trace; the second follows its link.
+  canvas.addEventListener("click", (event) => {
+    const node = bodyOf(event);
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.target.closest("a.unfold")) return;
+    if (node === pinned) return;
+    event.preventDefault();
+    pin(node);
+  });
+}

@@ -1,0 +1,75 @@
+// Links and forms marked `data-live` replace the page's content in place, and keep its address true.
+
+let pending;
+let shownAddress = location.pathname + location.search;
+
+export async function fetchPage(address, options) {
+  const response = await fetch(address, options);
+  const text = await response.text();
+  return { response, text, page: new DOMParser().parseFromString(text, "text/html") };
+}
+
+export function enableLiveUpdates(afterUpdate) {
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[data-live], a.unfold");
+    if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    const unfolded = link.closest(".node")?.dataset.id;
+    update(link.getAttribute("href"), () => afterUpdate(unfolded));
+  });
+  document.addEventListener("change", (event) => {
+    if (event.target.matches("form[data-live] :is(select, [type=checkbox])")) event.target.form.requestSubmit();
+  });
+  document.addEventListener("submit", (event) => {
+    if (!event.target.matches("form[data-live]")) return;
+    event.preventDefault();
+    const fields = [...new FormData(event.target)].filter(([, value]) => value);
+    update(`${event.target.getAttribute("action")}?${new URLSearchParams(fields)}`, afterUpdate);
+  });
+  addEventListener("popstate", () => {
+    if (location.pathname + location.search !== shownAddress) location.reload();
+  });
+}
+
+async function update(address, afterUpdate) {
+  const main = document.querySelector("main");
+  pending?.abort();
+  pending = new AbortController();
+  main.setAttribute("aria-busy", "true");
+  let fetched;
+  try {
+    fetched = await fetchPage(address, { signal: pending.signal });
+  } catch (error) {
+    if (error.name === "AbortError") return;
+  }
+  main.removeAttribute("aria-busy");
+  // The browser shows a failure better than we would.
+  if (!fetched?.response.ok) return location.assign(address);
+
+  const restore = remember(main);
+  main.replaceChildren(...fetched.page.querySelector("main").childNodes);
+  document.querySelector(".masthead").replaceWith(fetched.page.querySelector(".masthead"));
+  history.pushState(null, "", address);
+  shownAddress = location.pathname + location.search;
+  afterUpdate();
+  restore();
+  document.getElementById("announcer").textContent = main.querySelector("[data-announce]")?.textContent ?? "";
+}
+
+// Keeps what the reader was working with where it was: its focus, and its place on the screen.
+function remember(main) {
+  const held = main.contains(document.activeElement) && document.activeElement.closest("[id]:not(main)");
+  const top = held && held.getBoundingClientRect().top;
+  const opened = [...main.querySelectorAll("details[id][open]")].map((each) => each.id);
+  const scrolled = [...main.querySelectorAll(".ticks")].map((each) => [each.id, each.scrollTop]);
+  return () => {
+    for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
+    for (const [id, scrollTop] of scrolled) document.getElementById(id)?.scrollTo(0, scrollTop);
+    const twin = held && document.getElementById(held.id);
+    if (!twin) return;
+    scrollBy(0, twin.getBoundingClientRect().top - top);
+    if (twin.contains(document.activeElement)) return;
+    if (twin.tabIndex < 0) twin.tabIndex = -1;
+    twin.focus({ preventScroll: true });
+  };
+}
