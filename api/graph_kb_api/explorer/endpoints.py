@@ -86,7 +86,7 @@ def _denied(visit: Visit, error: AccessDeniedError) -> Response:
     problem = str(error) if visit.token else None
     response = visit.render("sign_in.html", 401, back=back, problem=problem)
     # A revoked token would otherwise shut its holder out of what anyone may read.
-    response.delete_cookie(security.TOKEN_COOKIE)
+    response.delete_cookie(security.token_cookie(visit.request))
     response.headers["WWW-Authenticate"] = "Bearer"
     return response
 

@@ -1,5 +1,6 @@
 """Quotes in their documents."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
@@ -8,6 +9,7 @@ from graph_kb import Document, QuoteState
 from graph_kb.results import RecordDetails
 
 _CONTEXT = 90
+_BREAK = re.compile(r"\n\s*\n")
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def excerpt(evidence: RecordDetails, records: Mapping[str, RecordDetails]) -> Ex
         before = "…" + before[before.find(" ") + 1 :]
     if end + _CONTEXT < len(text):
         after = (after.rpartition(" ")[0] or after) + "…"
-    return Excerpt(before, text[start:end], after)
+    return Excerpt(_BREAK.sub(" ¶ ", before), text[start:end], _BREAK.sub(" ¶ ", after))
 
 
 def stretches(

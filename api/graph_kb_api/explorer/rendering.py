@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2.filters import do_truncate
 
 from graph_kb.model.verdict import Counts, Standing
 from graph_kb.results import AssessedClaim, Cluster
@@ -58,6 +59,7 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters["truncate"] = partial(do_truncate, environment, end="…")
     environment.filters.update(
         plural=plural, words=words, lines=lines, day=day, most_reports=most_reports, number="{:,}".format
     )

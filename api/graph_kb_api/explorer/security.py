@@ -7,7 +7,6 @@ from urllib.parse import urlsplit
 from starlette.requests import Request
 from starlette.responses import Response
 
-TOKEN_COOKIE = "graph_kb_token"
 FORM_KEY_COOKIE = "graph_kb_form_key"
 
 HEADERS = {
@@ -25,6 +24,11 @@ DRAWING_POLICY = "default-src 'none'; style-src 'unsafe-inline'; sandbox"
 
 _FORM_KEY = re.compile(r"[0-9a-f]{32}")
 _LOCAL_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")
+
+
+def token_cookie(request: Request) -> str:
+    """Named for the port, so that two servers on one host keep their sign-ins apart."""
+    return f"graph_kb_token_{request.url.port or request.url.scheme}"
 
 
 def form_key(request: Request) -> str:

@@ -48,11 +48,11 @@ class Visit:
     # Who asks
 
     def admit(self) -> None:
-        self.caller = self.gate.admit(self.request, self.token)
+        self.caller = self.gate.admit(self.request, self.token if self.gate.has_tokens() else None)
 
     @property
     def token(self) -> str | None:
-        return self.request.cookies.get(security.TOKEN_COOKIE)
+        return self.request.cookies.get(security.token_cookie(self.request))
 
     @property
     def actor(self) -> Actor | None:

@@ -1,10 +1,13 @@
 """Layered layout, by Graphviz. It sees made-up names and sizes, and never a user's text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from threading import Lock
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+if TYPE_CHECKING:
+    import networkx
 
 Point: TypeAlias = tuple[float, float]
 
@@ -12,7 +15,7 @@ _POINTS_AN_INCH = 72
 # Graphviz keeps its state in globals.
 _ONE_AT_A_TIME = Lock()
 # Limits on its searches for fewer crossings and shorter edges, which large graphs need.
-_HURRIED = {"nslimit": 1, "nslimit1": 1, "mclimit": 0.3}
+_HURRIED = {"nodesep": 0.06, "nslimit": 1, "nslimit1": 1, "mclimit": 0.3}
 
 
 class Link(NamedTuple):
@@ -34,12 +37,10 @@ class Layout:
 
 
 @lru_cache(maxsize=32)
-def lay_out(sizes: tuple[Point, ...], links: tuple[Link, ...], *, routed: bool) -> Layout:
+def lay_out(sizes: tuple[Point, ...], links: tuple[Link, ...], gap: float, *, routed: bool) -> Layout:
     import pygraphviz
 
-    options = {"nodesep": 0.2, "ranksep": 0.62} if routed else {"nodesep": 0.06, "ranksep": 0.9}
-    if not routed:
-        options |= _HURRIED
+    options = {"ranksep": gap / _POINTS_AN_INCH, **({"nodesep": 0.2} if routed else _HURRIED)}
     with _ONE_AT_A_TIME:
         graph = pygraphviz.AGraph(directed=True, strict=False, rankdir="LR", **options)
         try:
@@ -52,6 +53,10 @@ def lay_out(sizes: tuple[Point, ...], links: tuple[Link, ...], *, routed: bool) 
             for number, link in enumerate(links):
                 constraint = "false" if link.level else "true"
                 graph.add_edge(link.start, link.end, key=f"e{number}", constraint=constraint)
+            if not routed:
+                # In a crowd, origins are found only if they stand in one column.
+                origins = {link.start for link in links} - {link.end for link in links}
+                graph.add_subgraph(sorted(origins), rank="min")
             graph.layout("dot")
             _, _, width, height = map(float, graph.graph_attr["bb"].split(","))
             nodes = [graph.get_node(number) for number in range(len(sizes))]
@@ -61,6 +66,28 @@ def lay_out(sizes: tuple[Point, ...], links: tuple[Link, ...], *, routed: bool) 
         finally:
             graph.close()
     return Layout(width, height, centres, curves)
+
+
+def count_layers(links: Iterable[Link]) -> int:
+    import networkx
+
+    return int(networkx.dag_longest_path_length(networkx.condensation(_digraph(links)))) + 1
+
+
+def backbone(links: Iterable[Link]) -> list[Link]:
+    """The links that no longer route implies: the same layers, for a fraction of the work."""
+    import networkx
+
+    graph = _digraph(links)
+    if networkx.is_directed_acyclic_graph(graph):
+        graph = networkx.transitive_reduction(graph)
+    return sorted(Link(start, end) for start, end in graph.edges)
+
+
+def _digraph(links: Iterable[Link]) -> "networkx.DiGraph[int]":
+    import networkx
+
+    return networkx.DiGraph([(link.start, link.end) for link in links if not link.level])
 
 
 def _points(text: str, height: float) -> list[Point]:

@@ -17,7 +17,8 @@ DRAWN_TYPES = ("claim", "evidence", "document", "source", "algorithm")
 STEP = 10
 _OPENING_NODES = 20
 _OPENING_REPORTS = 12
-_SAMPLED_REPORTS = 8
+_SAMPLED_REPORTS, _LEAST_SAMPLED = 10, 4
+_LINES_WITH_AN_ECHO = 3
 
 _STACKS = {"supports": "for", "refutes": "against", "mentions": "neutral"}
 _ARROW_KINDS: dict[EdgeType, str] = {
@@ -73,7 +74,7 @@ class _Painter:
     def _queue(self, explanation: Explanation) -> None:
         sides = {"supports": explanation.support, "refutes": explanation.refutation}
         for stance, side in sides.items():
-            self._queues[stance] = [cited.citation.evidence for cited in _telling_first(side)]
+            self._queues[stance] = [c.citation.evidence for c in _telling_first(self._snapshot, side)]
             self._cited |= {cited.citation.id: cited for cited in side.citations}
         self._queues["mentions"] = [citation.evidence for citation in explanation.mentions]
 
@@ -104,7 +105,7 @@ class _Painter:
     def _open_small(self) -> None:
         sizes = [len(self._queues.get(stance, ())) for stance in ("supports", "refutes")]
         for stance, size, other in zip(("supports", "refutes"), sizes, sizes[::-1], strict=True):
-            share = max(_SAMPLED_REPORTS // 2, _SAMPLED_REPORTS - other)
+            share = max(_LEAST_SAMPLED, _SAMPLED_REPORTS - other)
             self._show(self._waiting(stance)[: size if sum(sizes) <= _OPENING_REPORTS else share])
         for cited in self._shown_echoes():
             self._show_shared_origin(cited)
@@ -215,12 +216,19 @@ def _byline(details: RecordDetails, sources: Mapping[str, RecordDetails]) -> lis
 def _as_cited(box: Box, cited: ExplainedCitation) -> Box:
     side, standing = side_of(cited), cited.standing
     style = "counted" if is_counted(cited) else "echo" if standing.live else "fallen"
-    return replace(box, caption=f"evidence {side} · {words(standing)}", styles=[side, style])
+    return replace(box, caption=f"{words(standing)} · {side}", styles=[side, style])
 
 
-def _telling_first(side: Side) -> list[ExplainedCitation]:
-    """Counted lines, with an echo after each, so that even a few show why the counts differ."""
+def _telling_first(snapshot: Snapshot, side: Side) -> list[ExplainedCitation]:
+    """Counted lines, the first few each with a close echo, to show why the counts differ."""
     lines = lines_of(side)
-    first = [cited for line in lines for cited in (line.counted, *line.echoes[:1])]
-    later = zip_longest(*(line.echoes[1:] for line in lines), set_aside(side))
+    heads = [line.counted.citation.evidence for line in lines[:_LINES_WITH_AN_ECHO]]
+    children = {(e.target, e.source) for e in snapshot.edges(heads, ["DERIVED_FROM"], "in")}
+    first = []
+    for line in lines:
+        first.append(line.counted)
+        if (head := line.counted.citation.evidence) in heads and line.echoes:
+            close = (echo for echo in line.echoes if (head, echo.citation.evidence) in children)
+            first.append(next(close, line.echoes[0]))
+    later = zip_longest(*(line.echoes for line in lines), set_aside(side))
     return [*first, *(cited for turn in later for cited in turn if cited)]

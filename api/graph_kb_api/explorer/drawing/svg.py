@@ -8,7 +8,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from graph_kb_api.explorer.drawing.layout import Link, Point, lay_out
+from graph_kb_api.explorer.drawing.layout import Link, Point, backbone, count_layers, lay_out
 from graph_kb_api.explorer.drawing.scene import Arrow, Box, Scene
 from graph_kb_api.explorer.drawing.text import both_ends, width_of, wrap
 from graph_kb_api.explorer.rendering import STATIC, templates
@@ -16,8 +16,11 @@ from graph_kb_api.explorer.rendering import STATIC, templates
 _MARGIN = 20
 _LEGEND_ROW = 24
 _LEGEND_MIN_WIDTH = 560
-_WIDTHS = {"claim": 230, "evidence": 216, "document": 176, "stack": 216}
-_NARROW = 164
+# Boxes narrow, within these limits, until the layers fit across a page.
+_PAGE_WIDTH = 1160
+_NARROWEST, _WIDEST = 140, 250
+_WIDEST_OF = {"document": 190, "source": 170, "algorithm": 170}
+_LEAST_GAP, _MOST_GAP, _COMPACT_GAP = 30, 130, 64
 _COMPACT_SIZE = (168, 24)
 _LINE_HEIGHT = 15
 
@@ -73,15 +76,16 @@ def outline(kind: str, width: float, height: float) -> str:
     )
 
 
-def _face(box: Box, is_compact: bool) -> _Face:
+def _face(box: Box, width: float, is_compact: bool) -> _Face:
     inset = 18 if box.kind in ("source", "algorithm") else 11
     if is_compact and "focus" not in box.styles:
         width, height = _COMPACT_SIZE
         label = both_ends(box.label, width - 2 * inset, 12)
         return _Face(box, width, height, inset, [("label", label, 16)])
-    width = _WIDTHS.get(box.kind, _NARROW)
+    is_narrow = width < _WIDEST_OF["document"]
+    width = _WIDEST if is_compact else min(width, _WIDEST_OF.get(box.kind, _WIDEST))
     room = width - 2 * inset
-    most_lines = 5 if "focus" in box.styles else 3 if box.kind == "claim" else 2
+    most_lines = 6 if "focus" in box.styles else 3 if box.kind == "claim" or is_narrow else 2
     texts = [
         *(("kind", line) for line in wrap(box.caption, room, 10.5, 1)),
         *(("label", line) for line in wrap(box.label, room, 12, most_lines)),
@@ -106,26 +110,29 @@ def _path(points: Sequence[Point]) -> str:
 
 
 def _place(scene: Scene) -> dict[str, Any]:
-    faces = [_face(box, scene.is_compact) for box in scene.boxes]
     numbers = {box.id: number for number, box in enumerate(scene.boxes)}
     links = [
         Link(numbers[left], numbers[right], level=arrow.kind == "contradicts")
         for arrow in scene.arrows
         for left, right in [_ends(arrow)]
     ]
+    layers = count_layers(links)
+    width = min(_WIDEST, max(_NARROWEST, (_PAGE_WIDTH + _LEAST_GAP) // layers - _LEAST_GAP))
+    spare = (_PAGE_WIDTH - layers * width) // max(1, layers - 1)
+    gap = _COMPACT_GAP if scene.is_compact else min(_MOST_GAP, max(_LEAST_GAP, spare))
+    faces = [_face(box, width, scene.is_compact) for box in scene.boxes]
     sizes = tuple((face.width, face.height) for face in faces)
-    placing = _backbone(links) if scene.is_compact else links
-    layout = lay_out(sizes, tuple(placing), routed=not scene.is_compact)
-    curves = dict(zip(placing, layout.curves, strict=True))
+    placing = backbone(links) if scene.is_compact else links
+    layout = lay_out(sizes, tuple(placing), gap, routed=not scene.is_compact)
+    curves = [()] * len(links) if scene.is_compact else layout.curves
 
     def side(number: int, sign: int) -> Point:
         x, y = layout.centres[number]
         return x + sign * faces[number].width / 2, y
 
     arrows = []
-    for position, (arrow, link) in enumerate(zip(scene.arrows, links, strict=True)):
-        routed = curves.get(link) if scene.is_compact else layout.curves[position]
-        points = routed or _sweep(side(link.start, 1), side(link.end, -1))
+    for arrow, link, curve in zip(scene.arrows, links, curves, strict=True):
+        points = curve or _sweep(side(link.start, 1), side(link.end, -1))
         path = _path(points[::-1] if arrow.backwards else points)
         arrows.append((arrow, numbers[arrow.start], numbers[arrow.end], path))
     corners = [
@@ -140,16 +147,6 @@ def _place(scene: Scene) -> dict[str, Any]:
         "width": round(layout.width) + 2 * _MARGIN,
         "height": round(layout.height) + 2 * _MARGIN,
     }
-
-
-def _backbone(links: list[Link]) -> list[Link]:
-    """The links that no longer route implies. They give the same layers, at a fraction of the size."""
-    import networkx
-
-    graph = networkx.DiGraph([link[:2] for link in links if not link.level])
-    if networkx.is_directed_acyclic_graph(graph):
-        graph = networkx.transitive_reduction(graph)
-    return sorted(Link(start, end) for start, end in graph.edges)
 
 
 def _legend(scene: Scene) -> list[tuple[str, str, str | None]]:

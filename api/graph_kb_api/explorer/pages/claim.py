@@ -16,6 +16,7 @@ from graph_kb_api.explorer.visit import Visit
 _RESTS_ON = ("DERIVED_FROM", "QUOTES", "ATTRIBUTED_TO")
 # Walking down from each origin is quadratic at worst, so only the best connected are ranked.
 _RANKED_ORIGINS = 400
+_SUGGESTED = 3
 
 
 def claim(visit: Visit) -> Response:
@@ -45,6 +46,7 @@ def claim(visit: Visit) -> Response:
         rivals={rival.id: rival for rival in snapshot.claims(ClaimFilter(ids=rivals))},
         picture=provenance_picture(visit, id),
         origins=_origins_to_try(visit, explanation, provenance),
+        suggestions=snapshot.suggestions(id, limit=_SUGGESTED),
         events=events,
         chart=history_chart(events, visit.recorded.revision if visit.at else None),
     )

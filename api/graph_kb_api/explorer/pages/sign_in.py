@@ -20,11 +20,11 @@ def sign_in(visit: Visit) -> Response:
     except AccessDeniedError as error:
         return visit.render("sign_in.html", error.status, back=back, problem=str(error))
     response = visit.redirect(security.local_address(back, visit.address("/")))
-    security.set_cookie(visit.request, response, security.TOKEN_COOKIE, token)
+    security.set_cookie(visit.request, response, security.token_cookie(visit.request), token)
     return response
 
 
 def sign_out(visit: Visit) -> Response:
     response = visit.redirect(visit.address("/"))
-    response.delete_cookie(security.TOKEN_COOKIE)
+    response.delete_cookie(security.token_cookie(visit.request))
     return response

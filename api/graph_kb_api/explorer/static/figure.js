@@ -2,7 +2,7 @@
 
 import { Viewport } from "./viewport.js";
 
-const READABLE = 0.72;
+const READABLE = 0.6;
 const OVERVIEW = 0.3;
 const SHORTEST = 150;
 const TALLEST = 736;

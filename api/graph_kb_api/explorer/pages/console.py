@@ -1,0 +1,106 @@
+"""A GraphQL console with the examples and the schema's reference. It needs no network."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import graphql
+from anyio import from_thread
+from starlette.responses import Response
+
+import graph_kb_api
+from graph_kb import InputError
+from graph_kb_api.explorer.visit import Visit
+from graph_kb_api.graphql.execution import execute
+from graph_kb_api.graphql.schema import schema
+
+_FIRST_QUERY = """{
+  claims(first: 5) {
+    nodes {
+      text
+      epistemicState
+      support { citationCount independentCount }
+    }
+  }
+}
+"""
+_LONGEST_SHARED = 4_000
+
+
+def console(visit: Visit) -> Response:
+    """A shared address fills the editor in, and runs nothing: it might hold a mutation."""
+    query = visit.text("query") or _FIRST_QUERY
+    if name := visit.text("example"):
+        if name not in _examples():
+            raise InputError(f"There is no example named {name!r}; pick one in the console.")
+        query = _examples()[name]
+    return _page(visit, query, visit.text("variables"), visit.text("operation"), None)
+
+
+def run(visit: Visit) -> Response:
+    query, variables, operation = map(visit.field, ("query", "variables", "operation"))
+    state = visit.request.app.state
+    try:
+        request = (query, _parse_variables(variables), operation.strip() or None)
+    except InputError as error:
+        answer: dict[str, Any] = {"errors": [{"message": str(error)}]}
+    else:
+        answer = from_thread.run(execute, visit.kb, visit.gate, state.settings, visit.caller, *request)
+    return _page(visit, query, variables, operation, answer)
+
+
+def _parse_variables(text: str) -> dict[str, Any]:
+    try:
+        variables = json.loads(text.strip() or "{}")
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"The variables are not JSON: {error}.") from None
+    if not isinstance(variables, dict):
+        raise InputError('The variables must be a JSON object, like {"id": "claim:1"}.')
+    return variables
+
+
+def _page(
+    visit: Visit, query: str, variables: str, operation: str, answer: dict[str, Any] | None
+) -> Response:
+    share = visit.address("/console", query=query, variables=variables, operation=operation)
+    return visit.render(
+        "console.html",
+        query=query,
+        variables=variables,
+        operation=operation,
+        answer=answer and json.dumps(answer, indent=2, ensure_ascii=False),
+        errors=len(answer.get("errors", ())) if answer else 0,
+        share=share if len(share) <= _LONGEST_SHARED else None,
+        examples=_examples(),
+        types=_reference(),
+        named_type=graphql.get_named_type,
+        is_builtin=graphql.is_specified_scalar_type,
+        default_of=_default_of,
+    )
+
+
+@cache
+def _examples() -> dict[str, str]:
+    """They lie inside the package in a wheel, and beside it in a checkout."""
+    package = Path(graph_kb_api.__file__).parent
+    folder = package / "examples" if (package / "examples").is_dir() else package.parent / "examples"
+    return {path.stem: path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.graphql"))}
+
+
+@cache
+def _reference() -> list[graphql.GraphQLNamedType]:
+    """The schema's own types, with the three roots first."""
+    built = graphql.build_schema(str(schema))
+    roots = [root for root in (built.query_type, built.mutation_type, built.subscription_type) if root]
+    others = (
+        type
+        for _, type in sorted(built.type_map.items())
+        if not graphql.is_introspection_type(type) and not graphql.is_specified_scalar_type(type)
+    )
+    return list(dict.fromkeys([*roots, *others]))
+
+
+def _default_of(argument: graphql.GraphQLArgument | graphql.GraphQLField) -> str | None:
+    default = getattr(argument.ast_node, "default_value", None)
+    return graphql.print_ast(default) if default else None
