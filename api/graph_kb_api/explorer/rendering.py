@@ -61,6 +61,11 @@ def templates() -> Environment:
     )
     environment.filters["truncate"] = partial(do_truncate, environment, end="…")
     environment.filters.update(
-        plural=plural, words=words, lines=lines, day=day, most_reports=most_reports, number="{:,}".format
+        plural=plural,
+        words=words,
+        lines=lines,
+        day=day,
+        most_reports=most_reports,
+        number="{:,}".format,
     )
     return environment

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Generic, TypeAlias, TypeVar
 from urllib.parse import urlencode
 
 from starlette.datastructures import FormData
@@ -16,6 +16,7 @@ from graph_kb.model.actors import Actor, Role
 from graph_kb.results import RecordDetails
 from graph_kb_api.explorer import security
 from graph_kb_api.explorer.rendering import templates
+from graph_kb_api.server.access import Caller, Gate
 
 _T = TypeVar("_T")
 _Choice = TypeVar("_Choice", bound=StrEnum)
@@ -39,24 +40,28 @@ class Visit:
         self.request = request
         self.form = form or FormData()
         self.kb: KnowledgeBase = request.app.state.kb
-        self.gate = request.app.state.gate
+        self.gate: Gate = request.app.state.gate
         self.form_key = security.form_key(request)
-        self.caller: Any = None
+        self.caller = Caller(None)
+        self.is_admitted = False
         self.at = self.text("at")
         self.without = list(dict.fromkeys(self.texts("without")))
 
     # Who asks
 
     def admit(self) -> None:
-        self.caller = self.gate.admit(self.request, self.token if self.gate.has_tokens() else None)
+        self.caller = self.gate.admit(self.request, self.token)
+        self.is_admitted = True
 
     @property
     def token(self) -> str | None:
-        return self.request.cookies.get(security.token_cookie(self.request))
+        """One left by an earlier server on this port means nothing to a server with no tokens."""
+        held = self.request.cookies.get(security.token_cookie(self.request))
+        return held if held and self.gate.has_tokens() else None
 
     @property
     def actor(self) -> Actor | None:
-        return self.caller.actor if self.caller else None
+        return self.caller.actor
 
     def may(self, role: Role) -> bool:
         """Whether to offer a write. The engine decides whether to accept it."""

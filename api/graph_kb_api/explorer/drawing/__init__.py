@@ -15,6 +15,6 @@ def lineage_svg(
     direction: Direction = Direction.UPSTREAM,
     max_depth: int | None = None,
 ) -> str:
-    """A record's lineage as an SVG file. What lies past the depth, or the size limit, is counted."""
+    """A record's lineage as an SVG file. What lies past the depth or size limit is counted."""
     view = View(Direction(direction), MAX_NODES if max_depth is None else max_depth)
     return standalone_svg(provenance_scene(snapshot, id, view))

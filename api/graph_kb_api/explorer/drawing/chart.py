@@ -42,7 +42,7 @@ def history_chart(events: Sequence[Event], marked: int | None) -> Chart:
         places = [(revision.time - start) / span for revision in revisions]
         labels = [day(revision.time) for revision in revisions]
     else:
-        places = [n / max(1, len(events) - 1) for n in range(len(events))]
+        places = [n / max(0.5, len(events) - 0.5) for n in range(len(events))]
         labels = [f"revision {revision.number}" for revision in revisions]
     xs = [round(LEFT + place * (_RIGHT - LEFT), 1) for place in places]
     claims = [event.change.after for event in events]

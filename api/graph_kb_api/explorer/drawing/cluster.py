@@ -14,6 +14,7 @@ from graph_kb_api.explorer.rendering import plural
 # A cluster this small has room for each claim's own lines, beside the shared ones.
 _FEW_CLAIMS = 3
 _OWN_LINES = 6
+_SIDES = {"supports": "for", "refutes": "against"}
 
 # For each piece of evidence, the claims that it bears on, and how.
 Bearings = dict[str, set[tuple[str, str]]]
@@ -51,7 +52,10 @@ def cluster_scene(
 
     records = snapshot.records(drawn)
     sources = snapshot.records({id for each in records.values() for id in each.sources})
-    boxes = [claim_box(claim) for claim in claims.values()]
+    boxes = [
+        replace(box, caption=f"{box.caption} · {box.note}", note="")
+        for box in map(claim_box, claims.values())
+    ]
     arrows = [
         Arrow(each.claims[0], each.claims[1], "contradicts")
         for each in cluster.contradictions
@@ -63,12 +67,15 @@ def cluster_scene(
         if id in shared:
             reach = plural(len({claim for claim, _ in shared[id]}), "claim")
             box = replace(box, caption=f"evidence · ties {reach}")
-        styles = {("supports",): ["for", "counted"], ("refutes",): ["against", "counted"]}
-        boxes.append(replace(box, styles=styles.get(tuple(set(stances)), box.styles)))
+        if len(set(stances)) == 1 and stances[0] in _SIDES:
+            box = replace(box, styles=[_SIDES[stances[0]], "counted"])
+        boxes.append(box)
         opposes = stances.count("refutes") > stances.count("supports")
         arrows += [Arrow(id, claim, how, backwards=opposes) for claim, how in sorted(bearings)]
     boxes = [replace(box, href=href(box.id) if href else None) for box in boxes]
-    return Scene(f"A cluster of {plural(cluster.size, 'contested claim')}", boxes, arrows, is_capped)
+    return Scene(
+        f"A cluster of {plural(cluster.size, 'contested claim')}", boxes, arrows, is_capped, has_columns=True
+    )
 
 
 def _bearings_of_roots(snapshot: Snapshot, explanations: Mapping[str, Explanation]) -> Bearings:

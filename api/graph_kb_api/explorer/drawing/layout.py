@@ -15,7 +15,7 @@ _POINTS_AN_INCH = 72
 # Graphviz keeps its state in globals.
 _ONE_AT_A_TIME = Lock()
 # Limits on its searches for fewer crossings and shorter edges, which large graphs need.
-_HURRIED = {"nodesep": 0.06, "nslimit": 1, "nslimit1": 1, "mclimit": 0.3}
+_HURRIED = {"nodesep": 0.09, "nslimit": 1, "nslimit1": 1, "mclimit": 0.3}
 
 
 class Link(NamedTuple):
@@ -37,7 +37,9 @@ class Layout:
 
 
 @lru_cache(maxsize=32)
-def lay_out(sizes: tuple[Point, ...], links: tuple[Link, ...], gap: float, *, routed: bool) -> Layout:
+def lay_out(
+    sizes: tuple[Point, ...], links: tuple[Link, ...], gap: float, *, routed: bool
+) -> Layout:
     import pygraphviz
 
     options = {"ranksep": gap / _POINTS_AN_INCH, **({"nodesep": 0.2} if routed else _HURRIED)}
@@ -53,8 +55,7 @@ def lay_out(sizes: tuple[Point, ...], links: tuple[Link, ...], gap: float, *, ro
             for number, link in enumerate(links):
                 constraint = "false" if link.level else "true"
                 graph.add_edge(link.start, link.end, key=f"e{number}", constraint=constraint)
-            if not routed:
-                # In a crowd, origins are found only if they stand in one column.
+            if align_origins:
                 origins = {link.start for link in links} - {link.end for link in links}
                 graph.add_subgraph(sorted(origins), rank="min")
             graph.layout("dot")

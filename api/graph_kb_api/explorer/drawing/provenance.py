@@ -11,7 +11,7 @@ from graph_kb.results import Direction, ExplainedCitation, Explanation, RecordDe
 from graph_kb_api.explorer.drawing.scene import ROOMY, Arrow, Box, Scene, claim_box, record_box
 from graph_kb_api.explorer.drawing.unfolding import LINEAGE, Flow, Unfolding
 from graph_kb_api.explorer.lines import is_counted, leading_origins, lines_of, set_aside, side_of
-from graph_kb_api.explorer.rendering import words
+from graph_kb_api.explorer.rendering import plural, words
 
 DRAWN_TYPES = ("claim", "evidence", "document", "source", "algorithm")
 STEP = 10
@@ -74,7 +74,9 @@ class _Painter:
     def _queue(self, explanation: Explanation) -> None:
         sides = {"supports": explanation.support, "refutes": explanation.refutation}
         for stance, side in sides.items():
-            self._queues[stance] = [c.citation.evidence for c in _telling_first(self._snapshot, side)]
+            self._queues[stance] = [
+                c.citation.evidence for c in _telling_first(self._snapshot, side)
+            ]
             self._cited |= {cited.citation.id: cited for cited in side.citations}
         self._queues["mentions"] = [citation.evidence for citation in explanation.mentions]
 
@@ -162,11 +164,19 @@ class _Painter:
         claims = {claim.id: claim for claim in snapshot.claims(ClaimFilter(ids=claim_ids))}
         # Where a record is cited twice, the better standing comes last, and wins.
         standings = {c.citation.evidence: c for c in reversed(self._cited.values())}
+        unseen_echoes = Counter(
+            cited.overlaps.evidence
+            for cited in self._cited.values()
+            if cited.overlaps and cited.citation.evidence not in self._graph.shown
+        )
         for id in self._graph.shown:
             names = _byline(records[id], sources)
             box = claim_box(claims[id]) if id in claims else record_box(records[id], names)
             if cited := standings.get(id):
                 box = _as_cited(box, cited)
+            if count := unseen_echoes[id]:
+                echoes = plural(count, "echo", "echoes")
+                box = replace(box, note=" · ".join(filter(None, (f"{echoes} hidden", box.note))))
             hidden = len(self._hidden(id))
             further = replace(self._view, opened=[*self._view.opened, id])
             yield replace(
@@ -186,7 +196,8 @@ class _Painter:
         """Join an echo to its line where the origin that they share is not in the picture."""
         import networkx
 
-        graph = networkx.DiGraph([flow[:2] for flow in flows if flow.type != "DERIVED_BY"])
+        graph: networkx.DiGraph[str] = networkx.DiGraph()
+        graph.add_edges_from((f.start, f.end) for f in flows if f.type != "DERIVED_BY")
         for echo in self._shown_echoes():
             if echo.overlaps:
                 ends = (echo.overlaps.evidence, echo.citation.evidence)
@@ -216,7 +227,7 @@ def _byline(details: RecordDetails, sources: Mapping[str, RecordDetails]) -> lis
 def _as_cited(box: Box, cited: ExplainedCitation) -> Box:
     side, standing = side_of(cited), cited.standing
     style = "counted" if is_counted(cited) else "echo" if standing.live else "fallen"
-    return replace(box, caption=f"{words(standing)} · {side}", styles=[side, style])
+    return replace(box, caption=f"evidence {side} · {words(standing)}", styles=[side, style])
 
 
 def _telling_first(snapshot: Snapshot, side: Side) -> list[ExplainedCitation]:

@@ -43,10 +43,12 @@ class Scene:
     boxes: Sequence[Box]
     arrows: Sequence[Arrow]
     is_capped: bool = False
+    # Wide claims in one column, with their evidence on either side.
+    has_columns: bool = False
 
     @property
     def is_compact(self) -> bool:
-        return len(self.boxes) > ROOMY
+        return len(self.boxes) > ROOMY and not self.has_columns
 
 
 def record_box(details: RecordDetails, source_names: Sequence[str] = ()) -> Box:

@@ -18,9 +18,9 @@ _LEGEND_ROW = 24
 _LEGEND_MIN_WIDTH = 560
 # Boxes narrow, within these limits, until the layers fit across a page.
 _PAGE_WIDTH = 1160
-_NARROWEST, _WIDEST = 140, 250
+_NARROWEST, _NARROW, _WIDEST, _COLUMN_WIDTH = 140, 180, 250, 440
 _WIDEST_OF = {"document": 190, "source": 170, "algorithm": 170}
-_LEAST_GAP, _MOST_GAP, _COMPACT_GAP = 30, 130, 64
+_LEAST_GAP, _MOST_GAP, _COMPACT_GAP = 30, 105, 64
 _COMPACT_SIZE = (168, 24)
 _LINE_HEIGHT = 15
 
@@ -76,18 +76,22 @@ def outline(kind: str, width: float, height: float) -> str:
     )
 
 
-def _face(box: Box, width: float, is_compact: bool) -> _Face:
+def _face(box: Box, width: float, scene: Scene) -> _Face:
     inset = 18 if box.kind in ("source", "algorithm") else 11
-    if is_compact and "focus" not in box.styles:
+    if scene.is_compact and "focus" not in box.styles:
         width, height = _COMPACT_SIZE
         label = both_ends(box.label, width - 2 * inset, 12)
         return _Face(box, width, height, inset, [("label", label, 16)])
-    is_narrow = width < _WIDEST_OF["document"]
-    width = _WIDEST if is_compact else min(width, _WIDEST_OF.get(box.kind, _WIDEST))
+    if scene.has_columns:
+        width, most_lines = (_COLUMN_WIDTH, 2) if box.kind == "claim" else (_WIDEST, 4)
+    else:
+        most_lines = 6 if "focus" in box.styles else 4 if width < _NARROW else 2
+        width = _WIDEST if scene.is_compact else min(width, _WIDEST_OF.get(box.kind, _WIDEST))
     room = width - 2 * inset
-    most_lines = 6 if "focus" in box.styles else 3 if box.kind == "claim" or is_narrow else 2
+    fits = width_of(box.caption, 10.5) <= room
+    caption = box.caption if fits else box.caption.removeprefix(box.kind).lstrip(" ·")
     texts = [
-        *(("kind", line) for line in wrap(box.caption, room, 10.5, 1)),
+        *(("kind", line) for line in wrap(caption, room, 10.5, 1)),
         *(("label", line) for line in wrap(box.label, room, 12, most_lines)),
         *(("note", line) for line in wrap(box.note, room, 10.5, 1)),
     ]
@@ -102,6 +106,11 @@ def _ends(arrow: Arrow) -> tuple[str, str]:
 def _sweep(start: Point, end: Point) -> list[Point]:
     middle = (start[0] + end[0]) / 2
     return [start, (middle, start[1]), (middle, end[1]), end]
+
+
+def _bow(start: Point, end: Point) -> list[Point]:
+    out = max(start[0], end[0]) + _MARGIN * 1.25
+    return [start, (out, start[1]), (out, end[1]), end]
 
 
 def _path(points: Sequence[Point]) -> str:
@@ -120,11 +129,13 @@ def _place(scene: Scene) -> dict[str, Any]:
     width = min(_WIDEST, max(_NARROWEST, (_PAGE_WIDTH + _LEAST_GAP) // layers - _LEAST_GAP))
     spare = (_PAGE_WIDTH - layers * width) // max(1, layers - 1)
     gap = _COMPACT_GAP if scene.is_compact else min(_MOST_GAP, max(_LEAST_GAP, spare))
-    faces = [_face(box, width, scene.is_compact) for box in scene.boxes]
+    faces = [_face(box, width, scene) for box in scene.boxes]
     sizes = tuple((face.width, face.height) for face in faces)
+    # Arrows between neighbouring columns need no routing, and a crowd's would take too long.
+    is_routed = not (scene.is_compact or scene.has_columns)
     placing = backbone(links) if scene.is_compact else links
-    layout = lay_out(sizes, tuple(placing), gap, routed=not scene.is_compact)
-    curves = [()] * len(links) if scene.is_compact else layout.curves
+    layout = lay_out(sizes, tuple(placing), gap, routed=is_routed, align_origins=scene.is_compact)
+    curves = layout.curves if is_routed else [()] * len(links)
 
     def side(number: int, sign: int) -> Point:
         x, y = layout.centres[number]
@@ -132,7 +143,11 @@ def _place(scene: Scene) -> dict[str, Any]:
 
     arrows = []
     for arrow, link, curve in zip(scene.arrows, links, curves, strict=True):
-        points = curve or _sweep(side(link.start, 1), side(link.end, -1))
+        start = side(link.start, 1)
+        if link.level:
+            points = curve or _bow(start, side(link.end, 1))
+        else:
+            points = curve or _sweep(start, side(link.end, -1))
         path = _path(points[::-1] if arrow.backwards else points)
         arrows.append((arrow, numbers[arrow.start], numbers[arrow.end], path))
     corners = [

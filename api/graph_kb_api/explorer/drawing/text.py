@@ -14,7 +14,7 @@ def _ems(character: str) -> float:
         return 0.3
     if character in "ftr()-":
         return 0.41
-    return 0.72 if character.isupper() else 0.6
+    return 0.72 if character.isupper() else 0.58
 
 
 def width_of(text: str, size: float) -> float:

@@ -73,7 +73,9 @@ def _origins_to_try(
         explanation = visit.recorded.explain(explanation.claim.id)
         provenance = visit.recorded.provenance(explanation.claim.id)
     citations = (*explanation.support.citations, *explanation.refutation.citations)
-    reports = Counter(c.citation.evidence for c in citations if c.standing is not Standing.RETRACTED)
+    reports = Counter(
+        c.citation.evidence for c in citations if c.standing is not Standing.RETRACTED
+    )
     graph: networkx.DiGraph[str] = networkx.DiGraph()
     graph.add_nodes_from(provenance.nodes)
     graph.add_edges_from((e.target, e.source) for e in provenance.edges if e.type in _RESTS_ON)

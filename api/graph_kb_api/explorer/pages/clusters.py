@@ -12,7 +12,7 @@ from graph_kb_api.explorer.drawing.unfolding import MAX_NODES
 from graph_kb_api.explorer.pages.graph import svg_file
 from graph_kb_api.explorer.visit import Visit
 
-_DRAWN_CLAIMS = 12
+_DRAWN_CLAIMS = 24
 _MOST_DRAWN = MAX_NODES // 2
 
 
@@ -26,7 +26,9 @@ def cluster(visit: Visit) -> Response:
     found, most = _find(visit), _most_claims(visit)
     scene = cluster_scene(visit.snapshot, found, _links(visit), most, visit.link)
     drawn = min(most, found.size)
-    return visit.render("cluster.html", cluster=found, picture=picture(scene), drawn=drawn, most_drawn=_MOST_DRAWN)
+    return visit.render(
+        "cluster.html", cluster=found, picture=picture(scene), drawn=drawn, most_drawn=_MOST_DRAWN
+    )
 
 
 def download(visit: Visit) -> Response:
@@ -48,4 +50,6 @@ def _find(visit: Visit) -> Cluster:
     for found in visit.snapshot.clusters(_links(visit)):
         if any(claim.id == id for claim in found.claims):
             return found
-    raise InputError(f"{id!r} is not contested here, so it is in no cluster. Open the claim itself.")
+    raise InputError(
+        f"{id!r} is not contested here, so it is in no cluster. Open the claim itself."
+    )

@@ -46,7 +46,9 @@ def run(visit: Visit) -> Response:
     except InputError as error:
         answer: dict[str, Any] = {"errors": [{"message": str(error)}]}
     else:
-        answer = from_thread.run(execute, visit.kb, visit.gate, state.settings, visit.caller, *request)
+        answer = from_thread.run(
+            execute, visit.kb, visit.gate, state.settings, visit.caller, *request
+        )
     return _page(visit, query, variables, operation, answer)
 
 
@@ -84,15 +86,21 @@ def _page(
 def _examples() -> dict[str, str]:
     """They lie inside the package in a wheel, and beside it in a checkout."""
     package = Path(graph_kb_api.__file__).parent
-    folder = package / "examples" if (package / "examples").is_dir() else package.parent / "examples"
-    return {path.stem: path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.graphql"))}
+    folder = (
+        package / "examples" if (package / "examples").is_dir() else package.parent / "examples"
+    )
+    return {
+        path.stem: path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.graphql"))
+    }
 
 
 @cache
 def _reference() -> list[graphql.GraphQLNamedType]:
     """The schema's own types, with the three roots first."""
     built = graphql.build_schema(str(schema))
-    roots = [root for root in (built.query_type, built.mutation_type, built.subscription_type) if root]
+    roots = [
+        root for root in (built.query_type, built.mutation_type, built.subscription_type) if root
+    ]
     others = (
         type
         for _, type in sorted(built.type_map.items())

@@ -10,7 +10,7 @@ from starlette.datastructures import UploadFile
 from starlette.responses import Response
 
 from graph_kb import InputError, RefusedError
-from graph_kb.results import Finding
+from graph_kb.results import Finding, Report
 from graph_kb_api.explorer.endpoints import refusal_status
 from graph_kb_api.explorer.visit import Visit
 
@@ -22,7 +22,8 @@ def form(visit: Visit) -> Response:
 
 
 def upload(visit: Visit) -> Response:
-    kb, report, problem, status = visit.writer(), None, None, 200
+    kb, problem, status = visit.writer(), None, 200
+    report: Report | None = None
     with TemporaryDirectory(prefix="graph-kb-upload-") as folder:
         try:
             paths = _save(visit, Path(folder))
@@ -46,7 +47,11 @@ def _save(visit: Visit, folder: Path) -> list[Path]:
             continue
         # This reads both kinds of slash as separators.
         name = PureWindowsPath(file.filename).name
-        if not name.strip(". ") or not name.isprintable() or len(name.encode()) > _LONGEST_NAME_BYTES:
+        if (
+            not name.strip(". ")
+            or not name.isprintable()
+            or len(name.encode()) > _LONGEST_NAME_BYTES
+        ):
             raise InputError(f"{name[:80]!r} cannot be a file's name; rename the file.")
         if (path := folder / name).exists():
             raise InputError(f"Two files are named {name}; rename one.")

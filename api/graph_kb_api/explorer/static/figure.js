@@ -6,6 +6,7 @@ const READABLE = 0.6;
 const OVERVIEW = 0.3;
 const SHORTEST = 150;
 const TALLEST = 736;
+const TALLEST_LIST = 1600;
 
 let scaleBefore;
 
@@ -21,8 +22,9 @@ export function enableFigure(unfolded) {
 
   const least = svg.classList.contains("compact") ? OVERVIEW : READABLE;
   const wanted = Math.max(least, Math.min(1.1, canvas.clientWidth / viewport.width));
-  const tallest = figure.classList.contains("tall") ? innerHeight * 0.8 : Math.min(TALLEST, innerHeight * 0.85);
-  const height = figure.classList.contains("tall") ? tallest : Math.min(tallest, viewport.height * wanted);
+  // A cluster is read like a list, by scrolling the page; other pictures keep to one screen.
+  const tallest = svg.classList.contains("columned") ? TALLEST_LIST : Math.min(TALLEST, innerHeight * 0.85);
+  const height = figure.classList.contains("tall") ? innerHeight * 0.78 : Math.min(tallest, viewport.height * wanted);
   canvas.style.height = `${Math.max(SHORTEST, height)}px`;
 
   const held = nodes.find((node) => node.dataset.id === unfolded);
