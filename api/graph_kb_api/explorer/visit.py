@@ -43,6 +43,7 @@ class Visit:
         self.gate: Gate = request.app.state.gate
         self.form_key = security.form_key(request)
         self.caller = Caller(None)
+        self.token: str | None = None
         self.is_admitted = False
         self.at = self.text("at")
         self.without = list(dict.fromkeys(self.texts("without")))
@@ -50,14 +51,11 @@ class Visit:
     # Who asks
 
     def admit(self) -> None:
+        held = self.request.cookies.get(security.token_cookie(self.request))
+        # A token left by an earlier server on this port means nothing to one that has none.
+        self.token = held if held and self.gate.has_tokens() else None
         self.caller = self.gate.admit(self.request, self.token)
         self.is_admitted = True
-
-    @property
-    def token(self) -> str | None:
-        """One left by an earlier server on this port means nothing to a server with no tokens."""
-        held = self.request.cookies.get(security.token_cookie(self.request))
-        return held if held and self.gate.has_tokens() else None
 
     @property
     def actor(self) -> Actor | None:

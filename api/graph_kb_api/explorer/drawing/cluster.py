@@ -74,7 +74,11 @@ def cluster_scene(
         arrows += [Arrow(id, claim, how, backwards=opposes) for claim, how in sorted(bearings)]
     boxes = [replace(box, href=href(box.id) if href else None) for box in boxes]
     return Scene(
-        f"A cluster of {plural(cluster.size, 'contested claim')}", boxes, arrows, is_capped, has_columns=True
+        f"A cluster of {plural(cluster.size, 'contested claim')}",
+        boxes,
+        arrows,
+        is_capped,
+        has_columns=True,
     )
 
 

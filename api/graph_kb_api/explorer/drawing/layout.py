@@ -38,7 +38,12 @@ class Layout:
 
 @lru_cache(maxsize=32)
 def lay_out(
-    sizes: tuple[Point, ...], links: tuple[Link, ...], gap: float, *, routed: bool
+    sizes: tuple[Point, ...],
+    links: tuple[Link, ...],
+    gap: float,
+    *,
+    routed: bool,
+    align_origins: bool,
 ) -> Layout:
     import pygraphviz
 

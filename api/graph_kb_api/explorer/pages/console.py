@@ -111,4 +111,6 @@ def _reference() -> list[graphql.GraphQLNamedType]:
 
 def _default_of(argument: graphql.GraphQLArgument | graphql.GraphQLField) -> str | None:
     default = getattr(argument.ast_node, "default_value", None)
-    return graphql.print_ast(default) if default else None
+    if default is None or isinstance(default, graphql.NullValueNode):
+        return None
+    return graphql.print_ast(default)
