@@ -10,8 +10,7 @@ from graph_kb_api.cli.options import DEFAULT_DB, Db, DryRun, Json, Reason, open_
 from graph_kb_api.cli.output import console, plain, print_json, progress_bar, refusals
 
 if TYPE_CHECKING:
-    from graph_kb.custody.results import Backup
-    from graph_kb.results import Outcome
+    from graph_kb.results import Backup, Outcome
 
 app = typer.Typer()
 
