@@ -20,6 +20,7 @@ from graph_kb.model.content import (
 )
 from graph_kb.model.selection import ClaimFilter, ClaimOrder
 from graph_kb.model.verdict import Balance, Coherence, EpistemicState, QuoteState, Standing, Status
+from graph_kb.rules.instructions import instruction_in
 from graph_kb.snapshot import Snapshot
 
 __all__ = [
@@ -48,5 +49,6 @@ __all__ = [
     "Status",
     "StoreError",
     "Unit",
+    "instruction_in",
     "load_model",
 ]

@@ -13,12 +13,14 @@ from graph_kb.analysis.reasons import Reasons
 from graph_kb.analysis.suggestions import Suggestion, SuggestionKind
 from graph_kb.curation import Outcome
 from graph_kb.custody.results import Backup, Verification
+from graph_kb.formats.drafts import ColumnReading
 from graph_kb.grounding.entailment import Entailment, EntailmentModel, Judgement
 from graph_kb.grounding.packs import ContextClaim, ContextPack, ContextQuote
 from graph_kb.grounding.passages import Span
 from graph_kb.grounding.recording import RecordedAnswer
 from graph_kb.grounding.search import Hit
 from graph_kb.grounding.trace import Advice, Trace, TracedSentence, TraceLabel
+from graph_kb.ingest.report import DatasetChanges, ImportedDocument, ImportReport
 from graph_kb.rules.report import Finding, Report
 
 __all__ = [
@@ -31,9 +33,11 @@ __all__ = [
     "Cluster",
     "ClusterLink",
     "ClusterOrder",
+    "ColumnReading",
     "ContextClaim",
     "ContextPack",
     "ContextQuote",
+    "DatasetChanges",
     "Direction",
     "Entailment",
     "EntailmentModel",
@@ -43,6 +47,8 @@ __all__ = [
     "Finding",
     "Hit",
     "Impact",
+    "ImportReport",
+    "ImportedDocument",
     "Judgement",
     "Lineage",
     "Origin",

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self, TypeAlias
 
+from graph_kb.collector import collector_paused
 from graph_kb.commit import commit, next_revision
 from graph_kb.errors import InputError, RefusedError
 from graph_kb.grounding.reads import GroundingReads
@@ -91,6 +92,7 @@ class Session(WhatIfs, GroundingReads):
             number = log.revision_at(time)
         return Snapshot(Moment(self._store, self._store.view(number), time))
 
+    @collector_paused()
     def _write(
         self,
         items: Iterable[Item] = (),

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import cast
+from weakref import WeakKeyDictionary
 
 from graph_kb.analysis.claims import AssessedClaim, with_records
 from graph_kb.analysis.details import label_of
@@ -12,11 +13,14 @@ from graph_kb.assess.graphs import ancestors_first, marks_above
 from graph_kb.assess.packing import members
 from graph_kb.assess.standings import Tally
 from graph_kb.assess.states import Assessment, Judge
+from graph_kb.collector import collector_paused
 from graph_kb.loading import facts_of_claims
 from graph_kb.model.actions import Contradiction
 from graph_kb.model.selection import ClaimFilter
 from graph_kb.model.verdict import Counts
 from graph_kb.moment import Moment
+from graph_kb.store.overlay import Overlay
+from graph_kb.store.protocol import Store
 
 ANCHORS_LISTED = 5
 
@@ -74,7 +78,26 @@ class Cluster:
         return -measures[order], self.id
 
 
-def contested_clusters(moment: Moment, links: Collection[ClusterLink]) -> list[Cluster]:
+# The last answer for each open store, so that paging through it costs one computation.
+_latest: WeakKeyDictionary[Store, tuple[object, list[Cluster]]] = WeakKeyDictionary()
+
+
+def contested_clusters(moment: Moment, links: frozenset[ClusterLink]) -> list[Cluster]:
+    """Contested claims never go stale, so the clock has no bearing on the answer."""
+    store, view = moment.store, moment.view
+    if isinstance(view, Overlay):
+        return _find_clusters(moment, links)
+    # The head is part of the key because a redaction changes how earlier revisions read.
+    key = (store.log.head(), view.revision, links)
+    known, clusters = _latest.get(store, (None, []))
+    if known != key:
+        clusters = _find_clusters(moment, links)
+        _latest[store] = key, clusters
+    return clusters
+
+
+@collector_paused()
+def _find_clusters(moment: Moment, links: Collection[ClusterLink]) -> list[Cluster]:
     import networkx
 
     verdicts = moment.view.find_claims(ClaimFilter(contested=True), moment.now)

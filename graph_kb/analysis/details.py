@@ -1,5 +1,6 @@
 """Any record as it reads: amended, and with what has happened to it."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,6 +14,9 @@ from graph_kb.model.log import Entry, Revision
 from graph_kb.model.records import Record
 from graph_kb.model.verdict import QuoteState
 from graph_kb.moment import Moment
+
+_HASHED = re.compile(r"[0-9a-f]{16}$")
+_SHORT = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +77,14 @@ def label_of(record: Record) -> str:
         case Claim():
             return record.text
     return f"{record.name} {record.version}" if record.type == "algorithm" else record.id
+
+
+def mention(facts: Facts, id: str) -> str:
+    """A record's id or, where that is a hash that tells a reader nothing, its first words."""
+    if not _HASHED.search(id) or (label := label_of(facts.record(id))) == id:
+        return id
+    words = " ".join(label[: 4 * _SHORT].split())
+    return f"“{words[:_SHORT].rstrip()}…”" if len(words) > _SHORT else f"“{words}”"
 
 
 def read_details(moment: Moment, ids: Collection[str]) -> dict[str, RecordDetails]:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import get_args
 
 from graph_kb.analysis.claims import AssessedClaim, with_records
-from graph_kb.analysis.details import label_of
+from graph_kb.analysis.details import label_of, mention
 from graph_kb.analysis.reasons import Reasons, reason_for_standing, reasons_for_states
 from graph_kb.assess import origins
 from graph_kb.assess.facts import Facts
 from graph_kb.assess.standings import Tally
 from graph_kb.assess.states import Judge
+from graph_kb.collector import collector_paused
 from graph_kb.loading import facts_of_claims
 from graph_kb.model.content import Citation
 from graph_kb.model.verdict import Counts, Standing
@@ -66,6 +67,7 @@ class Explanation:
     disputes: Sequence[str]
 
 
+@collector_paused()
 def explain(moment: Moment, ids: Collection[str]) -> dict[str, Explanation]:
     verdicts = moment.view.verdicts(ids)
     facts = facts_of_claims(moment.view, verdicts, moment.policy, neutral=True)
@@ -95,7 +97,7 @@ def _side(judge: Judge, tally: Tally) -> Side:
         if standing is Standing.SHARED_ORIGIN:
             counted, shared = overlaps[citation.evidence]
             named = present(facts, shared)
-            reason = f"Shares {_list(named)} with {counted}."
+            reason = _reason_for_overlap(facts, citation.evidence, counted, named)
             explained.append(
                 ExplainedCitation(citation, standing, reason, None, witness[counted], named)
             )
@@ -121,7 +123,7 @@ def present(facts: Facts, found: Iterable[origins.Origin]) -> list[Origin]:
         if kind in ("source", "document"):
             label = f"the {kind} {label_of(facts.record(value))}"
         elif kind == "evidence":
-            label = f"the evidence {value}"
+            label = f"the evidence {mention(facts, value)}"
         elif kind == "context":
             label = f"the context {value}"
         elif kind == "text" and not kinds & {"text", "document"}:
@@ -133,6 +135,14 @@ def present(facts: Facts, found: Iterable[origins.Origin]) -> list[Origin]:
         kinds.add(kind)
         listed.append(Origin(kind, value, label))
     return listed
+
+
+def _reason_for_overlap(facts: Facts, own: str, counted: str, shared: Sequence[Origin]) -> str:
+    if own == counted:
+        return "Another citation of the same evidence is counted."
+    if any((origin.kind, origin.value) == ("evidence", counted) for origin in shared):
+        return f"It derives from {mention(facts, counted)}, which is counted."
+    return f"Shares {_list(shared)} with {mention(facts, counted)}."
 
 
 def _list(shared: Sequence[Origin]) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import cast
 
 from graph_kb.analysis.claims import AssessedClaim, counted
+from graph_kb.analysis.details import mention
 from graph_kb.assess.evidence import Examiner
 from graph_kb.assess.standings import Cited
 from graph_kb.assess.states import Assessment
@@ -28,11 +29,12 @@ def reason_for_standing(examiner: Examiner, cited: Cited) -> str:
     citation, standing, cause = cited
     heritage = examiner.heritage(citation.evidence)
     is_own = cause == citation.evidence
-    subject = "It" if is_own else f"It derives from {cause}, which"
+    named = mention(examiner.facts, cause) if cause else ""
+    subject = "It" if is_own else f"It derives from {named}, which"
     match standing:
         case Standing.RETRACTED if cause:
             type = examiner.facts.entries[cause].record.type
-            what = f"This {type}" if is_own or cause == citation.id else f"Its {type} {cause}"
+            what = f"This {type}" if is_own or cause == citation.id else f"Its {type} {named}"
             return f"{what} is retracted."
         case Standing.OUTDATED:
             return "The newest version of its document no longer says this."
@@ -41,14 +43,14 @@ def reason_for_standing(examiner: Examiner, cited: Cited) -> str:
         case Standing.TAINTED if cause == heritage.outdated_ancestor:
             return f"{subject} is outdated."
         case Standing.TAINTED:
-            return f"It assumes {cause}, which is no longer both coherent and open."
+            return f"It assumes {named}, which is no longer both coherent and open."
         case Standing.WEAK:
             least = examiner.facts.policy.min_strength
             return f"Its strength, {citation.strength:g}, is under {least:g}."
         case Standing.AI_OUTPUT:
             return f"{subject} is an AI's output."
         case Standing.INFERRED:
-            return f"It is inferred from the claim {cause}, not observed."
+            return f"It is inferred from the claim {named}, not observed."
         case Standing.UNATTRIBUTED:
             return f"{subject} names no source."
         case Standing.UNVERIFIED:

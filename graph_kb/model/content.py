@@ -81,6 +81,11 @@ class Unit:
         if self.end < self.start:
             raise ValueError("ends before it starts; check `start` and `end`")
 
+    @property
+    def reference(self) -> str:
+        """As a citation would give it: "p. 4", "slide 2"."""
+        return f"{'p.' if self.kind == 'page' else self.kind} {self.label}"
+
 
 Units = Annotated[Sequence[Unit], checked_as(tuple[Unit, ...])]
 

@@ -25,7 +25,7 @@ def test_every_uncounted_citation_has_a_reason_that_names_its_cause(kb):
         (c.citation.evidence, c.standing, c.reason) for c in kb.explain("c").support.citations
     ] == [
         ("study", "counted", "Shares no origin with another counted line."),
-        ("news", "shared_origin", "Shares the evidence study with study."),
+        ("news", "shared_origin", "It derives from study, which is counted."),
         ("rumour", "unattributed", "It names no source."),
         ("deduced", "inferred", "It is inferred from the claim p, not observed."),
         ("guess", "ai_output", "It is an AI's output."),

@@ -8,8 +8,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from graph_kb import Snapshot
 from graph_kb.model.log import Entry
-from graph_kb.results import AssessedClaim, ClaimChange, Explanation, Impact, Side
+from graph_kb.results import AssessedClaim, ClaimChange, Explanation, Impact, RecordDetails, Side
 from graph_kb_api.cli.output import plain
 
 _STYLES = {
@@ -42,7 +43,9 @@ def print_rest(out: Console, items: Sequence[object], limit: int) -> None:
         out.print(f"… and {len(items) - limit:,} more; raise --limit to see them.", style="dim")
 
 
-def print_explanation(out: Console, explanation: Explanation, limit: int) -> None:
+def print_explanation(
+    out: Console, snapshot: Snapshot, explanation: Explanation, limit: int
+) -> None:
     claim, reasons = explanation.claim, explanation.reasons
     out.print(plain(claim.text, "bold"))
     where = f"revision {claim.revision}, policy {claim.policy_version}"
@@ -54,15 +57,15 @@ def print_explanation(out: Console, explanation: Explanation, limit: int) -> Non
     states.add_row("Epistemic state", state(claim.epistemic_state), plain(reasons.epistemic_state))
     states.add_row("Coherence", state(claim.coherence), plain(reasons.coherence))
     out.print(states)
-    _print_side(out, "For", explanation.support, limit)
-    _print_side(out, "Against", explanation.refutation, limit)
+    _print_side(out, snapshot, "For", explanation.support, limit)
+    _print_side(out, snapshot, "Against", explanation.refutation, limit)
     if explanation.mentions:
         out.print(
             f"\nNeutral citations, which count for neither side: {len(explanation.mentions):,}"
         )
 
 
-def _print_side(out: Console, title: str, side: Side, limit: int) -> None:
+def _print_side(out: Console, snapshot: Snapshot, title: str, side: Side, limit: int) -> None:
     if not side.citations:
         return
     cited, live, independent, exact = side.counts
@@ -72,12 +75,22 @@ def _print_side(out: Console, title: str, side: Side, limit: int) -> None:
         style="bold",
     )
     rows = table("Evidence", "Standing", "Why")
+    records = snapshot.records(each.citation.evidence for each in side.citations[:limit])
     for each in side.citations[:limit]:
-        rows.add_row(plain(each.citation.evidence), state(each.standing), plain(each.reason))
+        rows.add_row(
+            _evidence(records[each.citation.evidence]), state(each.standing), plain(each.reason)
+        )
     out.print(rows)
     print_rest(out, side.citations, limit)
     if side.linchpins:
         out.print(plain(f"All of it hangs on {_some([each.label for each in side.linchpins])}."))
+
+
+def _evidence(record: RecordDetails) -> Text:
+    """Its id, under what it says and where."""
+    units = record.quote.units if record.quote else ()
+    place = "".join(f" · {unit.reference}" for unit in units[:1])
+    return Text("\n").join([plain(record.label, limit=70), plain(record.id + place, "dim")])
 
 
 def _some(names: Sequence[str], limit: int = _NAMED_IDS) -> str:

@@ -35,10 +35,10 @@ def show(
 
     with reading(db, as_of) as snapshot:
         explanation = snapshot.explain(claim)
-    if as_json:
-        print_json(explanation)
-    else:
-        print_explanation(console(), explanation, limit)
+        if as_json:
+            print_json(explanation)
+        else:
+            print_explanation(console(), snapshot, explanation, limit)
 
 
 @app.command(rich_help_panel=_PANEL)
