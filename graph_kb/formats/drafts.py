@@ -116,6 +116,11 @@ class Drafts:
     def need_fitting(self) -> bool:
         return bool(self.works or self.datasets or self.entities or self.agents)
 
+    def rows_of(self, dataset: str) -> list[Row]:
+        """Letter case does not tell data sets apart, as it may not tell files apart."""
+        same = (name for name in self.datasets if name.casefold() == dataset.casefold())
+        return self.datasets.setdefault(next(same, dataset), [])
+
     def warn(self, code: str, message: str, place: str) -> None:
         self.findings.append(Finding(code, message, location=place, severity="warning"))
 

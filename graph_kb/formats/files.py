@@ -50,6 +50,7 @@ _READERS: dict[str, Callable[[File], None]] = {
     "turtle": prov.read_turtle,
 }
 _TABLES = re.compile(rb"\[\[table\]\]|^table *=", re.M)
+_RECORD_FIRST = re.compile(r'\s*\{[^{]*"type"\s*:')
 _SAVE_AS = {".doc": "DOCX", ".odt": "DOCX", ".rtf": "DOCX", ".ppt": "PPTX", ".odp": "PPTX"}
 _SAVE_AS |= dict.fromkeys((".xls", ".ods", ".numbers"), "XLSX or CSV")
 
@@ -57,9 +58,9 @@ _SAVE_AS |= dict.fromkeys((".xls", ".ods", ".numbers"), "XLSX or CSV")
 def read_files(paths: Sequence[Path], options: Options) -> Drafts:
     """A file that was named must be readable. One that was only found in a folder is skipped."""
     batch = _Batch(options)
-    files = [path for path in paths if not path.is_dir()]
+    files = {path: path.parent for path in paths if not path.is_dir()}
     found = {path: folder for folder in paths if folder.is_dir() for path in _walk(folder)}
-    names = _names({**found, **{path: path.parent for path in files}})
+    names = _names(found | files)
     # Mappings come first, so that the tables that they name are not also read alone.
     for path in sorted(names, key=lambda path: path.suffix.lower() != ".toml"):
         if path in files:
@@ -68,7 +69,7 @@ def read_files(paths: Sequence[Path], options: Options) -> Drafts:
             batch.read_if_possible(path, names[path], found[path])
     batch.read_cited_files()
     drafts = batch.drafts
-    if len(files) < len(paths) and not (drafts.streams or drafts.need_fitting):
+    if len(files) < len(set(paths)) and not (drafts.streams or drafts.need_fitting):
         skipped = [finding.message for finding in drafts.findings[:5]]
         raise InputError("\n".join(["The folder holds no file that can be imported.", *skipped]))
     return drafts
@@ -93,6 +94,8 @@ def _names(roots: dict[Path, Path]) -> dict[Path, str]:
             alike = {path: path.resolve() for path in names if names[path] == name}
             common = os.path.commonpath([path.parent for path in alike.values()])
             names.update({path: whole.relative_to(common) for path, whole in alike.items()})
+    if STANDARD_INPUT in names:
+        names[STANDARD_INPUT] = Path("standard input")
     return {path: _spell(name) for path, name in names.items()}
 
 
@@ -154,6 +157,9 @@ class _Batch:
             raise file.unreadable("has an ending that names no known format; name one with --as.")
         if format in (None, "json"):
             format = _format_of_json(file)
+        elif format == "document" and suffix == ".json" and _format_of_json(file) == "chat":
+            # As plain text, what the assistant said would pass for a person's word.
+            format = "chat"
         if format == "jsonl":
             lines = file.data.splitlines(keepends=True)
             self.drafts.streams.append(read_json_lines(lines, name, self._options.encoding))
@@ -217,7 +223,9 @@ def _format_of_json(file: File) -> str:
     try:
         value = replace(file, drafts=Drafts()).json()
     except InputError:
-        return "jsonl"
+        if _RECORD_FIRST.match(file.text()):
+            return "jsonl"
+        raise
     if messages_in(value):
         return "chat"
     if isinstance(value, dict) and "type" not in value and value.keys() & prov.TELLING_FIELDS:

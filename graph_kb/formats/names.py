@@ -10,10 +10,11 @@ from graph_kb.formats.identifiers import orcid_link, title_key
 from graph_kb.model.content import stable_id
 
 _NOBODY = frozenset(
-    {"", "na", "n a", "nan", "null", "none", "nil", "unknown", "anon", "anonymous", "tbd", "tba"}
+    {"na", "n a", "nan", "null", "none", "nil", "unknown", "anon", "anonymous", "tbd", "tba"}
     | {"et al", "others", "various", "not available", "not applicable", "no author", "n d"}
 )
-_ET_AL = re.compile(r"[\s,]*(?:\bet\.? al\b\.?|\band others\b|\.{3}|…)", re.I)
+_DASHES_AND_DOTS = " \t\n-–—_.…?/,;"
+_ET_AL = re.compile(r"(?<![\s,])[\s,]*(?:\bet\.? al\b\.?|\band others\b|\.{3}|…)", re.I)
 _ORGANIZATION = re.compile(
     r"\b(?:academy|administration|agency|association|bureau|cent(?:er|re)s?|collaboration|college"
     r"|commission|committee|consortium|council|department|foundation|group|inc|institutes?|ltd"
@@ -29,11 +30,12 @@ _EMAIL = re.compile(r"[^\s@]+@[^\s@]+\.\w+")
 
 def is_placeholder(text: str) -> bool:
     # "Na" and "Nan" are names, too.
-    return title_key(text) in _NOBODY and text not in ("Na", "Nan")
+    is_word_for_nobody = len(text) < 20 and title_key(text) in _NOBODY and text not in ("Na", "Nan")
+    return is_word_for_nobody or not text.strip(_DASHES_AND_DOTS)
 
 
 def name_key(name: str) -> str:
-    return title_key(name)
+    return title_key(name) or name
 
 
 def identity_in(text: str) -> str | None:
@@ -55,6 +57,8 @@ def author_named(name: str, id: str | None = None) -> Author | None:
     parts = [part.strip() for part in name.split(",") if part.strip()]
     suffixes = [part for part in parts[1:] if _SUFFIX.fullmatch(part)]
     family, *given = (part for part in parts if part not in suffixes)
+    if len(given) > 1:
+        return Author(name, "person", id)
     return Author(" ".join([*given, family, *suffixes]), "person", id or identity_in(name))
 
 

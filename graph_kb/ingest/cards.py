@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from graph_kb.assess.facts import Facts
+from graph_kb.assess.origins import words_of
 from graph_kb.formats.drafts import Work
 from graph_kb.formats.identifiers import (
     dois_in,
@@ -25,6 +26,9 @@ from graph_kb.model.content import Document, stable_id
 _OPENING = 5_000
 # A shorter title, such as "Editorial", does not tell a document on its own.
 _TELLING_TITLE_WORDS = 4
+# A text that keeps less of another's wording than this is not a version of it.
+LEAST_KINSHIP = 0.05
+_SHORT_TEXT_PHRASES = 200
 
 
 @dataclass(kw_only=True, eq=False)
@@ -64,6 +68,16 @@ def stem_of(file: str | None) -> str | None:
 
 def opening_of(text: str | None) -> str | None:
     return None if text is None else text[:_OPENING]
+
+
+def kinship_of(one: str, other: str) -> float:
+    """The share of the shorter text's phrases that the other has. A short one may change wholly."""
+    first, second = (
+        {*zip(w, w[1:], w[2:], w[3:], strict=False)} for w in map(words_of, (one, other))
+    )
+    fewer = min(len(first), len(second))
+    share = len(first & second) / max(fewer, 1)
+    return max(share, LEAST_KINSHIP) if fewer < _SHORT_TEXT_PHRASES else share
 
 
 def name_words(names: Iterable[str]) -> set[str]:

@@ -179,7 +179,9 @@ class _Labels:
 
     def rows(self, name: str, child: Cited) -> list[Cited | str]:
         """A name that fits many rows means those about the same claim, if there are any."""
-        found = self._by_key.get(read_key(name).casefold())
+        found = self._by_key.get(read_key(name).casefold(), [])
+        # Each sheet of a workbook may number its rows from 1.
+        found = [each for each in found if each.row.file == child.row.file] or found
         if not found:
             person = author_named(name)
             spellings = (name, work_named(name, "").doi or "", person.name if person else "")

@@ -56,7 +56,9 @@ class FileMethods(Session):
             dataset=dataset,
             confined=confined,
         )
-        paths = [paths] if isinstance(paths, str | Path) else paths
+        paths = [paths] if isinstance(paths, str | Path) else list(paths)
+        if any(not path or "\0" in str(path) for path in paths):
+            raise InputError("A path is empty, or holds a NUL; name a file or a folder.")
         drafts = read_files([Path(path) for path in paths], options)
         if sync and not drafts.datasets:
             raise InputError("--sync compares tables with their last import, and here is no table.")

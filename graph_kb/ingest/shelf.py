@@ -7,9 +7,11 @@ from graph_kb.assess.quotes import find_quote
 from graph_kb.formats.drafts import Work
 from graph_kb.formats.identifiers import doi_link
 from graph_kb.ingest.cards import (
+    LEAST_KINSHIP,
     Card,
     Catalogue,
     id_for,
+    kinship_of,
     name_words,
     opening_of,
     stem_of,
@@ -29,6 +31,7 @@ class Shelf:
         self._fitting, self._people = fitting, people
         self._touched: dict[Card, None] = {}
         self._texts: dict[str, str | None] = {}
+        self._read: set[Card] = set()
         self.files: dict[str, Card] = {}
 
     @cached_property
@@ -50,25 +53,46 @@ class Shelf:
         """Descriptions go first, so that a paper's id comes from its DOI and not from its file."""
         names = {work.file for work in works if work.text}
         for work in sorted(works, key=lambda work: work.text is not None):
-            by_file = self.catalogue.by_file(work.file)
-            described = self.catalogue.described_by(work)
-            if work.text is None:
-                # Many entries have a "Full Text.pdf", so a file's name does not tell an entry.
-                read = [c for c in by_file if c.opening and not c.doi and not c.name_words]
-                card = next(described, None) or (read[0] if len(read) == 1 else None)
-            else:
-                # A second file of one paper is a document of its own, and not a new version.
-                free = [c for c in by_file if c.file == work.file or c.file not in names]
-                unread = (card for card in described if card.opening is None or card.erased)
-                own = self.catalogue.under("id", id_for(work))
-                card = next(iter(own), None) or (free[0] if len(free) == 1 else next(unread, None))
+            card = self._holding(work, names) if work.text else self._described(work)
             self._learn(card or self._new(work), work)
+
+    def _described(self, work: Work) -> Card | None:
+        # Many entries have a "Full Text.pdf", so a file's name tells only where it is unique.
+        read = [c for c in self.catalogue.by_file(work.file) if c.opening and not c.name_words]
+        attached = read[0] if len(read) == 1 and not read[0].doi else None
+        return next(self.catalogue.described_by(work), attached)
+
+    def _holding(self, work: Work, names: set[str | None]) -> Card | None:
+        """The document that a file is, or is a new version of. `names` are the batch's files."""
+        catalogue = self.catalogue
+        namesakes = [
+            c for c in catalogue.by_file(work.file) if c.file == work.file or c.file not in names
+        ]
+        cards = list(dict.fromkeys([*catalogue.under("id", id_for(work)), *namesakes]))
+        cards = [card for card in cards if card not in self._read]
+        if same := [card for card in cards if card.erased or card.fingerprint == work.fingerprint]:
+            return same[0]
+        texts = {card: self.text_of(card.versions[-1]) for card in cards}
+        kinship = {card: kinship_of(text, work.text or "") for card, text in texts.items() if text}
+        if kin := [card for card in kinship if kinship[card] >= LEAST_KINSHIP]:
+            return max(kin, key=kinship.__getitem__)
+        if kinship:
+            message = (
+                "A stored document has this name and a quite different text, so this is another."
+            )
+            self._fitting.warn("SAME_NAME", message, work.place)
+        # A second file of one paper is a document of its own, and not a new version.
+        awaited = [card for card in cards if not texts[card]]
+        unread = (card for card in catalogue.described_by(work) if card.opening is None)
+        return next(unread, awaited[0] if len(awaited) == 1 else None)
 
     def named(self, work: Work) -> Card | None:
         """The document that a table names. One that is not known yet is made, without text."""
         cards = self.catalogue.named_by(work)
+        # Of namesakes, a table means the one that is imported with it.
+        cards = [card for card in cards if card in self._read] or cards
         if len(cards) > 1:
-            choices = ", ".join(sorted(card.file or card.doi or card.id for card in cards[:5]))
+            choices = ", ".join(sorted(f"{card.id} ({card.label[:60]})" for card in cards[:5]))
             message = f"{excerpt(work.cell or '')} fits several documents; write one of {choices}."
             self._fitting.refuse("MISSING_REFERENCE", message, work.place)
             return None
@@ -78,8 +102,11 @@ class Shelf:
         return card
 
     def _new(self, work: Work) -> Card:
-        self._texts[id_for(work)] = None
-        return Card(id=id_for(work), versions=[id_for(work)])
+        id = id_for(work)
+        if self.catalogue.under("id", id):
+            id = stable_id("document:", id, work.fingerprint or "")
+        self._texts[id] = None
+        return Card(id=id, versions=[id])
 
     def _learn(self, card: Card, work: Work) -> None:
         """Fill a card's gaps. Nothing that it knows is overwritten."""
@@ -93,6 +120,7 @@ class Shelf:
         changes, attributes = card.changes, card.changes.setdefault("attributes", {})
         if work.text:
             self.files[work.place] = card
+            self._read.add(card)
             self._learn_text(card, work)
         if work.title and not card.has_title and work.title != card.title:
             card.title = changes["title"] = work.title

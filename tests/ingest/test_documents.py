@@ -108,6 +108,7 @@ def test_each_kind_of_document_can_be_quoted(kb, write, name, make, extractor, u
         ("a.doc", lambda: b"x", "save it as DOCX"),
         ("a.txt", lambda: b" \n", "no text"),
         ("a.txt", lambda: bytes(range(256)), "binary|neither"),
+        ("a.json", lambda: b'[{"role": "user"},]', "trailing comma"),
         ("a.png", lambda: b"\x89PNG", "--as"),
     ],
 )
@@ -161,7 +162,18 @@ def test_files_of_one_name_in_two_folders_are_two_documents(kb, write):
     kb.import_files([one, other])
     assert kb.import_files(one.parent.parent).inserted == 0
     assert [len(each.versions) for each in stored(kb, "document")] == [1, 1]
-    assert "x/notes.txt, y/notes.txt" in errors(kb, quoting(write, "notes.txt", "One"))[0].message
+    assert "(y/notes.txt)" in errors(kb, quoting(write, "notes.txt", "One"))[0].message
+
+
+def test_a_long_and_unrelated_text_of_the_same_name_is_another_document(kb, write):
+    one, other = (" ".join(f"{word}{n}" for n in range(300)) for word in ("rain", "snow"))
+
+    def outcome(text):
+        return codes(kb.import_files(write("main.txt", text), sources="Ada Fox"))
+
+    assert [outcome(one), outcome(other), outcome(one)] == [[], ["SAME_NAME"], []]
+    assert outcome(other + " And more.") == ["NEW_VERSION"]
+    assert sorted(len(each.versions) for each in stored(kb, "document")) == [1, 2, 2]
 
 
 def test_a_redacted_file_is_not_stored_again(kb, write):
@@ -176,7 +188,7 @@ def test_a_quote_belongs_to_its_speaker_and_a_grown_chat_is_a_new_version(kb, wr
         {"role": "user", "name": "Ada Fox", "content": "I saw rain."},
         {"role": "assistant", "content": [{"type": "text", "text": "Surely it poured."}]},
     ]
-    kb.import_files(write("chat.json", json.dumps(chat)))
+    kb.import_files(write("chat.json", json.dumps(chat)), format="document")
     kb.import_files(quoting(write, "chat.json", "I saw rain", "it poured"))
     citations = kb.explain(kb.claims()[0].id).support.citations
     assert sorted(each.standing.name for each in citations) == ["AI_OUTPUT", "COUNTED"]
@@ -229,6 +241,13 @@ def test_shared_authorship_counts_against_independence(kb, write):
     sheet = "claim,stance,doi\n" + "".join(f"c,for,10.1000/{n}\n" for n in (1, 2, 3))
     kb.import_files([write("t.csv", sheet), write("l.bib", library)])
     assert (kb.count("document"), lines(kb)) == (3, (2, 0))
+
+
+def test_a_post_under_a_papers_title_is_not_the_paper(kb, write):
+    shared = {"title": "Rain in the high hills", "issued": {"date-parts": [[2020.0, 3.0]]}}
+    items = [shared | {"DOI": "10.1000/a"}, shared | {"URL": "https://blog.example/rain"}]
+    kb.import_files(write("l.json", json.dumps(items)))
+    assert [each.record.published_at.month for each in stored(kb, "document")] == [3, 3]
 
 
 def test_a_broken_entry_is_reported_with_its_line(kb, write):

@@ -91,6 +91,7 @@ def test_a_workbook_reads_like_its_csv(write):
         ("refutes", "perhaps", 4, "--word 'perhaps=supports'"),
         ("refutes", "", 4, "is empty"),
         ("2024-04-02", "03/04/2024", 4, "--date-order"),
+        ("Dan Eby", "#REF!", 4, "a formula has failed"),
         ("0.8", "8", 2, "from 0 to 1"),
         ("3,The café reopened.", "3,", 4, "no claim"),
         ("Still shut", "Still, they say, it is, shut", 4, "cells"),
@@ -134,6 +135,13 @@ def test_options_settle_what_the_headers_do_not(kb, write):
         e.record.observed_at for e in stored(kb, "evidence")
     }
     assert "x" in {each.record.attributes.get("Note") for each in stored(kb, "citation")}
+
+
+def test_each_sheet_has_its_own_keys_and_a_tick_means_yes(kb, write):
+    head = ["id", "claim", "stance", "source", "based on", "retracted"]
+    first = [head, [1, "c", "for", "Ada Fox"], [2, "c", "for", "The Post", 1]]
+    kb.import_files(write("t.xlsx", workbook(first, [head, [1, "c", "for", "Bo Gray", "", "✓"]])))
+    assert (len(parent_links(kb)), lines(kb)) == (1, (1, 0))
 
 
 def test_every_column_of_authors_counts(kb, write):

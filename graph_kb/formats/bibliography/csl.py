@@ -55,5 +55,5 @@ def _author(name: object) -> Author | None:
 def _date(issued: object) -> datetime | None:
     if isinstance(issued, dict):
         parts = issued.get("date-parts")
-        issued = _text(parts) or issued.get("raw") or issued.get("literal")
+        issued = _text(parts).replace(".0", "") or issued.get("raw") or issued.get("literal")
     return lenient_date(issued)

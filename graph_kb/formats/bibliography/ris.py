@@ -8,7 +8,7 @@ from graph_kb.formats.dates import lenient_date
 from graph_kb.formats.decoding import File, extra
 from graph_kb.formats.names import author_named
 
-_TAG = re.compile(r"^[^\S\n]*([A-Z][A-Z0-9])[^\S\n]{1,2}-(?: |$)", re.M)
+_TAG = re.compile(r"^[^\S\n]*([A-Z][A-Z0-9])[^\S\n]{1,2}[-–—](?:[^\S\n]|$)", re.M)
 
 
 def read_ris(file: File) -> None:

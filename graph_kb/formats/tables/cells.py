@@ -1,6 +1,7 @@
 """The values of single cells. Each reader raises a ValueError that names the mend."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import cast, get_args
 
@@ -20,15 +21,16 @@ _STANCE_WORDS: dict[Stance, str] = {
     "unrelated, neither, not enough info, not enough information, nei",
 }
 _SIGNS: dict[str, Stance] = {"+": "supports", "+1": "supports", "-1": "refutes"}
-_YES = ("y", "yes", "true", "t", "1", "x", "retracted", "withdrawn")
+_YES = ("y", "yes", "true", "t", "1", "x", "✓", "✔", "✅", "retracted", "withdrawn")
 _NO = ("n", "no", "false", "f", "0", "not retracted")
+_NUMBER = re.compile(r"\+?(\d*[.,]?\d+(?:[eE][+-]?\d+)?)\s*(%?)")
 _THOUSANDS = re.compile(r"\d{1,3}(?:[,.' \u00a0\u202f]\d{3})+")
 
 
 def _word_key(word: str) -> str:
     # Signs matter here: 1 and -1 are not one word.
     word = word.strip()
-    return word if re.fullmatch(r"[+-]?[\d.]*", word) else title_key(word)
+    return word if re.fullmatch(r"[+-]?[\d.]*", word) else title_key(word) or word
 
 
 def stance_words(more: Mapping[str, str]) -> dict[str, Stance]:
@@ -41,7 +43,7 @@ def stance_words(more: Mapping[str, str]) -> dict[str, Stance]:
 
 def read_stance(cell: str, words: Mapping[str, Stance]) -> Stance:
     if not cell:
-        raise ValueError("is empty; write supports, refutes or neutral")
+        raise ValueError("the cell is empty; write supports, refutes or neutral")
     if _word_key(cell) not in words:
         raise ValueError(
             f"{cell[:60]!r} is not a known stance; write supports, refutes or neutral, "
@@ -51,7 +53,7 @@ def read_stance(cell: str, words: Mapping[str, Stance]) -> Stance:
 
 
 def read_strength(cell: str) -> float:
-    number = re.fullmatch(r"\+?(\d*[.,]?\d+(?:[eE][+-]?\d+)?)\s*(%?)", cell)
+    number = _NUMBER.fullmatch(unicodedata.normalize("NFKC", cell[:60]))
     value = float(number[1].replace(",", ".")) / (100 if number[2] else 1) if number else -1
     if not 0 <= value <= 1:
         raise ValueError(
@@ -69,9 +71,10 @@ def read_offset(cell: str) -> int:
 
 
 def read_flag(cell: str) -> bool:
-    if title_key(cell) not in (*_YES, *_NO):
+    word = title_key(cell) or cell
+    if word not in (*_YES, *_NO):
         raise ValueError(f"{cell[:60]!r} is neither yes nor no; write one of them")
-    return title_key(cell) in _YES
+    return word in _YES
 
 
 def read_source_kind(cell: str) -> SourceKind:

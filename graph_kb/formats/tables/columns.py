@@ -111,6 +111,10 @@ class Table:
         self._doubled: list[str] = []
         self._find_columns()
 
+    @property
+    def has_rows(self) -> bool:
+        return bool(self._rows)
+
     def has(self, *fields: str) -> bool:
         return any(name in self.patterns or name in self._layout.constants for name in fields)
 

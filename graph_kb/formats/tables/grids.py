@@ -86,9 +86,12 @@ def _lines(text: str, delimiter: str, quoting: Literal[0, 3]) -> Iterator[Line]:
 
 
 def _filled(file: File, lines: Iterable[Line]) -> list[Line]:
-    kept, seen = [], 0
+    kept, seen, length = [], 0, 0
     for count, (number, cells) in enumerate(lines, 1):
         seen += len(cells)
+        # A workbook stores a text once, however many cells show it.
+        if (length := length + sum(map(len, cells))) > MAX_FILE_BYTES:
+            raise file.unreadable(f"has over {MAX_FILE_BYTES // 2**20} MB of text; split it.")
         cells = [cell.strip() for cell in cells]
         while cells and not cells[-1]:
             cells.pop()

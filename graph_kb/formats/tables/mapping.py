@@ -45,7 +45,7 @@ def read_mapping(file: File, beside: Callable[[str], File]) -> None:
     mapping, drafts = _parse(file), file.drafts
     options = replace(file.options, dataset=file.options.dataset or mapping.dataset or file.stem)
     dataset = options.dataset or ""
-    rows = drafts.datasets.setdefault(dataset, [])
+    rows = drafts.rows_of(dataset)
     keyed: dict[str, list[Row]] = defaultdict(list)
     for spec in sorted(mapping.table, key=lambda spec: spec.role != "citations"):
         if (spec.role == "edges") != (spec.meaning is not None):
@@ -117,7 +117,9 @@ def _join_authors(table: Table, keyed: dict[str, list[Row]], dataset: str, draft
         own = Cells(table, entry, drafts)
         name, id = (own.text("source") or "").replace("\0", ";").strip(";"), own.text("source_id")
         if id:
-            made = identity_in(id) or stable_id("source:", "dataset", dataset, read_key(id))
+            made = identity_in(id) or stable_id(
+                "source:", "dataset", dataset.casefold(), read_key(id)
+            )
             authors = [author_named(name, made) or Author(id, id=made)]
         else:
             authors = authors_in(name)

@@ -13,11 +13,12 @@ from graph_kb.formats.names import authors_in, is_placeholder, may_be_two_names
 from graph_kb.formats.options import Options
 from graph_kb.formats.tables import cells
 from graph_kb.formats.tables.columns import Entry, Layout, Table
-from graph_kb.formats.tables.grids import grids_of
+from graph_kb.formats.tables.grids import HEADER_WITHIN, grids_of
 
 _T = TypeVar("_T")
 
 _FILE_NAME = re.compile(r".+\.(pdf|docx|pptx|xlsx|eml|x?html?|md|markdown|txt|text|rst|json)", re.I)
+_FAILED_FORMULAS = ("#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!")
 _EVIDENCE_FIELDS = ("quote", "text", "source", "document", "title", "doi", "url", "derived_from")
 
 
@@ -26,7 +27,7 @@ def read_table(file: File) -> None:
     options = file.options
     layout = Layout("citations", options.columns, options.constants)
     grids = grids_of(file, layout.score)
-    headed = [g for g in grids if any(layout.score(row) > 1 for _, row in g.rows[:30])]
+    headed = [g for g in grids if any(layout.score(row) > 1 for _, row in g.rows[:HEADER_WITHIN])]
     tables = [Table(grid, layout) for grid in headed or grids[:1]]
     if not tables:
         raise file.unreadable("is empty; `graph-kb template` writes a sheet to start from.")
@@ -37,7 +38,7 @@ def read_table(file: File) -> None:
         if grid.name not in (table.name for table in usable):
             message = "This sheet lacks a column of claims, stances or evidence, and was not read."
             file.drafts.warn("SKIPPED", message, grid.name)
-    rows = file.drafts.datasets.setdefault(options.dataset or file.stem, [])
+    rows = file.drafts.rows_of(options.dataset or file.stem)
     for table in usable:
         rows += read_rows(table, options, file.drafts)
 
@@ -66,6 +67,9 @@ class Cells:
     def __init__(self, table: Table, entry: Entry, drafts: Drafts) -> None:
         self._table, self._cells, self._drafts = table, entry.cells, drafts
         self.place = f"{table.name}:{entry.line}"
+        for name, cell in entry.cells.items():
+            if cell.startswith(_FAILED_FORMULAS):
+                self.refuse(f"In {table.header_of(name)!r}, a formula has failed; mend it.")
 
     def text(self, name: str) -> str | None:
         cell = self._cells.get(name, "")
@@ -77,11 +81,7 @@ class Cells:
         try:
             return None if cell is None else reader(cell)
         except ValueError as error:
-            self.refuse(
-                f"In {self._table.header_of(name)!r}, {error}.".replace(
-                    ", is ", ", the cell is ", 1
-                )
-            )
+            self.refuse(f"In {self._table.header_of(name)!r}, {error}.")
             return None
 
     def refuse(self, message: str) -> None:
@@ -120,7 +120,7 @@ def read_rows(table: Table, options: Options, drafts: Drafts) -> list[Row]:
         row.derived_from = list(filter(None, [own.text("derived_from")]))
         named = [cell for cell in (own.text("source") or "").split("\0") if cell]
         doubtful += [(own.place, cell) for cell in named if may_be_two_names(cell)]
-        links = [cell for cell in named if " " not in cell and _is_link(cell)]
+        links = [cell for cell in named if _is_link(cell)]
         row.work = _work_of(own, row, is_pmcid, links)
         authors = [a for cell in named if cell not in links for a in authors_in(cell)]
         sites = [
@@ -129,6 +129,8 @@ def read_rows(table: Table, options: Options, drafts: Drafts) -> list[Row]:
             if url
         ]
         row.sources = own.of_kind([*authors, *sites]) or everyone
+    if not table.has_rows:
+        drafts.warn("SKIPPED", "It has a header, and no rows.", table.name)
     if doubtful:
         place, cell = doubtful[0]
         drafts.warn(
@@ -141,7 +143,9 @@ def read_rows(table: Table, options: Options, drafts: Drafts) -> list[Row]:
 
 
 def _is_link(cell: str) -> bool:
-    return bool(normal_doi(cell) or normal_url(cell)) and "orcid.org" not in cell
+    """Whether a cell of sources names a document instead."""
+    is_address = " " not in cell and normal_url(cell) and "orcid.org" not in cell
+    return bool(is_address or normal_doi(cell) or _FILE_NAME.fullmatch(cell))
 
 
 def _site(link: str) -> str | None:

@@ -148,6 +148,9 @@ def _print_outcome(kb: "KnowledgeBase", report: Any) -> None:
         out.print(plain(f"{document.file} is {document.id}"), soft_wrap=True)
     if len(report.documents) > _LISTED:
         out.print(f"… and {len(report.documents) - _LISTED:,} more documents; --json lists them.")
+    unread = dict.fromkeys(repr(column.column) for column in report.columns if not column.field)
+    if unread and not report.dry_run:
+        out.print(plain(f"Columns that bear on no count: {', '.join(unread)}.", limit=400))
     for each in report.datasets:
         rows = f"{each.added:,} added, {each.changed:,} changed, {each.gone:,} gone"
         out.print(plain(f"Rows of {each.name!r}: {rows}, {each.unchanged:,} unchanged."))
