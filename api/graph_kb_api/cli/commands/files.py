@@ -1,9 +1,8 @@
 """Commands that read and write users' files."""
 
-import gc
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, cast
 
 import typer
 
@@ -12,6 +11,7 @@ from graph_kb_api.cli.output import console, plain, print_report, progress_bar
 
 if TYPE_CHECKING:
     from graph_kb import KnowledgeBase
+    from graph_kb.results import ImportReport
 
 app = typer.Typer()
 
@@ -86,35 +86,29 @@ def import_files(
         "constants": _pairs("--set", constants),
         "stance_words": _pairs("--word", words),
     }
-    # JSON Lines are many small objects and no cycles: collecting would only rescan them.
-    if all(file == "-" or file.endswith((".jsonl", ".ndjson")) for file in files):
-        gc.disable()
-    try:
-        with open_kb(db, create=True, dry_run=dry_run) as kb:
-            try:
-                with progress_bar() as progress:
-                    report: Any = kb.import_files(
-                        files,
-                        format=format,
-                        sources=sources or (),
-                        claim=claim,
-                        date_order=date_order,
-                        encoding=encoding,
-                        dataset=dataset,
-                        sync=sync,
-                        dry_run=dry_run,
-                        progress=progress,
-                        **settings,
-                    )
-            except RefusedError as refusal:
-                report = refusal.report
-            if not as_json and (dry_run or not report.accepted):
-                _print_columns(report)
-            print_report(report, as_json)
-            if not as_json and report.accepted:
-                _print_outcome(kb, report)
-    finally:
-        gc.enable()
+    with open_kb(db, create=True, dry_run=dry_run) as kb:
+        try:
+            with progress_bar() as progress:
+                report = kb.import_files(
+                    files,
+                    format=format,
+                    sources=sources or (),
+                    claim=claim,
+                    date_order=date_order,
+                    encoding=encoding,
+                    dataset=dataset,
+                    sync=sync,
+                    dry_run=dry_run,
+                    progress=progress,
+                    **settings,
+                )
+        except RefusedError as refusal:
+            report = cast("ImportReport", refusal.report)
+        if not as_json and (dry_run or not report.accepted):
+            _print_columns(report)
+        print_report(report, as_json)
+        if not as_json and report.accepted:
+            _print_outcome(kb, report)
     if not report.accepted:
         raise typer.Exit(1)
 
@@ -128,7 +122,7 @@ def _pairs(option: str, given: list[str] | None) -> dict[str, str]:
     return {name.strip(): value.strip() for name, _, value in pairs}
 
 
-def _print_columns(report: Any) -> None:
+def _print_columns(report: "ImportReport") -> None:
     from rich.table import Table
 
     for file in dict.fromkeys(column.file for column in report.columns):
@@ -142,7 +136,7 @@ def _print_columns(report: Any) -> None:
         console().print(table, "")
 
 
-def _print_outcome(kb: "KnowledgeBase", report: Any) -> None:
+def _print_outcome(kb: "KnowledgeBase", report: "ImportReport") -> None:
     out = console()
     for document in report.documents[:_LISTED]:
         out.print(plain(f"{document.file} is {document.id}"), soft_wrap=True)
