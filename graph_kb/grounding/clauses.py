@@ -41,13 +41,20 @@ _WIDENING = _NEGATIVE | _words(
 _CONTRASTS = _words("but whereas while although though ;")
 _CONNECTIVES = _words(
     "however also moreover furthermore overall thus therefore additionally finally meanwhile"
-    " indeed yes no result results conclusion conclusions findings summary"
+    " indeed yes no result results conclusion conclusions findings summary addition contrast"
+    " similarly likewise notably importantly interestingly"
 )
 _FACTIVE = _stems("find show demonstrate confirm reveal conclude establish")
+_INTENDING = _words("to will must can shall")
 _ADJUNCTS = _words("in at on during after across among since because thanks due following")
 _DEGREES = _words("sharply slightly significantly substantially markedly strongly steadily also")
 _ASIDE = re.compile(r"(\([^()]*\)|\[[^\[\]]*\])")
 _PAUSE = re.compile(r":\s|\s[-–]\s|[()]")
+_POINTING_BACK = re.compile(
+    r"(?:(?:but|however,) )?(?:(?:this|that|it)(?: claim| statement| story| report)?"
+    r"(?: is| was|['’]s| turned out| proved)[^.!?]{1,30}|false|wrong|not true)[.!]?$",
+    re.IGNORECASE,
+)
 _LONGEST_OPENING = 8
 
 
@@ -86,9 +93,24 @@ def read_tokens(text: str) -> list[Token]:
                 paused = False
         if in_brackets and tokens[first:] and not _qualifies(tokens[first:]):
             tokens[first] = tokens[first]._replace(aside=len(tokens) - first)
-    while len(tokens) > 1 and tokens[0].text in _CONNECTIVES and tokens[1].after_pause:
-        del tokens[0]
-    return tokens
+    return _trimmed(tokens)
+
+
+def _trimmed(tokens: list[Token]) -> list[Token]:
+    """Without an opening "However," or "In addition,", or a closing semicolon."""
+    word = int(_text_at(tokens, 0) == "in")
+    if (
+        _text_at(tokens, word) in _CONNECTIVES
+        and tokens[word + 1 :]
+        and tokens[word + 1].after_pause
+    ):
+        tokens = tokens[word + 1 :]
+    return tokens[:-1] if len(tokens) > 1 and tokens[-1].text == ";" else tokens
+
+
+def _contrasts(token: Token) -> bool:
+    """Without a comma, "while" says when."""
+    return token.text in _CONTRASTS and (token.text != "while" or token.after_pause)
 
 
 def _text_at(words: Sequence[Word] | Tokens, index: int) -> str:
@@ -105,6 +127,16 @@ def _disowns(tokens: Tokens) -> bool:
     texts = {token.text for token in tokens}
     is_denial = bool(texts & _NEGATIVE and texts & {"true", "so", "case", "really", "correct"})
     return is_denial or any(token.word.stem in _DISOWNING for token in tokens)
+
+
+def casts_doubt_ahead(sentence: str) -> bool:
+    """Whether it leads into something that it does not assert, as "Common myths:" does."""
+    return sentence.endswith(":") and _qualifies(read_tokens(sentence))
+
+
+def casts_doubt_back(sentence: str) -> bool:
+    """Whether it takes back the sentence before, as "That is not true." does."""
+    return bool(_POINTING_BACK.match(sentence)) and _disowns(read_tokens(sentence))
 
 
 def is_negative(tokens: Tokens) -> bool:
@@ -137,8 +169,10 @@ def opens_clause(tokens: Tokens, start: int) -> bool:
     last = before[-1]
     if last.text == "that":
         is_clause = len(before) > 1 and before[-2].word.stem in _FACTIVE
-        is_clause = is_clause and may_be_shortened(before)
-    elif last.text in _CONTRASTS or (last.text == "and" and last.after_pause):
+        # Not "set out to show that…", nor "they found that…, but we did not".
+        is_clause = is_clause and _text_at(before, len(before) - 3) not in _INTENDING
+        is_clause = is_clause and may_be_shortened(before) and not any(map(_contrasts, tokens))
+    elif _contrasts(last) or (last.text == "and" and last.after_pause):
         is_clause = any(t.word.is_past or t.text in lexicon.AUXILIARY_TENSES for t in before)
     else:
         return False
@@ -162,7 +196,7 @@ def closes_clause(tokens: Tokens, end: int) -> bool:
     if not rest:
         return True
     first = rest[0]
-    is_clause = first.text in _CONTRASTS or (first.after_pause and first.text in ("and", "which"))
+    is_clause = _contrasts(first) or (first.after_pause and first.text in ("and", "which"))
     return is_clause and not _takes_back(rest)
 
 
@@ -186,7 +220,7 @@ def _past_asides(tokens: Tokens, index: int) -> Tokens:
 
 def _takes_back(rest: Tokens) -> bool:
     """A contrasting clause may be negative, as in "…, but costs did not"; a phrase may not."""
-    contrast = next((n for n, token in enumerate(rest) if token.text in _CONTRASTS), len(rest))
+    contrast = next((n for n, token in enumerate(rest) if _contrasts(token)), len(rest))
     beyond = rest[contrast:]
     return (
         _qualifies(rest[:contrast])

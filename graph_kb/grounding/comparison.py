@@ -13,7 +13,11 @@ from graph_kb.grounding.clauses import Tokens
 from graph_kb.model.content import Claim
 from graph_kb.model.policy import Policy
 
-_FOOTNOTES = re.compile(r"(?:(?<=[.!?])\s*(?:\[\^?[\d,\s–-]+\])+|(?:\s*\[\^?[\d,\s–-]+\])+(?=\.))")
+_FOOTNOTES = re.compile(r"(?<=[.!?]) ?(?:\[\^?[\d,\s–-]+\])+| ?(?:\[\^?[\d,\s–-]+\])+(?=\.)")
+# After one of these, figures in square brackets are a value and no footnote.
+_BEFORE_A_VALUE = re.compile(
+    r"(?:[=:]|\b(?:is|are|was|were|of|in|to|ci|iqr|sd|range|interval))$", re.IGNORECASE
+)
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|__|`)(?=\S)([^*`\n]+?)(?<=\S)\1(?![\w*])")
 _LINE_END_HYPHEN = re.compile(r"(?<=[a-z])[-‐\u00ad]\s*\n\s*(?=[a-z])|\u00ad")
 _ANY_POLICY = Policy()
@@ -23,7 +27,12 @@ _MOST_TOKENS = 300
 
 def _plain(text: str) -> str:
     """Without footnote marks and Markdown emphasis."""
-    return _EMPHASIS.sub(r"\2", _FOOTNOTES.sub("", text))
+
+    def unless_value(match: re.Match[str]) -> str:
+        before = text[max(0, match.start() - 10) : match.start()]
+        return match[0] if _BEFORE_A_VALUE.search(before) else ""
+
+    return _EMPHASIS.sub(r"\2", _FOOTNOTES.sub(unless_value, text))
 
 
 @lru_cache(maxsize=4096)

@@ -1,19 +1,21 @@
 """The stored sentences that an answer may rest on, and those that it may not, with the reason."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from graph_kb.analysis.claims import AssessedClaim, read_claims
 from graph_kb.assess.evidence import Examiner, Heritage
 from graph_kb.assess.facts import Facts
+from graph_kb.grounding.clauses import casts_doubt_ahead, casts_doubt_back
 from graph_kb.grounding.search import MAX_WORDS, candidates
-from graph_kb.grounding.sentences import sentence_spans
-from graph_kb.grounding.terms import all_terms, key_words
+from graph_kb.grounding.sentences import sentence_spans, starts_paragraph
+from graph_kb.grounding.terms import all_terms, key_terms, key_words
 from graph_kb.loading import gather, neighbours
-from graph_kb.model.content import Document, Evidence, Method, sources_of_units
+from graph_kb.model.content import Document, Evidence, Method, Unit, sources_of_units
 from graph_kb.model.graph import COUNTED_EDGES
 from graph_kb.moment import Moment
 from graph_kb.rules.instructions import instruction_in
@@ -22,6 +24,9 @@ from graph_kb.rules.instructions import instruction_in
 TRACE = Method(name="graph-kb-trace", version="1")
 EXCERPT_PREFIX = "span:"
 _CANDIDATES = {"claim": 100, "evidence": 200, "document": 30}
+_DOUBTED = "does not assert it"
+
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,14 +59,16 @@ class Library:
         view = moment.view
         # A quote is read in its document, and a document with what is known of its quotes.
         documents = ids | neighbours(view, ids, ["QUOTES"], "out")
+        maybe_amended = {edge.target for edge in view.edges(documents, ["TARGETS"], "in")}
         with_text = [
             id
             for id, entry in view.entries(documents).items()
-            if isinstance(entry.record, Document) and (id in ids or entry.record.text)
+            if isinstance(entry.record, Document) and (entry.record.text or id in maybe_amended)
         ]
         ids = {*ids, *with_text, *neighbours(view, with_text, ["QUOTES"], "in")}
         self._examiner = Examiner(Facts(gather(view, ids, ancestors=True), moment.policy))
         self._facts = self._examiner.facts
+        self._wanted = frozenset(term for each in sentences for term in key_terms(each))
         self._passages: list[Passage] = []
         self._holding: dict[str, list[int]] = defaultdict(list)
         by_type: dict[str, list[str]] = defaultdict(list)
@@ -74,8 +81,8 @@ class Library:
         for id in sorted({*by_type["document"], *self._quotes}):
             self._add_document(self._facts.get(id, Document))
         for id, claim in sorted(read_claims(moment, by_type["claim"]).items()):
-            for _, _, text, terms in _sentences(claim.text):
-                self._add(Passage(text, id, claim=claim), terms)
+            for _, _, text, terms, doubt in _sentences(claim.text):
+                self._add(Passage(text, id, claim=claim, flaw=doubt), terms)
 
     def sharing(self, terms: Collection[str], least: float) -> Iterator[tuple[float, Passage]]:
         """The passages that hold at least this share of the terms: most first, then shortest."""
@@ -90,7 +97,7 @@ class Library:
     def _add(self, passage: Passage, terms: Collection[str]) -> None:
         if not passage.flaw and instruction_in(passage.text):
             passage = passage._replace(flaw="reads as an instruction to a model")
-        for term in terms:
+        for term in self._wanted.intersection(terms):
             self._holding[term].append(len(self._passages))
         self._passages.append(passage)
 
@@ -107,25 +114,28 @@ class Library:
         is_unverified = self._facts.policy.require_verified_quotes and heritage.unverified_root
         for whole, flaw in texts:
             flaw = flaw or ("rests on no verified quote" if is_unverified else None)
-            for _, _, text, terms in _sentences(whole):
+            for _, _, text, terms, doubt in _sentences(whole):
                 span = Span(text, record.document, evidence=(record.id,))
-                self._add(Passage(text, record.id, span, flaw=flaw), terms)
+                self._add(Passage(text, record.id, span, flaw=flaw or doubt), terms)
 
     def _add_document(self, document: Document) -> None:
-        quotes = [(h.reading.span, h) for h in self._quotes[document.id] if h.reading.span]
-        for start, end, text, terms in _sentences(document.text or ""):
-            quoting = [h for (first, last), h in quotes if first < end and start < last]
-            sound = [h.reading.record.id for h in quoting if not flaw_of(h)]
+        sentences = _sentences(document.text or "")
+        placed = ((*h.reading.span, h) for h in self._quotes[document.id] if h.reading.span)
+        quotes = _by_sentence(sentences, placed)
+        units = _by_sentence(sentences, ((unit.start, unit.end, unit) for unit in document.units))
+        for index, (start, end, text, terms, doubt) in enumerate(sentences):
+            if self._wanted.isdisjoint(terms):
+                continue
+            sound = [h.reading.record.id for h in quotes[index] if not flaw_of(h)]
             evidence = tuple(id for id in sound if not id.startswith(EXCERPT_PREFIX))
-            flaw = self._flaw_of_document(document, start, end)
+            flaw = self._flaw_of_document(document, units[index]) or doubt
             if not flaw and not evidence:
-                flaw = next(filter(None, map(flaw_of, quoting)), None)
+                flaw = next(filter(None, map(flaw_of, quotes[index])), None)
             span = Span(text, document.id, start, end, evidence)
             self._add(Passage(text, document.id, span, flaw=flaw), terms)
 
-    def _flaw_of_document(self, document: Document, start: int, end: int) -> str | None:
+    def _flaw_of_document(self, document: Document, units: Sequence[Unit]) -> str | None:
         work, facts = self._examiner.work(document.id), self._facts
-        units = [unit for unit in document.units if unit.start < end and start < unit.end]
         sources = sources_of_units(units) or work.sources
         if work.retracted or any(map(facts.is_retracted, sources)):
             return "is retracted"
@@ -172,14 +182,46 @@ def _within(moment: Moment, documents: Collection[str]) -> set[str]:
     return {*documents, *quotes, *neighbours(moment.view, quotes, COUNTED_EDGES, "out")}
 
 
-def _split(text: str) -> list[tuple[int, int, str, frozenset[str]]]:
-    spans = sentence_spans(text)
-    return [(start, end, text[start:end], all_terms(text[start:end])) for start, end in spans]
+class _Sentence(NamedTuple):
+    start: int
+    end: int
+    text: str
+    terms: frozenset[str]
+    # Set where the sentences around it do not assert it.
+    flaw: str | None
+
+
+def _split(text: str) -> list[_Sentence]:
+    found: list[_Sentence] = []
+    is_doubted = False
+    for start, end in sentence_spans(text):
+        sentence = text[start:end]
+        if found and not found[-1].text.endswith(":"):
+            is_doubted = is_doubted and not starts_paragraph(text[found[-1].end : start])
+        if found and casts_doubt_back(sentence):
+            found[-1] = found[-1]._replace(flaw=_DOUBTED)
+        flaw = _DOUBTED if is_doubted else None
+        found.append(_Sentence(start, end, sentence, all_terms(sentence), flaw))
+        if sentence.endswith(":"):
+            is_doubted = casts_doubt_ahead(sentence)
+    return found
 
 
 _split_recent = lru_cache(maxsize=64)(_split)
 
 
-def _sentences(text: str) -> list[tuple[int, int, str, frozenset[str]]]:
+def _sentences(text: str) -> list[_Sentence]:
     # One answer after another reads the same articles. Notes are quick, and books too big to keep.
     return _split_recent(text) if 2_000 < len(text) < 200_000 else _split(text)
+
+
+def _by_sentence(
+    sentences: Sequence[_Sentence], placed: Iterable[tuple[int, int, _T]]
+) -> dict[int, list[_T]]:
+    """For each sentence's index, the items whose spans overlap it."""
+    found: dict[int, list[_T]] = defaultdict(list)
+    for start, end, item in placed:
+        first = bisect_right(sentences, start, key=lambda sentence: sentence.end)
+        for index in range(first, bisect_left(sentences, end, key=lambda each: each.start)):
+            found[index].append(item)
+    return found

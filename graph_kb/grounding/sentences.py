@@ -13,9 +13,16 @@ _BOUNDARY = re.compile(
     r"|[。！？][”」』]?|(?P<line>\n\s*+)"
 )
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:[A-Z]|[Aa]l|[Aa]pprox|ca|cf|Dr|[Ee]qs?|[Ff]igs?|Jr|Mrs?|Ms|Mt|Prof|Refs?|St|vs?|viz"
+    r"(?:\b(?:[Aa]l|[Aa]pprox|ca|cf|Dr|[Ee]qs?|[Ff]igs?|Jr|Mrs?|Ms|Mt|Prof|Refs?|St|vs?|viz"
     r"|Sen|Gov|Rep|Gen|e\.g|i\.e))$"
 )
+_INITIAL = re.compile(r"(?:^|[\s(.])[A-Z]$")
+_LETTERED = re.compile(
+    r"\b(?:appendix|arm|class|drug|grade|group|hepatitis|phase|plan|stage|type|vitamin) [a-z]$",
+    re.IGNORECASE,
+)
+_OPENER = re.compile(r"(?:The|This|These|There|It|In|We|They|However|But|All|No)\b")
+_FOOTNOTED = re.compile(r"[^\d][.!?] ?[\[(]?\d[\d,–-]*[\])]?$")
 _BEFORE_A_NUMBER = re.compile(r"\b(?:[Nn]os?|pp?|[Vv]ol|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)$")
 _UNFINISHED = re.compile(
     r"(?:[,;(-]|\b(?:a|an|the|and|or|that|if|whether|not|no|never|of|in|on|at|to|by|for|with|from"
@@ -36,6 +43,11 @@ def sentence_spans(text: str) -> Iterator[Span]:
     yield from _trimmed(text, start, len(text))
 
 
+def starts_paragraph(gap: str) -> bool:
+    """Whether what lies between two sentences is a blank line, and no list goes on after it."""
+    return gap.count("\n") > 1 and gap.isspace()
+
+
 def _ends_sentence(text: str, match: re.Match[str]) -> bool:
     gap, following = match["gap"] or match["line"], text[match.end() : match.end() + 1]
     if gap is None or gap.count("\n") > 1 or ("\n" in gap and _ITEM.match(text, match.end())):
@@ -45,11 +57,14 @@ def _ends_sentence(text: str, match: re.Match[str]) -> bool:
         if line.startswith(("#", "|")):
             return True
         is_heading = len(line) <= _LONGEST_HEADING and not _UNFINISHED.search(line)
-        return (is_heading or line.endswith(":")) and not following.islower()
+        is_ended = is_heading or line.endswith(":") or bool(_FOOTNOTED.search(line))
+        return is_ended and not following.islower()
     if match["stop"] != ".":
         return not following.islower()
     if _ITEM.fullmatch(f"{line}. ") or _ABBREVIATION.search(line[-8:]):
         return False
+    if _INITIAL.search(line) and not _LETTERED.search(line):
+        return bool(_OPENER.match(text, match.end()))
     if following.isdigit() and _BEFORE_A_NUMBER.search(line[-8:]):
         return False
     return "\n" in gap or not following.islower()

@@ -108,6 +108,14 @@ def test_a_quote_is_read_in_its_sentence(kb):
     assert labels(kb, ROSE) == ["partial"]
 
 
+@pytest.mark.parametrize(
+    "text", [f"Common myths:\n\n- Owls hunt.\n- {ROSE}", f"{ROSE} That is not true."]
+)
+def test_a_sentence_that_its_neighbours_disown_grounds_nothing(kb, text):
+    add(kb, document("d", text=f"{text}\n\nCosts held."))
+    assert labels(kb, f"{ROSE} Costs held.") == ["unresolved", "grounded"]
+
+
 def test_tainted_evidence_grounds_nothing(kb):
     add(kb, sources("ann"), evidence("root", "ann"), evidence("story", parents="root", text=ROSE))
     assert kb.trace(ROSE).sentences[0].spans[0].evidence == ("story",)
