@@ -11,9 +11,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from graph_kb import Actor, GraphKBError, InputError, KnowledgeBase, Snapshot
+from graph_kb import Actor, GraphKBError, InputError, KnowledgeBase, Snapshot, instruction_in
 from graph_kb.results import Direction, EntailmentModel, Side
-from graph_kb.rules.instructions import instruction_in
 from graph_kb_api.cli.output import jsonable
 
 _INSTRUCTIONS = (

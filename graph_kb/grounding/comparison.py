@@ -13,7 +13,8 @@ from graph_kb.grounding.clauses import Tokens
 from graph_kb.model.content import Claim
 from graph_kb.model.policy import Policy
 
-_FOOTNOTES = re.compile(r"(?<=[.!?]) ?(?:\[\^?[\d,\s–-]+\])+| ?(?:\[\^?[\d,\s–-]+\])+(?=\.)")
+_MARKS = r" ?(?:\[\^?[\d,\s–-]{1,30}\]){1,10}"
+_FOOTNOTES = re.compile(rf"(?<=[.!?]){_MARKS}|{_MARKS}(?=\.)")
 # After one of these, figures in square brackets are a value and no footnote.
 _BEFORE_A_VALUE = re.compile(
     r"(?:[=:]|\b(?:is|are|was|were|of|in|to|ci|iqr|sd|range|interval))$", re.IGNORECASE
@@ -48,6 +49,8 @@ def _readings(text: str) -> list[Tokens]:
 
 def states(passage: str, sentence: str) -> bool:
     """Whether the passage asserts the sentence's words, in their order."""
+    if len(sentence) > 3 * len(passage) + 200:
+        return False
     return any(
         _holds(source, wanted) for source in _readings(passage) for wanted in _readings(sentence)
     ) or _differ_in_voice(passage, sentence)

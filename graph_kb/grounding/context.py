@@ -24,8 +24,8 @@ _CANDIDATES = 300
 _MOST_CLAIMS = 200
 # No claim takes fewer characters than this, so a budget bounds how many are worth assessing.
 _LEAST_BLOCK = 150
-# A text is relevant when it holds half of the question, or a third of it in two words or more.
-_ALONE, _TOGETHER = 0.5, 1 / 3
+# A text is on point when it holds half of the question. A third, in two words, is worth showing.
+_ON_POINT, _RELATED = 0.5, 1 / 3
 # A claim that is found only through its evidence ranks lower.
 _INDIRECT = 0.6
 _STANDING_ORDER = list(Standing)
@@ -41,9 +41,10 @@ class Options:
 
 def context(moment: Moment, question: str, options: Options) -> ContextPack:
     check_budget(options.budget)
+    found, on_point = _relevant(moment, question)
     relevant = [
         claim
-        for claim in _relevant(moment, question)
+        for claim in found
         if not claim.closed and not (claim.stale_at and claim.stale_at <= moment.now)
     ]
     admitted = [
@@ -56,28 +57,32 @@ def context(moment: Moment, question: str, options: Options) -> ContextPack:
     presenter = _Presenter(moment, Judge(facts), options)
     shown = [each for each in map(presenter.present, chosen) if each]
     left_out = len(relevant) - len(admitted) + len(chosen) - len(shown)
-    return pack(shown, options.budget, left_out, len(chosen) < len(admitted), moment.view.revision)
+    has_more = len(chosen) < len(admitted)
+    return pack(shown, on_point, options.budget, left_out, has_more, moment.view.revision)
 
 
-def _relevant(moment: Moment, question: str) -> list[AssessedClaim]:
-    """Most relevant first, and among equals the best supported."""
+def _relevant(moment: Moment, question: str) -> tuple[list[AssessedClaim], set[str]]:
+    """Most relevant first, and among equals the best supported; and the ids of those on point."""
     if not (words := subject_words(question)):
-        return []
+        return [], set()
     query, view = Query.weigh(moment, words), moment.view
 
     def matching(type: str) -> dict[str, float]:
         found = {}
         for share, details in ranked(moment, query, Filters([type]), _CANDIDATES):
             held = all_terms(text_of(details.record)).intersection(query.weights)
-            if share >= (_TOGETHER if len(held) > 1 else _ALONE):
+            if share >= (_RELATED if len(held) > 1 else _ON_POINT):
                 found[details.id] = share
         return found
 
     scores, quotes = matching("claim"), matching("evidence")
+    on_point = {id for id, share in scores.items() if share >= _ON_POINT}
     for edge in standing_edges(view, view.edges(quotes, COUNTED_EDGES, "out")):
         scores[edge.target] = max(scores.get(edge.target, 0), quotes[edge.source] * _INDIRECT)
+        if quotes[edge.source] >= _ON_POINT:
+            on_point.add(edge.target)
     claims = read_claims(moment, scores).values()
-    return sorted(claims, key=lambda c: (-scores[c.id], -c.support.independent, c.id))
+    return sorted(claims, key=lambda c: (-scores[c.id], -c.support.independent, c.id)), on_point
 
 
 class _Presenter:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -58,7 +58,7 @@ class ContextClaim:
 
 @dataclass(frozen=True, slots=True)
 class ContextPack:
-    """`sufficient` says that a claim here has an independent line, or a person's confirmation."""
+    """`sufficient` says that a claim on the point has an independent line, or is confirmed."""
 
     claims: Sequence[ContextClaim]
     sufficient: bool
@@ -71,7 +71,12 @@ class ContextPack:
 
 
 def pack(
-    claims: Sequence[ContextClaim], budget: int, left_out: int, has_more: bool, revision: int
+    claims: Sequence[ContextClaim],
+    on_point: Collection[str],
+    budget: int,
+    left_out: int,
+    has_more: bool,
+    revision: int,
 ) -> ContextPack:
     """Take the claims in order, each in the fullest form that still fits."""
     frame = len(_markdown([_NOT_ENOUGH], True, left_out))
@@ -84,7 +89,7 @@ def pack(
                 blocks.append(block)
                 room -= len(block) + 1
                 break
-    sufficient = any(map(_has_grounds, kept))
+    sufficient = any(_has_grounds(claim) for claim in kept if claim.id in on_point)
     truncated = has_more or len(kept) < len(claims)
     markdown = _markdown(blocks if sufficient else [_NOT_ENOUGH, *blocks], truncated, left_out)
     return ContextPack(kept, sufficient, truncated, left_out, revision, markdown)

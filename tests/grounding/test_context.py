@@ -48,6 +48,11 @@ def test_nothing_relevant_is_not_enough_grounding(stocked, question):
     assert "not enough grounding" in pack.markdown
 
 
+def test_a_claim_beside_the_point_is_shown_but_is_not_enough(stocked):
+    pack = stocked.context("Which rival's revenue rose fastest in Peru?")
+    assert ([each.id for each in pack.claims], pack.sufficient) == (["c"], False)
+
+
 def test_a_claim_without_support_is_not_enough_grounding(stocked):
     stocked.retract("report", "Wrong.")
     pack = stocked.context(QUESTION)
@@ -156,3 +161,9 @@ def test_instructions(text):
 )
 def test_prose_is_no_instruction(text):
     assert instruction_in(text) is None
+
+
+def test_an_instruction_is_stored_with_a_warning(kb):
+    report = add(kb, claim("bad", HOSTILE), document("d", text=HOSTILE), claim("fine"))
+    warned = {each.record for each in report.findings if each.code == "INSTRUCTION_LIKE"}
+    assert (report.accepted, warned) == (True, {"bad", "d"})

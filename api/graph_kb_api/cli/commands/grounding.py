@@ -216,7 +216,7 @@ def _read_answer(file: str) -> str:
 
 
 def _load(wanted: bool, name: str | None) -> "EntailmentModel | None":
-    from graph_kb.grounding.entailment import load_model
+    from graph_kb import load_model
 
     return load_model(name) if name else load_model() if wanted else None
 
