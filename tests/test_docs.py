@@ -1,0 +1,60 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import shlex
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from graph_kb.model.policy import Policy
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    found = re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    assert found
+    return found
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("GRAPH_KB_DB", raising=False)
+
+
+def test_the_readmes_commands(cli):
+    (session,) = blocks("README.md", "console")
+    runs = [cli(*shlex.split(line, comments=True)[2:]) for line in session.splitlines()]
+    assert {run.status for run in runs} == {0}
+    support = runs[-1].json["data"]["claims"]["nodes"][0]["support"]
+    assert 0 < support["independentCount"] < support["citationCount"]
+
+
+def test_the_python_page(capsys):
+    exec("\n".join(blocks("docs/python.md", "python")), {})
+    assert "news shared_origin It derives from study" in capsys.readouterr().out
+
+
+def test_the_sample_of_records(local_kb):
+    local_kb.import_json_lines(blocks("docs/records.md", "jsonl")[0].encode().splitlines())
+    assert local_kb.claim("sinking").support == (2, 2, 1, True)
+
+
+def test_the_documented_policy_is_the_default():
+    assert tomllib.loads(blocks("docs/counting.md", "toml")[0]) == Policy().model_dump(mode="json")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files_and_headings(page):
+    for link in re.findall(r"\]\((?!http)([^)\s]+)\)", page.read_text(encoding="utf-8")):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            slugs = [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+            assert anchor in slugs, link
