@@ -34,6 +34,8 @@ class Context:
     caller: Caller
     # Raises once the caller may no longer read. It blocks.
     readmit: Callable[[], object] = lambda: None
+    # A refusal is data to GraphQL, but the command line owes it an exit status.
+    has_refusal: bool = False
 
     @cached_property
     def scopes(self) -> Scopes:

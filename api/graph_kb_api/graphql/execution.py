@@ -37,12 +37,18 @@ async def execute(
     operation_name: str | None = None,
 ) -> dict[str, Any]:
     """The GraphQL response to a query or a mutation. It has no `data` if nothing ran."""
-    context = Context(kb, gate, settings, caller)
+    return await respond(Context(kb, gate, settings, caller), query, variables, operation_name)
+
+
+async def respond(
+    context: Context, query: object, variables: object, operation_name: object
+) -> dict[str, Any]:
+    settings = context.settings
     try:
         operation = await _in_time(settings, prepare, settings, query, variables, operation_name)
         if operation.type is OperationType.SUBSCRIPTION:
             raise GraphQLError("A subscription needs a WebSocket; open one to /graphql.")
-        return _response(await _run(context, operation))
+        return dict((await _run(context, operation)).formatted)
     except Exception as error:
         return {"errors": [each.formatted for each in _errors_of(error)]}
 
@@ -126,7 +132,3 @@ def _errors_of(error: Exception) -> list[GraphQLError]:
 
 def _for_client(errors: Iterable[Exception]) -> list[GraphQLError]:
     return [for_client(error) for error in list(errors)[:_MAX_ERRORS]]
-
-
-def _response(result: ExecutionResult) -> dict[str, Any]:
-    return dict(result.formatted)

@@ -11,7 +11,7 @@ from graph_kb.model.scalars import normal_id
 from graph_kb.results import Event
 from graph_kb_api.graphql.claims import Claim
 from graph_kb_api.graphql.context import Context, Info, require_revision
-from graph_kb_api.graphql.fields import about
+from graph_kb_api.graphql.fields import about, field
 from graph_kb_api.graphql.log import Revision
 from graph_kb_api.graphql.scope import Scopes
 
@@ -34,9 +34,10 @@ class VerdictChange:
 
 @strawberry.type(description="Served over a WebSocket, with the protocol graphql-transport-ws.")
 class Subscription:
-    @strawberry.subscription(
-        description="Each verdict that is written, in order of revision, then claim. A claim that "
-        "goes stale by the clock alone makes no revision, and so no event."
+    @field(
+        "Each verdict that is written, in order of revision, then claim. A claim that "
+        "goes stale by the clock alone makes no revision, and so no event.",
+        is_subscription=True,
     )
     async def verdict_changed(
         self,

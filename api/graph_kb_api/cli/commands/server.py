@@ -18,7 +18,6 @@ tokens = typer.Typer(help="Make, list and revoke the server's tokens.", no_args_
 app.add_typer(tokens, name="token", rich_help_panel="Server")
 
 _DEFAULT = Settings()
-_STATUS_OF_ERROR = {"STORE_UNAVAILABLE": 3}
 
 
 def _option(name: str, help: str, **options: Any) -> Any:
@@ -101,11 +100,12 @@ def query(
     as_json: Annotated[bool, typer.Option("--json", help="The result is always JSON.")] = False,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Print the response to a GraphQL operation, with no server. Errors exit 1."""
+    """Print the response to a GraphQL operation, with no server. An error or a refusal exits 1."""
     import asyncio
 
     from graph_kb import InputError
-    from graph_kb_api.graphql.execution import execute
+    from graph_kb_api.graphql.context import Context
+    from graph_kb_api.graphql.execution import respond
     from graph_kb_api.server.access import Caller, Gate
 
     try:
@@ -113,17 +113,17 @@ def query(
     except (ValueError, RecursionError) as error:
         raise InputError(f'--variables is not JSON ({error}); write {{"id": "c1"}}.') from None
     text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if graphql == "-" else graphql
-    # Whoever can open the store has no one to share it with, so only the page size is limited.
+    # No server is shared here, so the limits that protect one are lifted.
     most = sys.maxsize
     settings = Settings(
         max_depth=100, max_aliases=most, max_tokens=most, max_cost=most, request_seconds=math.inf
     )
     with open_kb(db) as kb:
-        caller, gate = Caller(kb.actor), Gate(kb, settings)
-        response = asyncio.run(execute(kb, gate, settings, caller, text, values, operation))
+        context = Context(kb, Gate(kb, settings), settings, Caller(kb.actor))
+        response = asyncio.run(respond(context, text, values, operation))
     print_json(response)
     codes = [error["extensions"]["code"] for error in response.get("errors", ())]
-    raise typer.Exit(max((_STATUS_OF_ERROR.get(code, 1) for code in codes), default=0))
+    raise typer.Exit(3 if "STORE_UNAVAILABLE" in codes else 1 if codes or context.has_refusal else 0)
 
 
 @tokens.command("create")
