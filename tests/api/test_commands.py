@@ -30,7 +30,9 @@ def test_reading_a_missing_store_creates_nothing(cli, tmp_path, command):
 
 
 def test_a_tokens_life(kb, location, cli):
-    made = cli("token", "create", "[bold]bot", "--kind", "ai", "--role", "curator", "--db", location)
+    made = cli(
+        "token", "create", "[bold]bot", "--kind", "ai", "--role", "curator", "--db", location
+    )
     token = kb.authenticate(made.out.strip())
     assert (token.actor.kind, token.actor.role) == ("ai", "curator")
     listed = cli("token", "list", "--db", location).out

@@ -22,7 +22,8 @@ from tests.samples import add, cite, claim, evidence, sources
 COMMAND = [sys.executable, "-c", "from graph_kb_api.cli import main; main()"]
 WATCH = """subscription($after: Int, $claims: [ID!]) {
   verdictChanged(afterRevision: $after, claims: $claims) {
-    revision { number } lastOfRevision before { status } after { id status reasons { status } } } }"""
+    revision { number } lastOfRevision before { status }
+    after { id status reasons { status } } } }"""
 
 
 def watching(address, token, script, **variables):
@@ -31,13 +32,22 @@ def watching(address, token, script, **variables):
     async def run():
         transport = WebsocketsTransport(f"ws://{address}/graphql", init_payload=bearer(token))
         request = GraphQLRequest(WATCH, variable_values=variables)
-        async with Client(transport=transport) as session, aclosing(session.subscribe(request)) as events:
+        async with (
+            Client(transport=transport) as session,
+            aclosing(session.subscribe(request)) as events,
+        ):
 
             async def next_event():
                 event = (await asyncio.wait_for(anext(events), 60))["verdictChanged"]
                 before = event["before"] and event["before"]["status"]
                 after = event["after"]
-                return event["revision"]["number"], after["id"], before, after["status"], event["lastOfRevision"]
+                return (
+                    event["revision"]["number"],
+                    after["id"],
+                    before,
+                    after["status"],
+                    event["lastOfRevision"],
+                )
 
             return await script(next_event)
 
@@ -101,7 +111,9 @@ def test_revoking_ends_an_open_subscription(kb, is_busy):
 def test_serve_answers_and_stops_cleanly(tmp_path, workers):
     db = tmp_path / "new.db"
     command = [*COMMAND, "serve", "--port", "0", "--db", db, "--workers", str(workers)]
-    with subprocess.Popen([*command, "--max-depth", "1"], stderr=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        [*command, "--max-depth", "1"], stderr=subprocess.PIPE, text=True
+    ) as server:
         try:
             url = re.search(r"http://\S+", server.stderr.readline())[0]
             with httpx.Client(base_url=url, trust_env=False, timeout=60) as http:

@@ -10,8 +10,9 @@ from starlette.websockets import WebSocketDisconnect
 from graph_kb import Snapshot, StoreError
 from graph_kb_api.server.logs import JsonFormatter
 from tests.api.support import Api, bearer, codes, over_socket, token_for
+from tests.samples import add, claim
 
-NESTED = "{ claims { nodes { support { citations { nodes { evidence { parents { nodes { id } } } } } } } } }"
+NESTED = "{ claims(first: 999) { nodes { mentions(first: 999) { nodes { id } } } } }"
 DOUBLING = "{ ...f0 } fragment f40 on Query { revision }" + "".join(
     f" fragment f{n} on Query {{ ...f{n + 1} ...f{n + 1} }}" for n in range(40)
 )
@@ -41,6 +42,13 @@ def test_a_query_over_a_limit_is_refused_before_it_runs(scratch, limit, query):
             assert "data" not in response
             (error,) = response["errors"]
             assert error["extensions"] == {"code": "LIMIT_EXCEEDED", "limit": limit}
+
+
+def test_lists_longer_than_was_estimated_are_stopped(scratch):
+    add(scratch, [claim(f"c{n}") for n in range(30)])
+    query = "{ claims { nodes { addedIn { records { nodes { id } } } } } }"
+    assert len(Api(scratch, max_rows=930).data(query)["claims"]["nodes"]) == 30
+    assert Api(scratch, max_rows=929).ask(query)["errors"][0]["extensions"]["limit"] == "max_rows"
 
 
 def test_the_cost_follows_the_page_sizes(scratch):
@@ -109,7 +117,8 @@ def test_a_mistake_is_explained(scratch, body, status, words):
 
 
 @pytest.mark.parametrize(
-    "message", ["[]", "{", '{"type": "subscribe", "id": [], "payload": {}}', '{"type": "%s"}' % ("x" * 200)]
+    "message",
+    ["[]", "{", '{"type": "subscribe", "id": [], "payload": {}}', '{"type": "%s"}' % ("x" * 200)],
 )
 def test_a_malformed_socket_message_closes_it_cleanly(scratch, message):
     with Api(scratch).socket() as socket:

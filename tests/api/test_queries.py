@@ -38,7 +38,7 @@ def test_a_claim_explains_each_citation(api, echo):
         {
             "evidence": {"id": "story"},
             "overlaps": {"evidence": {"id": "study"}},
-            "sharedOrigins": {"nodes": [{"kind": "evidence", "node": {"id": "study"}}]},
+            "sharedOrigins": {"nodes": [{"kind": "source", "node": {"id": "ann"}}]},
         }
     ]
 
@@ -59,7 +59,9 @@ def test_records_are_navigable_both_ways(api, echo):
 
 
 def test_an_unknown_id_or_another_type_is_null(api, echo):
-    query = '{ a: claim(id: "study") { id } b: node(id: "no") { id } lineage(id: "c") { rootCount } }'
+    query = (
+        '{ a: claim(id: "study") { id } b: node(id: "no") { id } lineage(id: "c") { rootCount } }'
+    )
     assert api.data(query) == {"a": None, "b": None, "lineage": None}
     assert codes(api.ask('{ impact(ids: ["no"]) { taintedCount } }')) == ["NOT_FOUND"]
 
@@ -81,7 +83,9 @@ def _every_field(type, depth):
         if graphql.is_leaf_type(inner):
             parts.append(name)
         elif name in ("nodes", "edges", "node") or depth:
-            parts.append(f"{name} {_every_field(inner, depth - (name not in ('nodes', 'edges', 'node')))}")
+            parts.append(
+                f"{name} {_every_field(inner, depth - (name not in ('nodes', 'edges', 'node')))}"
+            )
     return "{ " + " ".join(parts) + " }"
 
 
@@ -175,7 +179,10 @@ def test_as_of_holds_all_the_way_down(api, echo):
 
 def test_a_what_if_is_followed_into_its_citations(kb, api, echo):
     side = "{ support { citations { nodes { standing } } } }"
-    data = api.data(f'{{ impact(ids: ["paper"]) {{ changes {{ nodes {{ before {side} after {side} }} }} }} }}')
+    both = f"before {side} after {side}"
+    data = api.data(
+        f'{{ impact(ids: ["paper"]) {{ changes {{ nodes {{ {both} }} }} }} }}'
+    )
     (change,) = data["impact"]["changes"]["nodes"]
     before, after = (
         [node["standing"] for node in change[when]["support"]["citations"]["nodes"]]

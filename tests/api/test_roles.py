@@ -84,7 +84,11 @@ WRITES = {
         act("amend", 'target: "~p", changes: {title: "T"}'),
     ),
     "retract": (CURATORS, action("retract", "~8", target="~e"), act("retract", 'ids: ["~e"]')),
-    "reinstate": (CURATORS, action("reinstate", "~9", target="~e"), act("reinstate", 'ids: ["~e"]')),
+    "reinstate": (
+        CURATORS,
+        action("reinstate", "~9", target="~e"),
+        act("reinstate", 'ids: ["~e"]'),
+    ),
     "redact": (ADMINS, action("redact", "~10", target="~e"), act("redact", 'ids: ["~e"]')),
     "policy": (
         ADMINS,

@@ -6,6 +6,7 @@ import math
 import time
 from collections.abc import AsyncGenerator, Callable, Iterable, Mapping
 from contextlib import aclosing
+from itertools import islice
 from typing import Any, TypeVar, cast
 
 import graphql
@@ -15,10 +16,9 @@ from strawberry.execution import optimized_is_awaitable
 from graph_kb import KnowledgeBase
 from graph_kb_api.graphql.context import Context
 from graph_kb_api.graphql.errors import for_client, out_of_time
-from graph_kb_api.graphql.paging import default_page_size
 from graph_kb_api.graphql.preparation import InvalidOperationError, Operation, prepare
 from graph_kb_api.graphql.schema import executable
-from graph_kb_api.graphql.scope import deadline
+from graph_kb_api.graphql.budget import Budget, budget
 from graph_kb_api.server.access import Caller, Gate
 from graph_kb_api.server.settings import Settings
 from graph_kb_api.server.workers import in_reader, in_writer
@@ -105,8 +105,7 @@ async def _in_time(settings: Settings, work: Callable[..., _T], *arguments: obje
 
 
 def _resolve(context: Context, operation: Operation, root: object, end: float) -> ExecutionResult:
-    deadline.set((end, context.settings.request_seconds))
-    default_page_size.set(context.settings.default_page_size)
+    budget.set(Budget(context.settings, end))
 
     async def resolve() -> ExecutionResult:
         result = graphql.execute(
@@ -131,4 +130,4 @@ def _errors_of(error: Exception) -> list[GraphQLError]:
 
 
 def _for_client(errors: Iterable[Exception]) -> list[GraphQLError]:
-    return [for_client(error) for error in list(errors)[:_MAX_ERRORS]]
+    return [for_client(error) for error in islice(errors, _MAX_ERRORS)]

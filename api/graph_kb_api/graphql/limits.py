@@ -21,8 +21,8 @@ from graphql.language import VariableNode
 from graph_kb_api.graphql.errors import LimitError
 from graph_kb_api.server.settings import Settings
 
-# What a list without pages, such as a document's sources, is taken to hold.
-ASSUMED_LIST_SIZE = 5
+# What a list with no `first` is taken to hold. Most are short, and `budget` stops the rest.
+ASSUMED_LIST_SIZE = 10
 # A write, or a root field that works through much of the store and cannot be batched.
 HEAVY_FIELD_COST = 5_000
 _HEAVY_QUERIES = {
@@ -129,8 +129,9 @@ class _Gauge:
             first = given and value_from_ast_untyped(given)
         # Anything else is null, or is refused when the variables are read.
         if not isinstance(first, int | float):
-            return self._settings.default_page_size
-        if not 0 <= first <= (most := self._settings.max_page_size):
+            return ASSUMED_LIST_SIZE
+        most = self._settings.max_page_size
+        if not 0 <= first <= most:
             message = f"`first` must be from 0 to {most:,}; get the rest with `after`."
             raise LimitError("max_page_size", message)
         return int(first)

@@ -14,7 +14,7 @@ import strawberry
 from graph_kb import InputError
 from graph_kb_api.graphql.fields import about, field
 from graph_kb_api.graphql.scope import Scope
-from graph_kb_api.server.settings import Settings
+from graph_kb_api.graphql.budget import budget
 
 _T = TypeVar("_T")
 _Row = TypeVar("_Row")
@@ -22,12 +22,10 @@ Key: TypeAlias = tuple[int | str, ...]
 # Turns the rows of a page into the schema's objects, when a query asks for them.
 Build: TypeAlias = Callable[[Sequence[_Row]], Awaitable[Sequence[Any]] | Sequence[Any]]
 
-default_page_size = ContextVar("default_page_size", default=Settings().default_page_size)
-
 
 def page_size(first: int | None) -> int:
     """`first` was checked against the limit before the operation began."""
-    return default_page_size.get() if first is None else first
+    return budget.get().settings.default_page_size if first is None else first
 
 
 def _cursor(key: Key) -> str:
@@ -70,6 +68,7 @@ class Connection(Generic[_T]):
     has_previous: strawberry.Private[bool]
 
     async def items(self) -> list[_T]:
+        budget.get().spend(len(self.rows))
         built = self.build(self.rows)
         return list(await built if inspect.isawaitable(built) else built)
 

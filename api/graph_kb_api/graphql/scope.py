@@ -17,13 +17,10 @@ from graph_kb import KnowledgeBase, Snapshot
 from graph_kb.model.graph import Edge, EdgeType, Heading
 from graph_kb.model.scalars import normal_id
 from graph_kb.results import Explanation, RecordDetails
-from graph_kb_api.graphql.errors import out_of_time
+from graph_kb_api.graphql.budget import budget
 
 _K = TypeVar("_K", bound=Hashable)
 _V = TypeVar("_V")
-
-# When the running operation's time is up, and how many seconds it was given.
-deadline: ContextVar[tuple[float, float]] = ContextVar("deadline", default=(math.inf, math.inf))
 
 
 class Scopes:
@@ -52,9 +49,7 @@ class Scope:
     @property
     def snapshot(self) -> Snapshot:
         """Every read goes through here, so an operation whose time is up stops reading."""
-        end, allowed = deadline.get()
-        if time.monotonic() > end:
-            raise out_of_time(allowed)
+        budget.get().spend()
         return self._snapshot
 
     def without(self, ids: Sequence[str]) -> "Scope":

@@ -13,6 +13,7 @@ class Settings:
     max_aliases: int = 50
     max_tokens: int = 3_000
     max_cost: int = 500_000
+    max_rows: int = 100_000
     max_page_size: int = 1_000
     request_seconds: float = 30
     writes_per_minute: int = 600

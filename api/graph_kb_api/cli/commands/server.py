@@ -53,8 +53,9 @@ def serve(
         int, _limit("MAX_TOKENS", "Words and punctuation in a query.")
     ] = _DEFAULT.max_tokens,
     max_cost: Annotated[
-        int, _limit("MAX_COST", "The fields that a query could return.")
+        int, _limit("MAX_COST", "The fields that a query is estimated to return.")
     ] = _DEFAULT.max_cost,
+    max_rows: Annotated[int, _limit("MAX_ROWS", "The rows in an answer.")] = _DEFAULT.max_rows,
     max_page_size: Annotated[
         int, _limit("MAX_PAGE_SIZE", "The largest `first`.")
     ] = _DEFAULT.max_page_size,
@@ -85,6 +86,7 @@ def serve(
         max_aliases=max_aliases,
         max_tokens=max_tokens,
         max_cost=max_cost,
+        max_rows=max_rows,
         max_page_size=max_page_size,
         request_seconds=request_seconds,
         writes_per_minute=writes_per_minute,
@@ -116,14 +118,16 @@ def query(
     # No server is shared here, so the limits that protect one are lifted.
     most = sys.maxsize
     settings = Settings(
-        max_depth=100, max_aliases=most, max_tokens=most, max_cost=most, request_seconds=math.inf
+        max_depth=100, max_aliases=most, max_tokens=most, max_cost=most, max_rows=most, request_seconds=math.inf
     )
     with open_kb(db) as kb:
         context = Context(kb, Gate(kb, settings), settings, Caller(kb.actor))
         response = asyncio.run(respond(context, text, values, operation))
     print_json(response)
     codes = [error["extensions"]["code"] for error in response.get("errors", ())]
-    raise typer.Exit(3 if "STORE_UNAVAILABLE" in codes else 1 if codes or context.has_refusal else 0)
+    raise typer.Exit(
+        3 if "STORE_UNAVAILABLE" in codes else 1 if codes or context.has_refusal else 0
+    )
 
 
 @tokens.command("create")
