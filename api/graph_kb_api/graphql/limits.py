@@ -27,7 +27,7 @@ ASSUMED_LIST_SIZE = 10
 HEAVY_FIELD_COST = 5_000
 _HEAVY_QUERIES = {
     *("contestedClusters", "context", "diff", "impact", "path"),
-    *("provenance", "queue", "suggestions", "trace"),
+    *("provenance", "queue", "search", "suggestions", "trace"),
 }
 
 

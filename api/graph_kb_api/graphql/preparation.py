@@ -44,7 +44,7 @@ def prepare(settings: Settings, query: object, variables: object, name: object) 
     try:
         return _prepare(settings, query, {} if variables is None else variables, name or None)
     except RecursionError:
-        error: GraphQLError = LimitError("max_depth", "The request nests too deeply; flatten it.")
+        error: GraphQLError = _too_deep()
     except GraphQLError as raised:
         error = raised
     raise InvalidOperationError([error])
@@ -74,6 +74,8 @@ def _document(query: str, max_tokens: int) -> DocumentNode:
     try:
         document = parse(query, max_tokens=max_tokens)
     except GraphQLSyntaxError as error:
+        if "nested too deeply" in error.message:
+            raise _too_deep() from None
         if f"more than {max_tokens} tokens" not in error.message:
             raise
         message = f"The query has over {max_tokens:,} tokens; pass its data as variables."
@@ -81,6 +83,10 @@ def _document(query: str, max_tokens: int) -> DocumentNode:
     if errors := validate(executable, document):
         raise InvalidOperationError(errors)
     return document
+
+
+def _too_deep() -> LimitError:
+    return LimitError("max_depth", "The request nests too deeply; flatten it.")
 
 
 _cached_document = lru_cache(maxsize=256)(_document)

@@ -34,6 +34,10 @@ class ClaimFilter:
     min_independent: int | None = about("With at least this many lines for it.", default=None)
     max_independent: int | None = about("With at most this many lines for it.", default=None)
 
+    def for_engine(self) -> graph_kb.ClaimFilter:
+        ids = self.ids and [normal_id(id) for id in self.ids]
+        return graph_kb.ClaimFilter(**vars(self) | {"ids": ids})
+
 
 def _lookup(cls: type[Node], description: str) -> Any:
     async def resolve(info: Info, id: strawberry.ID, as_of: When = None) -> Any:
@@ -99,10 +103,7 @@ class RecordQuery:
         after: After = None,
         as_of: When = None,
     ) -> Connection[Claim]:
-        scope, conditions = info.context.scope(as_of), dict(vars(filter)) if filter else {}
-        if filter and filter.ids:
-            conditions["ids"] = [normal_id(id) for id in filter.ids]
-        where = graph_kb.ClaimFilter(**conditions)
+        scope, where = info.context.scope(as_of), (filter or ClaimFilter()).for_engine()
         last = None if after is None else read_cursor(after, int, str)
         return fetched_page(
             lambda limit: scope.snapshot.claims(where, order=order_by, after=last, limit=limit),
