@@ -82,9 +82,9 @@ def write(connection, token, pair, name):
 def client(number, act, ports, token, end):
     """Takes turns between the servers. Returns each request's seconds, and the faults."""
     chance, times, faults, newest = random.Random(number), [], Counter(), 0
-    for turn in itertools.count():
-        if (start := time.monotonic()) > end:
-            return times, faults
+    turns = itertools.count()
+    while (start := time.monotonic()) < end:
+        turn = next(turns)
         port = ports[(number + turn) % len(ports)]
         try:
             with closing(HTTPConnection("127.0.0.1", port, timeout=120)) as connection:
@@ -95,13 +95,17 @@ def client(number, act, ports, token, end):
             times.append(time.monotonic() - start)
         except (FaultError, OSError, HTTPException, ValueError) as fault:
             faults[str(fault)] += 1
+    return times, faults
 
 
 @contextmanager
 def server(db, log):
     command = [sys.executable, "-c", "from graph_kb_api.cli import main; main()", "serve"]
     options = ["--port", "0", "--log-level", "warning", "--writes-per-minute", "1000000"]
-    with log.open("w") as errors, subprocess.Popen([*command, *options, "--db", db], stderr=errors) as process:
+    with (
+        log.open("w") as errors,
+        subprocess.Popen([*command, *options, "--db", db], stderr=errors) as process,
+    ):
         try:
             while not (port := ready_port(log)):
                 if process.poll() is not None:

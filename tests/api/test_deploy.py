@@ -25,7 +25,9 @@ def test_the_first_token_is_made_once_however_often_the_service_runs(
 
 
 def test_serve_reads_every_variable_that_is_set_for_it():
-    read = {option.envvar for option in typer.main.get_command(build_app()).commands["serve"].params}
+    read = {
+        option.envvar for option in typer.main.get_command(build_app()).commands["serve"].params
+    }
     given = set(re.findall(r"GRAPH_KB_\w+", COMPOSE + DOCKERFILE))
     assert given - read == {"GRAPH_KB_ADMIN_TOKEN"}
 

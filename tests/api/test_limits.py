@@ -174,3 +174,9 @@ def test_metrics_count_routes_and_errors(scratch):
     assert 'graph_kb_requests_total{route="/graphql",status="200"} 1.0' in text
     assert 'graph_kb_graphql_errors_total{code="BAD_REQUEST"} 1.0' in text
     assert "made-up" not in text
+
+
+def test_a_browser_is_sent_to_the_console_and_a_get_runs_nothing(scratch):
+    http, address = Api(scratch).http, "/graphql?query={revision}"
+    assert http.get(address, headers={"Accept": "text/html"}).headers["Location"] == "/console"
+    assert http.get(address).status_code == 405

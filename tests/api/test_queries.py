@@ -82,10 +82,10 @@ def _every_field(type, depth):
             continue
         if graphql.is_leaf_type(inner):
             parts.append(name)
-        elif name in ("nodes", "edges", "node") or depth:
-            parts.append(
-                f"{name} {_every_field(inner, depth - (name not in ('nodes', 'edges', 'node')))}"
-            )
+        elif name in ("nodes", "edges", "node"):
+            parts.append(f"{name} {_every_field(inner, depth)}")
+        elif depth:
+            parts.append(f"{name} {_every_field(inner, depth - 1)}")
     return "{ " + " ".join(parts) + " }"
 
 
@@ -180,9 +180,7 @@ def test_as_of_holds_all_the_way_down(api, echo):
 def test_a_what_if_is_followed_into_its_citations(kb, api, echo):
     side = "{ support { citations { nodes { standing } } } }"
     both = f"before {side} after {side}"
-    data = api.data(
-        f'{{ impact(ids: ["paper"]) {{ changes {{ nodes {{ {both} }} }} }} }}'
-    )
+    data = api.data(f'{{ impact(ids: ["paper"]) {{ changes {{ nodes {{ {both} }} }} }} }}')
     (change,) = data["impact"]["changes"]["nodes"]
     before, after = (
         [node["standing"] for node in change[when]["support"]["citations"]["nodes"]]

@@ -14,11 +14,11 @@ from graphql import ExecutionResult, GraphQLError, OperationType
 from strawberry.execution import optimized_is_awaitable
 
 from graph_kb import KnowledgeBase
+from graph_kb_api.graphql.budget import Budget, budget
 from graph_kb_api.graphql.context import Context
 from graph_kb_api.graphql.errors import for_client, out_of_time
 from graph_kb_api.graphql.preparation import InvalidOperationError, Operation, prepare
 from graph_kb_api.graphql.schema import executable
-from graph_kb_api.graphql.budget import Budget, budget
 from graph_kb_api.server.access import Caller, Gate
 from graph_kb_api.server.settings import Settings
 from graph_kb_api.server.workers import in_reader, in_writer

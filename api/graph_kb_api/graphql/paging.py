@@ -5,16 +5,15 @@ import inspect
 import json
 from bisect import bisect_right
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from contextvars import ContextVar
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import jiter
 import strawberry
 
 from graph_kb import InputError
+from graph_kb_api.graphql.budget import budget
 from graph_kb_api.graphql.fields import about, field
 from graph_kb_api.graphql.scope import Scope
-from graph_kb_api.graphql.budget import budget
 
 _T = TypeVar("_T")
 _Row = TypeVar("_Row")

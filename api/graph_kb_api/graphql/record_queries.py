@@ -35,8 +35,10 @@ class ClaimFilter:
     max_independent: int | None = about("With at most this many lines for it.", default=None)
 
     def for_engine(self) -> graph_kb.ClaimFilter:
-        ids = self.ids and [normal_id(id) for id in self.ids]
-        return graph_kb.ClaimFilter(**vars(self) | {"ids": ids})
+        conditions = dict(vars(self))
+        if self.ids:
+            conditions["ids"] = [normal_id(id) for id in self.ids]
+        return graph_kb.ClaimFilter(**conditions)
 
 
 def _lookup(cls: type[Node], description: str) -> Any:

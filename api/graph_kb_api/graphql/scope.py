@@ -3,12 +3,8 @@
 An operation runs on a worker thread, in an event loop of its own, so resolvers may block.
 """
 
-import math
-import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Hashable, Iterable, Mapping, Sequence
-from contextvars import ContextVar
-from functools import cached_property
 from typing import Any, TypeVar
 
 from strawberry.dataloader import DataLoader
@@ -41,15 +37,15 @@ class Scope:
         self.scopes = scopes
         self._open = open
         self._loaders: dict[Hashable, DataLoader[Any, Any]] = {}
-
-    @cached_property
-    def _snapshot(self) -> Snapshot:
-        return self._open()
+        self._snapshot: Snapshot | None = None
 
     @property
     def snapshot(self) -> Snapshot:
         """Every read goes through here, so an operation whose time is up stops reading."""
         budget.get().spend()
+        # Not a cached_property: in Python 3.11 all instances share its lock, and opening is slow.
+        if self._snapshot is None:
+            self._snapshot = self._open()
         return self._snapshot
 
     def without(self, ids: Sequence[str]) -> "Scope":

@@ -21,6 +21,7 @@ def create_app(kb: KnowledgeBase, settings: Settings = _DEFAULTS) -> Starlette:
     gate, metrics = Gate(kb, settings), Metrics()
     routes: list[BaseRoute] = [
         Route("/graphql", endpoints.graphql, methods=["POST"]),
+        Route("/graphql", endpoints.graphql_by_get),
         WebSocketRoute("/graphql", graphql_socket),
         Route("/import", endpoints.import_records, methods=["POST"]),
         Route("/health", endpoints.health),

@@ -11,7 +11,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from graph_kb import GraphKBError, InputError, RefusedError
 from graph_kb_api.graphql.execution import execute
@@ -77,6 +77,13 @@ async def graphql(request: Request) -> Response:
     if _GRAPHQL_RESPONSE in request.headers.get("accept", ""):
         return Response(content, 200 if "data" in result else 400, media_type=_GRAPHQL_RESPONSE)
     return Response(content, media_type="application/json")
+
+
+async def graphql_by_get(request: Request) -> Response:
+    if "text/html" in request.headers.get("accept", ""):
+        return RedirectResponse("/console", 303)
+    message = 'Operations come by POST; send JSON like {"query": "{ revision }"}.'
+    return Failure(405, "BAD_REQUEST", message).response({"Allow": "POST"})
 
 
 @_explaining

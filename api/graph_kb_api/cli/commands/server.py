@@ -118,7 +118,12 @@ def query(
     # No server is shared here, so the limits that protect one are lifted.
     most = sys.maxsize
     settings = Settings(
-        max_depth=100, max_aliases=most, max_tokens=most, max_cost=most, max_rows=most, request_seconds=math.inf
+        max_depth=100,
+        max_aliases=most,
+        max_tokens=most,
+        max_cost=most,
+        max_rows=most,
+        request_seconds=math.inf,
     )
     with open_kb(db) as kb:
         context = Context(kb, Gate(kb, settings), settings, Caller(kb.actor))
