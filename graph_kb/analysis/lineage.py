@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from functools import cached_property
+from operator import attrgetter
 
 from graph_kb.assess.graphs import ancestors_first, distances
 from graph_kb.loading import standing_edges
@@ -58,7 +59,9 @@ def trace_lineages(
     starts = [id for id, entry in view.entries(ids).items() if entry.record.type == "evidence"]
     following: dict[str, list[str]] = defaultdict(list)
     edges = standing_edges(view, view.walk(starts, "DERIVED_FROM", heading))
-    for near, far in {(edge.near(heading), edge.far(heading)) for edge in edges}:
+    ends = attrgetter("source", "target") if heading == "out" else attrgetter("target", "source")
+    # An amendment may state a parent again, and that is still one step.
+    for near, far in set(map(ends, edges)):
         following[near].append(far)
     lineages = {}
     for start in starts:

@@ -34,8 +34,9 @@ def normal_id(value: str) -> str:
 
 def _name_of_at_most(limit: int) -> AfterValidator:
     def check(value: str) -> str:
-        value = normal_id(value)
-        if len(value.encode()) > limit:
+        if not (is_ascii := value.isascii()):
+            value = normal_id(value)
+        if len(value if is_ascii else value.encode()) > limit:
             raise ValueError(f"is over {limit} bytes; shorten it")
         if "\0" in value:
             raise ValueError("holds a NUL character; remove it")

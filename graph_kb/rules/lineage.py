@@ -10,12 +10,12 @@ from graph_kb.rules.report import Finding
 
 def check_derivations(batch: Batch) -> Iterator[Finding]:
     for evidence in batch.records(Evidence):
-        if evidence.derivation is None:
+        if (derivation := evidence.derivation) is None:
             continue
-        if not evidence.parents and not evidence.premises:
+        if not derivation.parents and not derivation.premises:
             message = "Its derivation has no parent and no premise; name one, or drop `derivation`."
             yield Finding("EMPTY_DERIVATION", message, evidence.id)
-        yield from _check_parents(batch, evidence, evidence.parents, evidence.id)
+        yield from _check_parents(batch, evidence, derivation.parents, evidence.id)
     for blamed, amendment in batch.amendments_in_force():
         if amendment.parents:
             child = batch.facts.get(amendment.target, Evidence)

@@ -19,9 +19,15 @@ def check_batch(
 ) -> Iterator[Finding]:
     """Every finding on the overlay's new entries, as read against its base."""
     new = overlay.new_entries
-    named = {id for entry in new.values() for _, id in links_of(entry.record) if id not in new}
-    known = gather(overlay, named, ancestors=False) | new
-    records = (entry.record for entry in new.values())
+    # One pass settles the links within the batch, which in a large import are nearly all.
+    doubtful = [
+        (entry.record, id)
+        for entry in new.values()
+        for link, id in links_of(entry.record)
+        if id not in new or new[id].record.type not in link.names or entry.record.type == "amend"
+    ]
+    known = gather(overlay, {id for _, id in doubtful if id not in new}, ancestors=False) | new
+    records = {record.id: record for record, _ in doubtful}.values()
     broken = set(unreadable) - known.keys()
     for finding in references.check_references(records, known, unreadable):
         broken.add(finding.record or "")
@@ -56,8 +62,12 @@ def check_batch(
 def _parent_edges(overlay: Overlay) -> list[Edge]:
     """A cycle can pass through stored records only where an amendment gives one a new parent."""
     edges = overlay.new_edges["DERIVED_FROM"]
-    amended = {edge.source for edge in edges if edge.source not in overlay.new_entries}
-    return [*edges, *overlay.walk(amended, "DERIVED_FROM", "out")] if amended else edges
+    new = overlay.new_entries
+    if amended := {edge.source for edge in edges if edge.source not in new}:
+        return [*edges, *overlay.walk(amended, "DERIVED_FROM", "out")]
+    # Nor is there one within a batch in which every parent comes before its children.
+    forward = (e.target in new and new[e.target].position > new[e.source].position for e in edges)
+    return edges if any(forward) else []
 
 
 def _support_edges(overlay: Overlay) -> set[Edge]:
