@@ -99,6 +99,7 @@ def _then(event):
         ('{"query": "query($n: Int!) { claims(first: $n) { totalCount } }"}', 200, "$n"),
         ('{"query": "subscription { verdictChanged { changed } }"}', 200, "WebSocket"),
         ('{"query": "{ revision }", "variables": []}', 200, "must be an object"),
+        (json.dumps({"query": "{" + " revision" * 2990 + "}"}), 200, "repeat fewer"),
         ('{"query": 1}', 200, "must be text"),
         ("{}", 200, "must be text"),
         ('{"query": "\\ud800"}', 400, "not valid JSON"),

@@ -128,7 +128,8 @@ def test_pages_add_up_to_the_list(kb, api, listing):
     for n in range(5):
         add(kb, sources(f"s{n}"), claim(f"c{n}"), evidence(f"e{n}", f"s{n}"))
         add(kb, cite(f"e{n}", "c0"), cite(f"e{n}", f"c{n}"), action("challenge", claim=f"c{n}"))
-    query = f"""query($first: Int, $after: String) {{ list: {listing}first: $first, after: $after) {{
+    query = f"""query($first: Int, $after: String) {{
+      list: {listing}first: $first, after: $after) {{
         totalCount edges {{ cursor node {{ id }} }} pageInfo {{ hasNextPage endCursor }} }} }}"""
     whole, seen, after = api.data(query)["list"], [], None
     while True:

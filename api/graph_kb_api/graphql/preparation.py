@@ -15,6 +15,7 @@ from graphql import (
     parse,
     validate,
 )
+from graphql.validation.validate import ValidationAbortedError
 
 from graph_kb_api.graphql.errors import LimitError
 from graph_kb_api.graphql.limits import check_size
@@ -80,7 +81,12 @@ def _document(query: str, max_tokens: int) -> DocumentNode:
             raise
         message = f"The query has over {max_tokens:,} tokens; pass its data as variables."
         raise LimitError("max_tokens", message) from None
-    if errors := validate(executable, document):
+    errors = validate(executable, document)
+    if errors and isinstance(errors[0], ValidationAbortedError):
+        raise GraphQLError(
+            "The query is too intricate to check; repeat fewer fields and fragments."
+        )
+    if errors:
         raise InvalidOperationError(errors)
     return document
 

@@ -6,7 +6,7 @@ import signal
 import socket
 import sys
 import threading
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from dataclasses import asdict
 from tempfile import TemporaryDirectory
@@ -34,9 +34,13 @@ def serve(
     port: int = 8000,
     workers: int = 1,
     log_level: str = "info",
+    state: Mapping[str, object] | None = None,
     **options: Any,
 ) -> None:
-    """Serve a store, creating it if needed, until a signal. `options` are `Settings`."""
+    """Serve a store, creating it if needed, until a signal. `options` are `Settings`.
+
+    `state` is set on `app.state`, for the explorer; with several workers it must be JSON.
+    """
     settings = Settings(**options)
     with KnowledgeBase(location) as kb, ExitStack() as stack:
         has_tokens = kb.has_tokens()
@@ -51,11 +55,13 @@ def serve(
         print(f"Serving http://{address}:{port}/{mode}", file=sys.stderr, flush=True)
         if workers > 1:
             folder = stack.enter_context(TemporaryDirectory(prefix="graph-kb-metrics-"))
-            handover = json.dumps({"location": location, "settings": asdict(settings)})
+            handover = json.dumps(
+                {"location": location, "settings": asdict(settings), "state": state}
+            )
             os.environ.update({_HANDOVER_VARIABLE: handover, SHARED_FOLDER_VARIABLE: folder})
         stack.enter_context(_returning_on_signals())
         uvicorn.run(
-            f"{__name__}:worker_app" if workers > 1 else create_app(kb, settings),
+            f"{__name__}:worker_app" if workers > 1 else _app(kb, settings, state),
             factory=workers > 1,
             host=host,
             port=port,
@@ -80,8 +86,15 @@ def worker_app() -> Starlette:
         with kb:
             yield
 
-    app = create_app(kb, Settings(**handover["settings"]))
+    app = _app(kb, Settings(**handover["settings"]), handover["state"])
     app.router.lifespan_context = closing_store
+    return app
+
+
+def _app(kb: KnowledgeBase, settings: Settings, state: Mapping[str, object] | None) -> Starlette:
+    app = create_app(kb, settings)
+    for name, value in (state or {}).items():
+        setattr(app.state, name, value)
     return app
 
 
