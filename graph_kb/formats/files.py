@@ -12,14 +12,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from graph_kb.errors import InputError
-from graph_kb.formats import documents
+from graph_kb.formats import documents, prov
 from graph_kb.formats.bibliography import bibtex, csl, ris
 from graph_kb.formats.decoding import MAX_FILE_BYTES, File, MissingExtraError, storable
 from graph_kb.formats.documents.chat import messages_in
 from graph_kb.formats.drafts import Drafts
 from graph_kb.formats.jsonl import lines_of, read_json_lines
 from graph_kb.formats.options import Options
-from graph_kb.formats.provenance import reader as prov
 from graph_kb.formats.tables.mapping import read_mapping
 from graph_kb.formats.tables.rows import read_table
 from graph_kb.model.records import RECORD_CLASSES, Located

@@ -29,9 +29,10 @@ _EMAIL = re.compile(r"[^\s@]+@[^\s@]+\.\w+")
 
 
 def is_placeholder(text: str) -> bool:
+    if not text.strip(_DASHES_AND_DOTS):
+        return True
     # "Na" and "Nan" are names, too.
-    is_word_for_nobody = len(text) < 20 and title_key(text) in _NOBODY and text not in ("Na", "Nan")
-    return is_word_for_nobody or not text.strip(_DASHES_AND_DOTS)
+    return len(text) < 20 and title_key(text) in _NOBODY and text not in ("Na", "Nan")
 
 
 def name_key(name: str) -> str:

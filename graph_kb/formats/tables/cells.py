@@ -66,7 +66,10 @@ def read_strength(cell: str) -> float:
 def read_offset(cell: str) -> int:
     digits = re.sub(r"\D", "", cell) if _THOUSANDS.fullmatch(cell) else re.sub(r"[.,]0+$", "", cell)
     if not digits.isdecimal() or len(digits) > 18:
-        raise ValueError(f"{cell[:60]!r} is not an offset; write a whole number, or nothing")
+        raise ValueError(
+            f"{cell[:60]!r} is not an offset; write a whole number, "
+            "or leave both columns unread with --map start= --map end="
+        )
     return int(digits)
 
 

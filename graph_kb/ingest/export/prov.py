@@ -8,7 +8,7 @@ from urllib.parse import quote
 from graph_kb.analysis.details import RecordDetails
 from graph_kb.analysis.provenance import Provenance
 from graph_kb.formats.decoding import extra
-from graph_kb.formats.provenance import RECORDS, TERMS
+from graph_kb.formats.prov import RECORDS, TERMS
 from graph_kb.model.content import Claim, Document, Evidence, Source, stable_id
 from graph_kb.model.graph import CITATION_EDGES
 

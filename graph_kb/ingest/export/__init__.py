@@ -10,11 +10,11 @@ from typing import BinaryIO
 
 from graph_kb.analysis.claims import AssessedClaim
 from graph_kb.errors import InputError
-from graph_kb.formats.graphml import write_graphml
 from graph_kb.formats.jsonl import write_json_lines
 from graph_kb.formats.options import check_choice
-from graph_kb.formats.provenance.writer import SERIALIZATIONS, write_prov
 from graph_kb.formats.tables.writer import TEMPLATE, Rows, write_csv, write_xlsx
+from graph_kb.ingest.export.graphml import write_graphml
+from graph_kb.ingest.export.prov import SERIALIZATIONS, write_prov
 from graph_kb.loading import facts_of_claims, gather
 from graph_kb.model.content import ALGORITHM_PREFIX, AUTO_PREFIX, Evidence
 from graph_kb.model.digests import REDACTED

@@ -1,4 +1,4 @@
-"""PROV-JSON, PROV-N and Turtle, as entities with parents and sources."""
+"""W3C PROV in. Entities are evidence, agents sources, and activities algorithms."""
 
 import logging
 import re
@@ -10,9 +10,12 @@ from urllib.parse import unquote
 from graph_kb.formats.decoding import File, extra, one_line, storable
 from graph_kb.formats.drafts import Author, Entity
 from graph_kb.formats.identifiers import orcid_link
-from graph_kb.formats.provenance import RECORDS, TERMS
 from graph_kb.model.content import SourceKind, stable_id
 from graph_kb.model.scalars import MAX_ALGORITHM_BYTES, MAX_ID_BYTES, normal_id
+
+# Our own exports keep their ids, and the terms that PROV lacks, in these namespaces.
+RECORDS = "urn:graph-kb:record:"
+TERMS = "urn:graph-kb:term:"
 
 TELLING_FIELDS = frozenset({"prefix", "entity", "activity", "agent", "bundle", "wasDerivedFrom"})
 MAX_LINKS = 2_000_000
