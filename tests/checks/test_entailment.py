@@ -1,9 +1,9 @@
 from importlib.util import find_spec
 
 import pytest
-from graph_kb.grounding.entailment import Entailment, Judgement
 
 from graph_kb.checks import entailment_rule, run_checks
+from graph_kb.grounding.entailment import Entailment, Judgement
 from tests.samples import action, add, cite, claim, document, evidence
 
 QUOTES = {

@@ -1,0 +1,1 @@
+"""Breaks graph-kb on purpose, and checks that nothing is lost. See docs/faults.md."""
