@@ -1,9 +1,8 @@
 """One revision and one clock: all that a read depends on."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
 
 from graph_kb.errors import NotFoundError
 from graph_kb.loading import load_policy
@@ -18,10 +17,14 @@ class Moment:
     store: Store
     view: View
     now: datetime
+    _policies: list[tuple[Policy, int]] = field(default_factory=list, repr=False)
 
-    @cached_property
+    @property
     def _versioned_policy(self) -> tuple[Policy, int]:
-        return load_policy(self.view)
+        # Before Python 3.12, `cached_property` would queue every thread behind this query.
+        if not self._policies:
+            self._policies.append(load_policy(self.view))
+        return self._policies[0]
 
     @property
     def policy(self) -> Policy:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from functools import cached_property
 from operator import attrgetter
 
 from graph_kb.assess.graphs import ancestors_first, distances
@@ -37,13 +36,13 @@ class Lineage:
         """The records one step further in this direction."""
         return sorted(self._next.get(id, ()))
 
-    @cached_property
+    @property
     def roots(self) -> list[str]:
         """Those with no parents."""
         upstream = self.direction is Direction.UPSTREAM
         return [id for id in self.depths if id not in self._next] if upstream else []
 
-    @cached_property
+    @property
     def path_count(self) -> int:
         """Distinct paths of one step or more from the start, whatever the depth limit."""
         paths: dict[str, int] = {}

@@ -87,7 +87,7 @@ class Unit:
         return f"{'p.' if self.kind == 'page' else self.kind} {self.label}"
 
 
-Units = Annotated[Sequence[Unit], checked_as(tuple[Unit, ...])]
+Units = Annotated[Sequence[Unit], checked_as(Annotated[tuple[Unit, ...], pydantic.FailFast()])]
 
 
 def sources_of_units(units: Sequence[Unit]) -> list[str]:

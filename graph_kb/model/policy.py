@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PlainValidator
+from pydantic import BaseModel, ConfigDict, FailFast, Field, PlainValidator
 
 from graph_kb.model.scalars import Flag, Fraction, Label
 
@@ -39,7 +39,7 @@ class Policy(BaseModel):
     max_parents: _Positive = 1024
     packing_steps: _Positive = 1_000_000
     candidate_days: Days = "never"
-    single_valued: tuple[Label, ...] = ()
+    single_valued: Annotated[tuple[Label, ...], FailFast()] = ()
     default_kind: Label = "finding"
     half_life_days: dict[Label, Days] = {
         "finding": "never",

@@ -39,6 +39,9 @@ ACTION_TYPES = tuple(
     name for name, cls in RECORD_CLASSES.items() if issubclass(cls, actions.Action)
 )
 
+MAX_FIELDS = 1_000
+MAX_PROBLEMS = 20
+
 _NESTED_CLASSES = {
     "extractor": content.Extractor,
     "units": content.Unit,
@@ -46,6 +49,7 @@ _NESTED_CLASSES = {
     "derivation": content.Derivation,
     "algorithm": content.Method,
 }
+_NESTED_OBJECTS = frozenset({*_NESTED_CLASSES, "values", "half_life_days"})
 _UNKNOWN_FIELD = ("unexpected_keyword_argument", "extra_forbidden")
 
 
@@ -79,15 +83,28 @@ def to_fields(record: Record) -> dict[str, Any]:
 def parse_record(fields: object) -> Record:
     """Validate JSON values as a record. A null stands for a field that was left out."""
     validate = record_adapter().validator.validate_python
+    if any(len(each) > MAX_FIELDS for each in _objects_in(fields)):
+        raise InvalidRecordError([f"an object has over {MAX_FIELDS:,} fields; remove some"])
     try:
         record: Record = validate(fields)
     except ValidationError as error:
         details = error.errors(include_url=False)
-        nulls = [d["loc"][1:] for d in details if _is_null_field(d)]
-        if nulls:
-            return parse_record(_without(fields, nulls))
-        raise InvalidRecordError([_describe(detail) for detail in details]) from None
+        if faults := [detail for detail in details if not _is_null_field(detail)]:
+            raise InvalidRecordError(
+                [_describe(fault) for fault in faults[:MAX_PROBLEMS]]
+            ) from None
+        return parse_record(_without_nulls(fields))
     return record
+
+
+def _objects_in(fields: object) -> list[dict[str, Any]]:
+    """A record and the objects in it. Each unknown field in them would cost an error."""
+    objects = [fields] if isinstance(fields, dict) else []
+    for each in objects:
+        for name in _NESTED_OBJECTS.intersection(each):
+            inner = each[name] if isinstance(each[name], list) else [each[name]]
+            objects += [value for value in inner if isinstance(value, dict)]
+    return objects
 
 
 def _is_null_field(detail: ErrorDetails) -> bool:
@@ -97,14 +114,10 @@ def _is_null_field(detail: ErrorDetails) -> bool:
     return detail["input"] is None and known and (is_field or path == ("attributes",))
 
 
-def _without(value: Any, paths: list[tuple[int | str, ...]]) -> Any:
-    def inside(key: int | str) -> Any:
-        below = [path[1:] for path in paths if path[0] == key]
-        return _without(value[key], below) if below else value[key]
-
+def _without_nulls(value: Any) -> Any:
     if isinstance(value, Mapping):
-        return {key: inside(key) for key in value if (key,) not in paths}
-    return [inside(index) for index in range(len(value))]
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    return [_without_nulls(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 def _describe(detail: ErrorDetails) -> str:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, TypeAlias
 
 from pydantic import (
     AfterValidator,
+    FailFast,
     Field,
     GetPydanticSchema,
     PlainSerializer,
@@ -107,7 +108,9 @@ def _text(longest: int, shortest: int = 0) -> StringConstraints:
 
 Id = Annotated[str, _text(MAX_LABEL_LENGTH, 1), _name_of_at_most(MAX_ID_BYTES)]
 Ids = Annotated[
-    Sequence[str], checked_as(tuple[Id, ...]), AfterValidator(lambda ids: tuple(sorted(set(ids))))
+    Sequence[str],
+    checked_as(Annotated[tuple[Id, ...], FailFast()]),
+    AfterValidator(lambda ids: tuple(sorted(set(ids)))),
 ]
 AlgorithmPart = Annotated[str, _text(MAX_LABEL_LENGTH, 1), _name_of_at_most(MAX_ALGORITHM_BYTES)]
 Label = Annotated[str, _text(MAX_LABEL_LENGTH)]

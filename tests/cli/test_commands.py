@@ -3,6 +3,9 @@
 import csv
 import io
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -33,6 +36,13 @@ def test_the_demo_tells_its_story(cli):
     }
     assert found["claim:ferry"]["epistemic_state"] == "stale"
     assert found["claim:turbines"]["contested"]
+
+
+def test_an_ascii_terminal_gets_escapes():
+    command = [sys.executable, "-c", "from graph_kb_api.cli import main; main()"]
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    run = subprocess.run([*command, "demo", "--no-serve"], env=ascii_only, capture_output=True)
+    assert (run.returncode, b"\\u201cSeaweed" in run.stdout) == (0, True)
 
 
 def test_show_gives_a_reason_beside_every_citation(run):

@@ -33,6 +33,7 @@ def codes(kb, *items):
         (claim(valid_from="2024", valid_to="2023"), "swap"),
         (claim(attributes={"k": [1]}), "must be flat"),
         (claim(kind="fakt"), "did you mean `fact`?"),
+        (evidence("e", derivation={f"k{n}": 1 for n in range(1001)}), "over 1,000 fields"),
         (claim(status=None), "`status` is not a field"),
         ({"type": "evidence", "id": "e"}, "`quote` or a `text`"),
         (evidence("e", start=1), "all three"),
@@ -66,6 +67,12 @@ def test_equal_records_are_unchanged_however_they_are_spelt(kb):
     report = kb.add([again, again])
     assert (report.inserted, report.unchanged, report.revision) == (0, 1, 1)
     assert kb.record("cafe\u0301").id == "café"
+
+
+def test_nulls_are_left_out_at_any_depth(local_kb):
+    unit = {"kind": "page", "label": "1", "start": 0, "end": 1, "sources": None}
+    add(local_kb, document("d", text="x", units=[unit] * 2000, title=None, extractor=None))
+    assert len(local_kb.record("d").record.units) == 2000
 
 
 def test_true_is_not_one_in_an_attribute(kb):

@@ -1,6 +1,7 @@
 """The command line. It imports the engine only once a command runs, so that `--help` is quick."""
 
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -25,6 +26,10 @@ def build_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A terminal that cannot show a character gets its escape, not a crash.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     try:
         build_app()(arguments, prog_name="graph-kb")
     except Exception as error:

@@ -38,4 +38,4 @@ def demo(
 
             hint = f"While it runs, try: graph-kb show {next(iter(TOUR))} --db {kb.location}"
             console(stderr=True).print(hint, soft_wrap=True)
-            run(kb.location, port=port)
+            run(kb.location, port=port, state={"notice": NOTICE, "tour": TOUR}, log_level="warning")
