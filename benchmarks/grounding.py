@@ -117,6 +117,11 @@ def by_overlap(threshold: float) -> Callable[[Pair], str]:
     return label
 
 
+def by_model(model: EntailmentModel) -> Callable[[Pair], str]:
+    labels = {"entailment": "grounded", "contradiction": "contradicted", "neutral": "unresolved"}
+    return lambda pair: labels[model.judge([(pair.passage, pair.claim)])[0].label]
+
+
 def by_trace(kb: KnowledgeBase, model: EntailmentModel | None) -> Callable[[Pair], str]:
     def label(pair: Pair) -> str:
         traced = kb.trace(pair.claim, documents=pair.document, model=model)
@@ -132,7 +137,7 @@ def tune(kb: KnowledgeBase, model: EntailmentModel, pairs: Sequence[Pair]) -> No
     for value in MODEL_THRESHOLDS:
         with patch.multiple(tracing, ENTAILED_AT=value, CONTRADICTED_AT=value):
             results[value] = score(pairs, by_trace(kb, model))
-        show(f"tuning half, both thresholds {value}", results[value])
+        show(f"both thresholds {value}", results[value])
     entailed = (t for t, r in results.items() if r.refuted_grounded < MOST_FALSELY_GROUNDED)
     denied = (t for t, r in results.items() if r.supported_contradicted < MOST_FALSELY_CONTRADICTED)
     print(f"ENTAILED_AT = {next(entailed, None)}, CONTRADICTED_AT = {next(denied, None)}")
@@ -140,8 +145,9 @@ def tune(kb: KnowledgeBase, model: EntailmentModel, pairs: Sequence[Pair]) -> No
 
 def climate_fever(data: Path, model: EntailmentModel | None, tuning: bool) -> None:
     tune_on, held_out = halves(data)
-    supported = sum(pair.supports for pair in held_out)
-    print(f"Climate-FEVER, held out: {supported} supporting, {len(held_out) - supported} refuting")
+    name, pairs = ("tuning half", tune_on) if tuning else ("held-out half", held_out)
+    supported = sum(pair.supports for pair in pairs)
+    print(f"Climate-FEVER, {name}: {supported} supporting, {len(pairs) - supported} refuting")
     print("| method | " + " | ".join(name.replace("_", " ") for name in Score._fields) + " |")
     with KnowledgeBase() as kb:
         kb.add(Document(id=pair.document, text=pair.passage) for pair in (*tune_on, *held_out))
@@ -156,6 +162,7 @@ def climate_fever(data: Path, model: EntailmentModel | None, tuning: bool) -> No
         show("trace", score(held_out, by_trace(kb, None)))
         if model:
             show(f"trace with {model.name}", score(held_out, by_trace(kb, model)))
+            show("the model alone", score(held_out, by_model(model)))
 
 
 def negated(sentence: str) -> str:

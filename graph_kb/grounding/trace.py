@@ -24,7 +24,7 @@ _MOST_COMPARED = 300
 _MOST_SPANS = 3
 # How sure the model must be to change a label. Chosen by benchmarks/grounding.py.
 ENTAILED_AT = 0.5
-CONTRADICTED_AT = 0.9
+CONTRADICTED_AT = 0.5
 
 
 class TraceLabel(StrEnum):

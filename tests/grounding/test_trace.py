@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from graph_kb import Actor, InputError, NotFoundError
@@ -208,3 +211,10 @@ def test_a_model_overrules_no_figure_denial_or_retraction(stocked):
     assert labels(stocked, ROSE, model=Opinionated("contradiction")) == ["grounded"]
     stocked.retract("report", "Wrong.")
     assert labels(stocked, "Revenue went up in 2025.", model=model) == ["unresolved"]
+
+
+def test_the_manuals_examples(kb):
+    page = (Path(__file__).parents[2] / "docs" / "grounding.md").read_text(encoding="utf-8")
+    add(kb, document("d", text=re.search(r'Against "(.*)":', page)[1]))
+    sentences, expected = zip(*re.findall(r"^\| (.*\.) \| `(\w+)`", page, re.MULTILINE), strict=True)
+    assert labels(kb, " ".join(sentences)) == list(expected)
