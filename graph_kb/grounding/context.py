@@ -65,7 +65,7 @@ def _relevant(moment: Moment, question: str) -> tuple[list[AssessedClaim], set[s
     """Most relevant first, and among equals the best supported; and the ids of those on point."""
     if not (words := subject_words(question)):
         return [], set()
-    query, view = Query.weigh(moment, words), moment.view
+    query, view = Query.weigh(moment, question, words), moment.view
 
     def matching(type: str) -> dict[str, float]:
         found = {}

@@ -13,7 +13,7 @@ from graph_kb.assess.facts import Facts
 from graph_kb.grounding.clauses import casts_doubt_ahead, casts_doubt_back
 from graph_kb.grounding.search import MAX_WORDS, candidates
 from graph_kb.grounding.sentences import sentence_spans, starts_paragraph
-from graph_kb.grounding.terms import all_terms, key_terms, key_words
+from graph_kb.grounding.terms import all_terms, as_written, key_terms, key_words
 from graph_kb.loading import gather, neighbours
 from graph_kb.model.content import Document, Evidence, Method, Unit, sources_of_units
 from graph_kb.model.graph import COUNTED_EDGES
@@ -172,6 +172,7 @@ def _near(moment: Moment, sentences: Sequence[str]) -> set[str]:
     for sentence in set(sentences):
         # Long words tend to be the rare ones.
         words = sorted(key_words(sentence), key=len, reverse=True)[:MAX_WORDS]
+        words += as_written(sentence)[:MAX_WORDS]
         for type, limit in _CANDIDATES.items():
             found |= candidates(moment, words, [type], limit)[0]
     return found

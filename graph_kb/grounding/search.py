@@ -8,7 +8,7 @@ from graph_kb.analysis.claims import AssessedClaim, read_claims
 from graph_kb.analysis.details import RecordDetails, read_details
 from graph_kb.errors import InputError
 from graph_kb.grounding.sentences import sentence_spans
-from graph_kb.grounding.terms import all_terms, key_words, term_of
+from graph_kb.grounding.terms import all_terms, as_written, key_words, term_of
 from graph_kb.model.actions import Amend
 from graph_kb.model.content import Evidence
 from graph_kb.model.records import Record, suggest
@@ -75,14 +75,15 @@ class Query:
     weights: Mapping[str, float]
 
     @classmethod
-    def weigh(cls, moment: Moment, words: Sequence[str]) -> "Query":
+    def weigh(cls, moment: Moment, text: str, words: Sequence[str]) -> "Query":
+        """`words` are those of the text that matter."""
         words, weights = words[:MAX_WORDS], {}
         for word in words:
             holding = moment.store.index.search(
                 [word], SEARCHED_TYPES, moment.view.revision, _COMMON
             )
             weights[term_of(word)] = math.log(2 + _COMMON / (len(holding) + 1))
-        return cls(words, weights)
+        return cls([*words, *as_written(text)[:MAX_WORDS]], weights)
 
     def share(self, terms: Collection[str]) -> float:
         held = sum(weight for term, weight in self.weights.items() if term in terms)
@@ -134,7 +135,7 @@ def search(moment: Moment, text: str, filters: Filters, limit: int) -> list[Hit]
         raise InputError(f"A limit of {limit} is negative; give 0 or more.")
     if not (words := key_words(text)):
         return []
-    query = Query.weigh(moment, words)
+    query = Query.weigh(moment, text, words)
     best = ranked(moment, query, filters, limit)
     claims = read_claims(moment, [details.id for _, details in best if details.type == "claim"])
     return [_hit(query, score, details, claims.get(details.id)) for score, details in best]

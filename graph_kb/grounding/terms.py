@@ -1,5 +1,6 @@
 """The words that say what a text is about, in the form in which they are compared."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -41,6 +42,12 @@ def key_words(text: str) -> list[str]:
 def subject_words(question: str) -> list[str]:
     """What a question is about, without the words that only ask it."""
     return [word for word in key_words(question) if word not in _FRAMING]
+
+
+def as_written(text: str) -> list[str]:
+    """Words that an index may hold in another form than ours: "Straße", or a run of Chinese."""
+    runs = dict.fromkeys(re.findall(r"[^\W_]+", text.lower()))
+    return [run for run in runs if not run.isascii() and _words(run) != [run]]
 
 
 def key_terms(text: str) -> frozenset[str]:

@@ -1,4 +1,5 @@
 import io
+import os
 import sys
 
 import pytest
@@ -65,6 +66,12 @@ def test_trace_records_only_an_accepted_answer(run, answer, reported):
 def test_trace_reads_standard_input(run, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"Revenue \xff")))
     assert run("trace", "-") == (2, "", "- is not UTF-8 text; save the answer as plain text.\n")
+
+
+def test_a_huge_answer_is_refused_unread(run, answer):
+    path = answer("")
+    os.truncate(path, 2**33)
+    assert "200,000 characters" in run("trace", path).err
 
 
 def test_bad_usage_of_trace(run, answer, tmp_path, monkeypatch):

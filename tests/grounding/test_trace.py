@@ -43,6 +43,15 @@ def test_a_sentence_stitched_from_two_documents_is_not_grounded(stocked):
     assert stocked.trace(f"{ROSE} The plant closed in March.").grounded
 
 
+@pytest.mark.parametrize(
+    "text", ["收入在2025年增长。", "Größe maß.", "Выручка выросла.", "आय बढ़ी।"]
+)
+def test_other_languages_are_found_and_grounded_word_for_word(kb, text):
+    add(kb, document("d", text=text))
+    assert [hit.id for hit in kb.search(text)] == ["d"]
+    assert labels(kb, text) == ["grounded"]
+
+
 def test_within_named_documents(stocked):
     assert labels(stocked, ROSE, documents="report") == ["grounded"]
     assert labels(stocked, ROSE, documents=["memo"]) == ["unresolved"]
@@ -216,5 +225,7 @@ def test_a_model_overrules_no_figure_denial_or_retraction(stocked):
 def test_the_manuals_examples(kb):
     page = (Path(__file__).parents[2] / "docs" / "grounding.md").read_text(encoding="utf-8")
     add(kb, document("d", text=re.search(r'Against "(.*)":', page)[1]))
-    sentences, expected = zip(*re.findall(r"^\| (.*\.) \| `(\w+)`", page, re.MULTILINE), strict=True)
+    sentences, expected = zip(
+        *re.findall(r"^\| (.*\.) \| `(\w+)`", page, re.MULTILINE), strict=True
+    )
     assert labels(kb, " ".join(sentences)) == list(expected)

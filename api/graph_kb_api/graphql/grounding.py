@@ -6,9 +6,7 @@ from typing import cast
 
 import strawberry
 
-import graph_kb
 from graph_kb import Coherence, EpistemicState, QuoteState, Standing, Status, results
-from graph_kb.model.scalars import normal_id
 from graph_kb.results import TraceLabel
 from graph_kb_api.graphql.claims import Claim
 from graph_kb_api.graphql.context import Info, When
@@ -195,9 +193,7 @@ class GroundingQuery:
         after: After = None,
         as_of: When = None,
     ) -> Connection[Hit]:
-        scope, conditions = info.context.scope(as_of), dict(vars(filter)) if filter else {}
-        if filter and filter.ids:
-            conditions["ids"] = [normal_id(id) for id in filter.ids]
+        scope = info.context.scope(as_of)
         (last,) = (-1,) if after is None else read_cursor(after, int)
         start = max(last + 1, 0)
 
@@ -208,7 +204,7 @@ class GroundingQuery:
                 limit=min(limit, _MOST_HITS),
                 sources=sources,
                 documents=documents,
-                where=graph_kb.ClaimFilter(**conditions) if filter else None,
+                where=filter.for_engine() if filter else None,
                 include_withdrawn=include_withdrawn,
             )
 

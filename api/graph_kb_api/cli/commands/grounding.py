@@ -1,6 +1,7 @@
 """Commands for writing answers from a knowledge base, and for checking them."""
 
 import sys
+from contextlib import nullcontext
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 _PANEL = "Ground answers"
+# More than the longest answer that can be traced takes in UTF-8.
+_MOST_BYTES = 1_000_000
 _STYLES = {"grounded": "green", "partial": "yellow", "contradicted": "red", "unresolved": "magenta"}
 
 
@@ -207,7 +210,10 @@ def _read_answer(file: str) -> str:
     from graph_kb import InputError
 
     try:
-        content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
+            content = stream.read(_MOST_BYTES + 1)
+        if len(content) > _MOST_BYTES:
+            raise InputError(f"{file} has over 200,000 characters; trace it in parts.")
         return content.decode("utf-8-sig")
     except OSError as error:
         raise InputError(f"{file} cannot be read: {error.strerror}. Check the path.") from None
