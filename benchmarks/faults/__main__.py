@@ -26,7 +26,7 @@ class Scenario(NamedTuple):
 
 
 SCENARIOS = {
-    "kills": Scenario(kills.kill_writers, {"sqlite": (24, 200), "neo4j": (4, 40)}),
+    "kills": Scenario(kills.kill_writers, {"sqlite": (24, 200), "neo4j": (4, 100)}),
     "full-disk": Scenario(disk.fill_disk, {"sqlite": (2, 10)}),
     "ctrl-c": Scenario(interrupts.interrupt_imports, {"sqlite": (4, 20), "neo4j": (2, 6)}),
     "sharing": Scenario(sharing.share_a_store, {"sqlite": (10, 100), "neo4j": (3, 20)}),

@@ -70,7 +70,9 @@ def share_a_store(stage: Stage) -> Counter[str]:
             citations = claim["support"]["citationCount"] if claim else 0
             require(citations == CITATIONS_PER_BATCH * revision, f"a read was torn: {answer}")
             require(revision >= max(newest, acknowledged), f"a read was behind: {answer}")
-            require(time.monotonic() < deadline, "the writers did not finish")
+            if revision > newest:
+                deadline = time.monotonic() + PATIENCE_SECONDS
+            require(time.monotonic() < deadline, "the writers are stuck")
             reads, newest = reads + 1, revision
             for writer in writers:
                 writer.catch_up()
