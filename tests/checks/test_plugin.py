@@ -18,7 +18,7 @@ def run(*arguments, **options):
 def test_a_failed_assertion_prints_the_findings(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     (tmp_path / "test_mine.py").write_text(USERS_TESTS)
-    output = run("-m", "pytest", "-p", "graph_kb_api.pytest_plugin", cwd=tmp_path).stdout
+    output = run("-m", "pytest", "-p", "graph_kb", cwd=tmp_path).stdout
     assert "1 failed, 1 passed" in output
     assert "TOO_FEW_CLAIMS: The store has 0 claims" in output
 
