@@ -1,7 +1,10 @@
 """The fault scripts' own check fails when it should."""
 
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -42,3 +45,9 @@ def test_damage_that_only_verify_sees_is_named(path):
         connection.execute("DELETE FROM edges WHERE type = 'SUPPORTS'")
     with pytest.raises(BrokenPromiseError, match="verify found"):
         Ledger(path, {STORED: Fate.ACKNOWLEDGED}).check()
+
+
+def test_the_scripts_still_import_what_they_need():
+    command = [sys.executable, "-m", "benchmarks.faults", "--help"]
+    ran = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    assert (ran.stderr, "--short" in ran.stdout) == ("", True)
