@@ -81,9 +81,7 @@ def over_http(db, topics):
             full = median_seconds(lambda n: ask(WITNESS, id=f"c{n % topics}"), range(300))
         finally:
             server.terminate()
-    print(
-        f"over HTTP: {{ revision }} {bare * 1000:.2f} ms, a claim with its witness {full * 1000:.2f} ms"
-    )
+    print(f"HTTP: {{ revision }} {bare * 1000:.2f} ms, claim and witness {full * 1000:.2f} ms")
 
 
 if __name__ == "__main__":

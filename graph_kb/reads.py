@@ -47,6 +47,12 @@ def _one(moment: Moment, id: str, type: str | None, found: Mapping[str, _T]) -> 
     return found[normal_id(id)]
 
 
+def _bounded(limit: int | None) -> int | None:
+    if limit is not None and limit < 0:
+        raise InputError(f"A limit of {limit} is negative; give 0 or more.")
+    return limit and min(limit, 2**31 - 1)
+
+
 class Reads(Reader):
     """A singular method raises `NotFoundError`; its plural leaves unknown ids out."""
 
@@ -79,7 +85,9 @@ class Reads(Reader):
     ) -> list[AssessedClaim]:
         """The matching claims. `after` is the `position` of the last one on the page before."""
         moment = self._moment()
-        found = moment.view.find_claims(where, moment.now, ClaimOrder(order), after, limit)
+        found = moment.view.find_claims(
+            where, moment.now, ClaimOrder(order), after, _bounded(limit)
+        )
         return list(with_records(moment, found).values())
 
     def count_claims(self, where: ClaimFilter = _ANY_CLAIM) -> int:
@@ -104,7 +112,7 @@ class Reads(Reader):
 
     def ids(self, *types: str, after: str = "", limit: int | None = None) -> list[str]:
         """The ids of the records of these types, in order."""
-        return self._moment().view.ids(types, after, limit)
+        return self._moment().view.ids(types, after, _bounded(limit))
 
     def count(self, *types: str) -> int:
         return self._moment().view.count(types)
@@ -191,7 +199,7 @@ class Reads(Reader):
         """Pairs of claims that look alike or at odds, but too loosely to be disputed."""
         moment = self._moment()
         about = None if claim is None else moment.require(claim, "claim").record.id
-        return suggest_pairs(moment, about, limit)
+        return suggest_pairs(moment, about, _bounded(limit) or 0)
 
     def revisions(self, numbers: Iterable[int]) -> dict[int, Revision]:
         moment = self._moment()

@@ -98,4 +98,7 @@ def _text_conflict(one: Statement, other: Statement) -> str | None:
         pivot, reason = differing[0], "They say the same, but for one word and its opposite."
     else:
         return None
-    return reason if one.tense_at(pivot) == other.tense_at(pivot) else None
+    for index, (a, b) in enumerate(zip(one.terms, other.terms, strict=True)):
+        if a.is_passive != b.is_passive or not (index in differing or a.word.is_form_of(b.word)):
+            return None
+    return reason if one.tenses_at(pivot) & other.tenses_at(pivot) else None

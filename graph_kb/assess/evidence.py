@@ -1,9 +1,11 @@
 """What holds of a piece of evidence: first on its own, then with its whole lineage."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from graph_kb.assess.facts import Facts
@@ -89,6 +91,7 @@ class Examiner:
         self.facts = facts
         self.workflows = Workflows(facts)
         self._works: dict[str, Work] = {}
+        self._units: dict[str, tuple[list[Unit], list[int]]] = {}
         self._heritage: dict[str, Heritage] = {}
 
     def work(self, document: str) -> Work:
@@ -112,7 +115,7 @@ class Examiner:
             if own.text is not None and not facts.entries[id].erased:
                 span = locate(record, own.text)
             if span:
-                units = [unit for unit in own.units if unit.start < span[1] and span[0] < unit.end]
+                units = self._units_at(own, span)
             sources = sources_of_units(units) or sorted(work.sources.union(sources))
             newest, said = work.versions[-1], record.quote or own.text
             if newest is not own and said:
@@ -121,6 +124,16 @@ class Examiner:
         retracted = next((c for c in carriers if c and facts.is_retracted(c)), None)
         withdrawn_by = retracted or (work.retracted if work else None)
         return Reading(record, work, span, units, sources, withdrawn_by, outdated)
+
+    def _units_at(self, document: Document, span: Span) -> list[Unit]:
+        """By bisection, since a long chat has as many quotes as turns."""
+        if document.id not in self._units:
+            ordered = sorted(document.units, key=lambda unit: unit.start)
+            self._units[document.id] = ordered, list(accumulate((u.end for u in ordered), max))
+        ordered, furthest_ends = self._units[document.id]
+        first = bisect_right(furthest_ends, span[0])
+        last = bisect_left(ordered, span[1], key=lambda unit: unit.start)
+        return [unit for unit in ordered[first:last] if span[0] < unit.end]
 
     def heritage(self, id: str) -> Heritage:
         known = self._heritage
@@ -165,11 +178,13 @@ class Examiner:
             if isinstance(entry.record, Source) and entry.record.kind == "ai"
         }
 
-    def is_ai_source(self, source: str) -> bool:
-        return self.facts.aliases.find(source) in self._ai_groups
+    def is_ai_source(self, origin: str) -> bool:
+        """Whether a source, or a document's first version, is an AI or merged with one."""
+        return self.facts.aliases.find(origin) in self._ai_groups
 
     def _is_ai_output(self, reading: Reading) -> bool:
-        if self._ai_groups and any(map(self.is_ai_source, reading.sources)):
+        document = [reading.work.versions[0].id] if reading.work else []
+        if self._ai_groups and any(map(self.is_ai_source, [*reading.sources, *document])):
             return True
         record = reading.record
         if self.facts.entries[record.id].actor.kind != "ai":

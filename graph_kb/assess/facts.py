@@ -1,6 +1,6 @@
 """A set of entries, read as the actions among them leave it: retracted, amended, merged."""
 
-import dataclasses
+import copy
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import TypeVar, cast
@@ -129,7 +129,9 @@ def _apply(amendment: Amend, record: Record) -> Record:
     }
     changes.pop("parents", None)
     if "sources" in changes:
-        changes["sources"] = (*cast(Document | Evidence, record).sources, *amendment.sources)
+        changes["sources"] = tuple(
+            sorted({*cast(Document | Evidence, record).sources, *amendment.sources})
+        )
     if "attributes" in changes:
         changes["attributes"] = {**record.attributes, **amendment.attributes}
     if isinstance(record, Document):
@@ -137,4 +139,8 @@ def _apply(amendment: Amend, record: Record) -> Record:
             changes.pop("text", None)
         if record.units:
             changes.pop("units", None)
-    return dataclasses.replace(record, **changes) if changes else record
+    # Each part was validated on its own, and a read must not fail on the size of their sum.
+    amended = copy.copy(record)
+    for name, value in changes.items():
+        object.__setattr__(amended, name, value)
+    return amended

@@ -36,7 +36,9 @@ NONCOMMITTAL = _words(
     " may might could maybe perhaps possibly"
 )
 # Two claims that open with one of these need not be about the same thing.
-PRONOUNS = _words("he she it they we i you this these those his her its their our my")
+PRONOUNS = _words("he she it they i you this these those his her its their my")
+# "Half did" and "half did not" can both hold.
+PORTIONS = _words("a an another half")
 EMPHASIS = _words("actually really indeed ever any still")
 
 # Enough common verbs to tell "price rises hurt" from "prices rise".
@@ -78,6 +80,9 @@ PAST_FORMS = {
     )
     for form in forms
 }
+
+NOT_PAST = _words("bed bleed breed embed exceed feed need proceed red seed speed succeed")
+SAME_IN_THE_PAST = _words("cost cut hit hurt let put quit read set shed shut split spread")
 
 OPPOSITE_VERBS = _pairs(
     "rise/fall rise/drop rise/decline rise/decrease increase/decrease increase/fall increase/drop"

@@ -4,6 +4,7 @@ import re
 import threading
 import unicodedata
 from functools import cache, lru_cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from graph_kb.assess import lexicon
@@ -35,6 +36,7 @@ _TOKEN = re.compile(
     r"|\w+(?:'\w+)?|[^\w\s\"'().:!\[\]-]"
 )
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "−": "-", "–": "-", "—": ","})
+_INFLECTION = re.compile(r"(?:.?ed|.?ing|e?s|ie[sd]|[dey]|'s|ent)?")
 _stemming = threading.Lock()
 
 
@@ -51,7 +53,17 @@ class Word(NamedTuple):
 
     @property
     def is_past(self) -> bool:
-        return self.text in lexicon.PAST_FORMS or self.text.endswith("ed")
+        return self.text in lexicon.PAST_FORMS or (
+            self.text.endswith("ed") and self.text not in lexicon.NOT_PAST
+        )
+
+    def is_form_of(self, other: "Word") -> bool:
+        """Stricter than an equal stem, which "responsive" and "responsible" have too."""
+        if self.stem != other.stem or self.is_figure or self.stem in ("have", "percent"):
+            return self.stem == other.stem
+        forms = [lexicon.PAST_FORMS.get(each.text, each.text) for each in (self, other)]
+        shared = sum(takewhile(bool, map(str.__eq__, *forms)))
+        return all(_INFLECTION.fullmatch(form[shared:]) for form in forms)
 
 
 @cache
@@ -84,10 +96,12 @@ def _iso_date(match: re.Match[str]) -> str:
     return f"{month}-{int(match['day']):02}" if match["day"] else month
 
 
-def _number(text: str) -> str:
+def _number(text: str, is_share: bool) -> str:
+    """2.50% is 2.5%, but version 3.10 is not version 3.1."""
     whole, _, fraction = text.replace(",", "").partition(".")
     whole = whole if whole.strip("-") else f"{whole}0"
-    return f"{whole}.{fraction.rstrip('0')}".rstrip(".")
+    fraction = fraction.rstrip("0") if is_share or not fraction.strip("0") else fraction
+    return f"{whole}.{fraction}".rstrip(".")
 
 
 def split_words(text: str) -> list[Word]:
@@ -101,7 +115,8 @@ def split_words(text: str) -> list[Word]:
     words = []
     for match in _TOKEN.finditer(text):
         if match["number"]:
-            words.append(Word(match[0], _number(match[0])))
+            is_share = text[match.end() : match.end() + 9].lstrip().startswith(("%", "percent"))
+            words.append(Word(match[0], _number(match[0], is_share)))
         elif match[0] in ("A", "May") and words:
             # "Drug A" and "in May" name things: neither is an article or a modal verb.
             words.append(Word(match[0], match[0]))

@@ -4,15 +4,20 @@ from collections.abc import Iterable, Iterator
 
 from graph_kb.assess.facts import Facts
 from graph_kb.assess.quotes import find_quote, locate
+from graph_kb.model.actions import Reinstate
 from graph_kb.model.content import Document, Evidence
 from graph_kb.rules.batch import Batch
 from graph_kb.rules.report import Finding
 
 
 def check_quotes(batch: Batch, stored: Iterable[Evidence]) -> Iterator[Finding]:
-    """Check the new quotes, and the `stored` ones whose document is now given its text."""
+    """Check new and reinstated quotes, and `stored` ones whose document now gets its text."""
     for evidence in batch.records(Evidence):
         yield from _check_quote(batch.facts, evidence, evidence.id)
+    for reinstatement in batch.records(Reinstate):
+        target = batch.facts.record(reinstatement.target)
+        if isinstance(target, Evidence) and target.id not in batch.new:
+            yield from _check_quote(batch.facts, target, reinstatement.id)
     suppliers = {a.target: id for id, a in batch.amendments_in_force() if a.text is not None}
     for evidence in stored:
         if evidence.document in suppliers and not batch.facts.is_retracted(evidence.id):
@@ -29,7 +34,10 @@ def _check_quote(facts: Facts, evidence: Evidence, blamed: str) -> Iterator[Find
     mend = "copy it from the document word for word, or give it as `text` instead"
     quote = "The quote"
     if blamed != evidence.id:
-        quote, mend = f"The quote of {evidence.id!r}", "check the text, or retract that evidence"
+        quote, mend = (
+            f"The quote of {evidence.id!r}",
+            "check the text, or keep that evidence retracted",
+        )
     if evidence.start is None:
         message = f"{quote} is not in the text of {evidence.document!r}; {mend}."
         yield Finding("QUOTE_NOT_FOUND", message, blamed)

@@ -1,6 +1,6 @@
 """Who may write what."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from graph_kb.assess.evidence import Examiner
 from graph_kb.assess.facts import Facts
@@ -62,8 +62,11 @@ def _curators_deed(examiner: Examiner, record: Record, actor: Actor) -> str | No
             return "retract what someone else wrote"
         if facts.actions_on(record.target, "reinstate"):
             return "retract what a curator has reinstated"
-    if isinstance(record, Amend) and not wrote(record.target):
-        return "amend what someone else wrote"
+    if isinstance(record, Amend):
+        if not wrote(record.target):
+            return "amend what someone else wrote"
+        if deed := _overruling(examiner, record, wrote):
+            return deed
     if isinstance(record, Document) and record.replaces and not wrote(record.replaces):
         return "replace a document that someone else wrote"
     if any(
@@ -73,13 +76,28 @@ def _curators_deed(examiner: Examiner, record: Record, actor: Actor) -> str | No
     return None
 
 
+def _overruling(examiner: Examiner, amendment: Amend, wrote: Callable[[str], bool]) -> str | None:
+    """How a writer's amendment of their own record would undo what a curator did."""
+    facts, target = examiner.facts, amendment.target
+    if (amendment.sources or amendment.parents) and facts.actions_on(target, "reinstate"):
+        return "add sources or parents to what a curator has reinstated"
+    if amendment.context and any(a.context and not wrote(a.id) for a in facts.amendments(target)):
+        return "change a context that a curator has set"
+    # A quote's speaker takes the place of its document's sources.
+    sources = examiner.work(target).sources if amendment.unit_sources else ()
+    if any(facts.is_retracted(id) or examiner.is_ai_source(id) for id in sources):
+        return "name the speakers in a document from an AI or from a retracted source"
+    return None
+
+
 def _speaks_for(examiner: Examiner, record: Record) -> Sequence[str]:
     """The sources in whose name a record is written."""
     if isinstance(record, Amend):
         target = examiner.facts.record(record.target)
         return [*record.sources, *record.unit_sources, *_speaks_for(examiner, target)]
     if isinstance(record, Document):
-        return [*examiner.work(record.id).sources, *record.unit_sources]
+        work = examiner.work(record.id)
+        return [*work.sources, *(id for version in work.versions for id in version.unit_sources)]
     if isinstance(record, Evidence):
         return [*record.sources, *examiner.reading(record.id).sources]
     return [record.id] if isinstance(record, Source) else []

@@ -7,9 +7,10 @@ from itertools import groupby, islice
 from typing import cast
 
 from graph_kb.assess.contradictions import Signature, conflict_between, signature_of
-from graph_kb.model.actions import Contradiction
+from graph_kb.model.actions import Contradiction, Review, Transition
 from graph_kb.model.content import AUTO_PREFIX, Claim, stable_id
 from graph_kb.model.policy import Policy
+from graph_kb.model.records import Record
 from graph_kb.store.protocol import View
 
 MAX_MATCHES = 100
@@ -24,19 +25,21 @@ def index_keys(signatures: dict[str, Signature]) -> list[tuple[str, str]]:
 
 
 def detect(
-    stored: View, claims: list[Claim], signatures: dict[str, Signature], policy: Policy
+    stored: View, batch: list[Record], signatures: dict[str, Signature], policy: Policy
 ) -> Iterator[Contradiction]:
     """Compare each new claim with the open stored ones, and with those before it in its batch."""
     filed = stored.claims_by_key({key for s in signatures.values() for key in s.opposed_by})
     candidates = {id for ids in filed.values() for id in ids}
-    is_open = [id for id, verdict in stored.verdicts(candidates).items() if not verdict.closed]
+    # This batch may reopen a claim. If it stays closed, its contradiction is simply not open.
+    moved = {record.claim for record in batch if isinstance(record, Transition | Review)}
+    is_open = [id for id, v in stored.verdicts(candidates).items() if not v.closed or id in moved]
     entries = sorted(stored.entries(is_open).values(), key=lambda entry: entry.order)
     earlier = [cast(Claim, entry.record) for entry in entries]
     age = {claim.id: number for number, claim in enumerate(earlier)}
     index: dict[str, list[int]] = defaultdict(list)
     for key, ids in filed.items():
         index[key] = sorted(age[id] for id in ids if id in age)
-    for claim in claims:
+    for claim in (record for record in batch if isinstance(record, Claim)):
         signature = signatures[claim.id]
         lists = [reversed(index[key]) for key in signature.opposed_by if key in index]
         newest_first = (earlier[n] for n, _ in groupby(merge(*lists, reverse=True)))

@@ -57,7 +57,7 @@ def plan_batch(
     overlay = Overlay(view, pending)
     overlay.add(records)
     overlay.add(first_used_algorithms(view, records))
-    overlay.add([*decided, *detect(view, claims, signatures, policy)])
+    overlay.add([*decided, *detect(view, records, signatures, policy)])
     intake.report(check_batch(overlay, policy, intake.unreadable))
     findings = intake.findings
     report = Report(False, view.revision, findings=findings.first(), total_findings=findings.total)

@@ -32,6 +32,15 @@ CONTRADICTORY = [
     ("The vote passed on 9 March 2024.", "The vote did not pass on March 9th, 2024."),
     ("The vote passed on 2024-03-09.", "The vote failed on 9 Mar 2024."),
     ("A causes B.", "A does not cause B."),
+    ("Plants need light.", "Plants do not need light."),
+    ("The team cut costs.", "The team did not cut costs."),
+    ("The WHO approved the vaccine.", "The WHO did not approve the vaccine."),
+    ("Insurance claims are taxable.", "Insurance claims are not taxable."),
+    ("The firm had debt.", "The firm did not have debt."),
+    ("We use Postgres.", "We do not use Postgres."),
+    ("2024 was the wettest year.", "2024 was not the wettest year."),
+    ("Rents rose 5 points.", "Rents fell 5 points."),
+    ("The inn is open.", "The inn is closed."),
 ]
 COMPATIBLE = [
     ("Turnout rose in 2019.", "Turnout did not rise in 2020."),
@@ -63,6 +72,15 @@ COMPATIBLE = [
     ("Rents rose and wages fell.", "Rents rose and wages fell."),
     ("Did rents rise?", "Did rents not rise?"),
     ("?", "!"),
+    ("Python 3.10 is supported.", "Python 3.1 is not supported."),
+    ("The firm was acquired.", "The firm did not acquire."),
+    ("The bank approved 40 loans.", "The bank rejected 40 loans."),
+    ("40% of patients responded.", "40% of patients did not respond."),
+    ("One study found an effect.", "One study found no effect."),
+    ("The firm won a contract.", "The firm lost a contract."),
+    ("No-code tools are popular.", "Code tools are popular."),
+    ("Never smokers have lower risk.", "Smokers have lower risk."),
+    ("The server is responsive.", "The server is not responsible."),
 ]
 
 
@@ -106,6 +124,12 @@ def test_closed_claims_other_times_and_other_subjects_are_not_rivals(kb):
     add(kb, claim("now", "The inn is closed.", valid_from="2020"))
     add(kb, claim("x", "Yields rose.", subject="x"), claim("y", "Yields fell.", subject="y"))
     assert kb.count("contradiction") == 0
+
+
+def test_a_claim_reopened_in_the_same_batch_is_a_rival(kb):
+    add(kb, claim("a", "Rents rose."), action("transition", claim="a", status="archived"))
+    add(kb, action("transition", claim="a", status="active"), claim("b", "Rents fell."))
+    assert contested(kb) == ["a", "b"]
 
 
 def test_objects_conflict_only_for_a_single_valued_predicate(kb):

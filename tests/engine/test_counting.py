@@ -54,6 +54,23 @@ def test_a_source_merged_with_an_ai_is_an_ai_even_through_a_third(kb):
     assert kb.record("a").aliases == ["b", "bot"]
 
 
+def test_a_document_merged_with_an_ai_is_its_output(kb):
+    add(kb, claim(), sources("a"), sources("bot", kind="ai"), document("d", "a"))
+    add(kb, evidence("e", document="d"), cite("e"), action("same_origin", members=["d", "bot"]))
+    assert standings(kb) == {"e": "AI_OUTPUT"}
+
+
+def test_a_quote_lies_in_every_unit_that_it_overlaps(local_kb):
+    spans = {"late": (6, 9), "all": (0, 9), "first": (0, 3), "middle": (3, 6)}
+    units = [{"kind": "page", "label": n, "start": a, "end": b} for n, (a, b) in spans.items()]
+    add(
+        local_kb,
+        document("d", text="abcdefghi", units=units),
+        evidence("e", document="d", quote="def"),
+    )
+    assert [unit.reference for unit in local_kb.record("e").quote.units] == ["p. all", "p. middle"]
+
+
 def test_all_versions_are_one_document(kb):
     add(kb, claim(), sources("a b"), document("v1", "a", text="Same. Old."))
     add(kb, document("v2", "b", text="Same. New.", replaces="v1"))
@@ -150,6 +167,10 @@ def test_a_hedge_takes_the_shorter_half_life_unless_a_human_gave_the_kind(timed,
     [
         ("Possibly the pier is shut.", "Possibly"),
         ("Salt May Harm Hearts", "May"),
+        ("Users who log in may lose data.", "may"),
+        ("May cause drowsiness.", "May"),
+        ("The military might intervene.", "might"),
+        ("May sales were strong.", None),
         ("It opened on 3 May.", None),
         ("It opened in may 2024.", None),
         ("The mayor showed the might of the fleet.", None),

@@ -140,6 +140,24 @@ def test_text_supplied_later_checks_the_quotes_already_stored(kb):
     assert codes(kb, action("reinstate", target=supplied)) == ["QUOTE_NOT_FOUND"]
 
 
+def test_a_reinstated_quote_is_checked_against_text_that_came_meanwhile(kb):
+    add(
+        kb,
+        document("d"),
+        evidence("e", document="d", quote="made up"),
+        action("retract", target="e"),
+    )
+    kb.amend("d", "The PDF.", text="Real text.")
+    assert codes(kb, action("reinstate", target="e")) == ["QUOTE_NOT_FOUND"]
+
+
+def test_amended_attributes_may_add_up_past_the_limit_of_one_record(local_kb):
+    add(local_kb, claim(attributes={f"k{n}": n for n in range(1000)}))
+    local_kb.amend("c", "One more.", attributes={"k0": "new", "extra": True})
+    attributes = local_kb.claim("c").record.attributes
+    assert (len(attributes), attributes["k0"]) == (1001, "new")
+
+
 def test_a_misplaced_quote_is_told_where_it_is(kb):
     add(kb, document("d", text="📈 one two"))
     (finding,) = refused(kb, evidence("e", document="d", quote="two", start=0, end=3))
@@ -205,6 +223,31 @@ def owned(kb):
 def test_roles(owned, record, allowed, forbidden):
     assert codes(owned.acting_as(forbidden), record) == ["FORBIDDEN"]
     assert add(owned.acting_as(allowed), record).inserted == 1
+
+
+def spoken_by(source):
+    return [{"kind": "turn", "label": "1", "start": 0, "end": 4, "sources": [source]}]
+
+
+@pytest.mark.parametrize(
+    ("curators", "writers"),
+    [
+        (action("reinstate", target="e"), action("amend", target="e", sources=["a"])),
+        (action("amend", target="e", context="x"), action("amend", target="e", context="y")),
+        (
+            [action("amend", target="d", sources=["b"]), action("retract", target="b")],
+            action("amend", target="d", units=spoken_by("a")),
+        ),
+        (
+            action("amend", target="d", units=spoken_by("log")),
+            document("d2", text="Two.", replaces="d"),
+        ),
+    ],
+)
+def test_a_writer_cannot_undo_a_curators_work(owned, curators, writers):
+    assert add(owned.acting_as(WRITER), writers, dry_run=True).accepted
+    add(owned, curators)
+    assert codes(owned.acting_as(WRITER), writers) == ["FORBIDDEN"]
 
 
 def test_a_writer_may_take_back_a_challenge_until_a_curator_reinstates_it(owned):

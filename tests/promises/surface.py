@@ -25,7 +25,8 @@ def parameters(name, function):
     listed = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
     for position, each in enumerate(listed):
         place = "keyword" if each.kind in (each.KEYWORD_ONLY, each.VAR_KEYWORD) else position
-        yield f"{name}({each.name}) {place} {'required' if each.default is each.empty else 'optional'}"
+        need = "required" if each.default is each.empty else "optional"
+        yield f"{name}({each.name}) {place} {need}"
 
 
 def members(name, cls):

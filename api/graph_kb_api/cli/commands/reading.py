@@ -121,10 +121,9 @@ def lineage(
         for line in tree_lines(snapshot, found, limit):
             out.print(line, no_wrap=True, overflow="ellipsis")
     print_rest(out, range(len(found)), limit)
+    counts = f"Records {direction}: {len(found):,}. Roots: {len(found.roots):,}."
     beyond = " More lie beyond --max-depth." if found.truncated else ""
-    out.print(
-        f"\nRecords {direction}: {len(found):,}. Roots: {len(found.roots):,}. Paths: {paths}.{beyond}"
-    )
+    out.print(f"\n{counts} Paths: {paths}.{beyond}")
 
 
 @app.command(rich_help_panel=_PANEL)
