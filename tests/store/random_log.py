@@ -90,4 +90,8 @@ def fill(kb, clock, seed, count):
 
 def answers(kb):
     """What a reader can learn: every verdict with its witness, and every lineage."""
-    return kb.explanations(kb.ids("claim")), kb.lineages(kb.ids("evidence"))
+    lineages = {
+        id: (list(each.depths.items()), each.roots, each.path_count, each.next_from(id))
+        for id, each in kb.lineages(kb.ids("evidence")).items()
+    }
+    return kb.explanations(kb.ids("claim")), lineages
