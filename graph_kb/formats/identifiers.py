@@ -14,6 +14,7 @@ _DOI_IN_PATH = re.compile(rf"/doi/(?:(?:abs|full|pdf|epdf)/)?({_DOI})")
 _ORCID = re.compile(
     r"(?:(?:https?://)?(?:www\.)?orcid\.org/|orcid:?\s*)?((?:\d{4}-?){3}\d{3}[\dX])/?", re.I
 )
+_MOST_WRAPPERS = 20
 _ARCHIVE = re.compile(
     r"(?:https?://)?(?:(?:web\.|wayback\.)?archive\.org/web|archive\.(?:today|ph|is))"
     r"/(?:[\d.*-]+(?:[a-z]{2}_)?|newest|oldest)/(.+)",
@@ -59,9 +60,22 @@ def orcid_link(text: str) -> str | None:
 
 def normal_url(text: str) -> str | None:
     """A web address without its archive wrapper, tracking parameters, credentials and anchor."""
-    text = text.strip()
+    url: str | None = text.strip()
+    for _ in range(_MOST_WRAPPERS):
+        # A port or a login can hide a wrapper until the address is tidied.
+        url = url and _tidied(_unwrapped(url))
+        if not (url and _ARCHIVE.fullmatch(url)):
+            break
+    return url or None
+
+
+def _unwrapped(text: str) -> str:
     while wrapped := _ARCHIVE.fullmatch(text):
         text = wrapped[1] if "://" in wrapped[1] else "https://" + wrapped[1]
+    return text
+
+
+def _tidied(text: str) -> str | None:
     try:
         parts = urlsplit("https://" + text if text.lower().startswith("www.") else text)
     except ValueError:

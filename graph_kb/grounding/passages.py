@@ -143,7 +143,7 @@ class Library:
             return "is outdated"
         supplier = facts.text_entry(document.id)
         if (supplier and supplier.actor.kind == "ai") or any(
-            map(self._examiner.is_ai_source, sources)
+            map(self._examiner.is_ai_source, [*sources, work.versions[0].id])
         ):
             return "is AI-written"
         return None

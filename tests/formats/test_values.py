@@ -91,3 +91,8 @@ def test_no_cell_crashes_a_reader(cell):
         reader(cell)
     with suppress(ValueError):
         assert read_date(cell).tzinfo
+
+
+def test_an_archive_wrapper_behind_a_port_is_removed():
+    wrapped = "https://web.archive.org:443/web/2020/http://a.example/x"
+    assert normal_url(wrapped) == "http://a.example/x"

@@ -50,7 +50,17 @@ def grids_of(file: File, score: Callable[[Sequence[str]], int]) -> list[Grid]:
     return [Grid(file.name, None, rows)] if rows else []
 
 
+def _too_large(file: File) -> Exception:
+    sizes = f"{MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells"
+    return file.unreadable(f"has over {sizes}; split it.")
+
+
 def _delimited(file: File, text: str, delimiter: str) -> list[Line]:
+    # The csv module builds a row whole, so one far past the limit must not reach it.
+    mark = re.escape(delimiter)
+    cell = rf'(?:"[^"\n]*+"|[^"\r\n{mark}]++)*+{mark}'
+    if re.search(rf"^(?:{cell}){{{100 * MAX_COLUMNS}}}", text, re.M):
+        raise _too_large(file)
     try:
         return _filled(file, _lines(text, delimiter, csv.QUOTE_MINIMAL))
     except csv.Error as error:
@@ -96,10 +106,7 @@ def _filled(file: File, lines: Iterable[Line]) -> list[Line]:
         while cells and not cells[-1]:
             cells.pop()
         if count > MAX_ROWS or len(cells) > MAX_COLUMNS or seen > MAX_CELLS:
-            raise file.unreadable(
-                f"has over {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells; "
-                "split it."
-            )
+            raise _too_large(file)
         if cells:
             kept.append((number, cells))
     return kept
