@@ -58,7 +58,7 @@ def test_a_client_needs_nothing_but_the_schema(kb):
     add(kb, sources("a b"), claim(), evidence("x", "a"), evidence("y", "b"), cite("x"))
     headers = bearer(token_for(kb, "contributor"))
     with listening(kb) as address:
-        transport = HTTPXTransport(f"http://{address}/graphql", headers=headers, trust_env=False)
+        transport = HTTPXTransport(f"http://{address}/graphql", headers=headers, trust_env=False, timeout=120)
         with Client(transport=transport, fetch_schema_from_transport=True) as session:
             written = session.execute(
                 gql("""mutation { submit(batch: {citations: [

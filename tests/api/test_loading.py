@@ -19,20 +19,16 @@ DEEP = """query($first: Int) { claims(first: $first) { nodes {
 
 @pytest.fixture
 def watch(kb, monkeypatch):
-    """Calls a listener before each read of the store's views and log."""
+    """Calls a listener before each statement that reads the store."""
+    database = type(kb._store._database)
+    query = database.query
 
     def install(listener):
-        def wrap(method):
-            def watched(*arguments, **options):
-                listener()
-                return method(*arguments, **options)
+        def watched(*arguments, **options):
+            listener()
+            return query(*arguments, **options)
 
-            return watched
-
-        for cls in (type(kb._store.view(0)), type(kb._store.log), type(kb._store.tokens)):
-            for name, member in list(vars(cls).items()):
-                if callable(member) and not name.startswith("_"):
-                    monkeypatch.setattr(cls, name, wrap(member))
+        monkeypatch.setattr(database, "query", watched)
 
     return install
 
@@ -60,6 +56,8 @@ def test_store_calls_do_not_grow_with_the_rows(kb, api, watch):
         assert len(api.data(DEEP, first=first)["claims"]["nodes"]) == first
         return len(calls)
 
+    # Once to fill the store's own caches.
+    calls_for(40)
     assert 0 < calls_for(2) == calls_for(40)
 
 

@@ -9,6 +9,7 @@ import graph_kb
 from graph_kb import Balance, ClaimOrder, Coherence, EpistemicState, Status
 from graph_kb.model.records import ACTION_TYPES
 from graph_kb.model.scalars import normal_id
+from graph_kb.results import AssessedClaim
 from graph_kb_api.graphql import enums
 from graph_kb_api.graphql.actions import Action
 from graph_kb_api.graphql.claims import Claim
@@ -48,6 +49,10 @@ def _lookup(cls: type[Node], description: str) -> Any:
     return strawberry.field(resolve, description=description, graphql_type=cls | None)
 
 
+def _claims(snapshot: graph_kb.Snapshot, ids: list[str]) -> dict[str, AssessedClaim]:
+    return {claim.id: claim for claim in snapshot.claims(graph_kb.ClaimFilter(ids=ids))}
+
+
 def _listing(type: str, cls: Any, description: str) -> Any:
     def resolve(info: Info, first: First = None, after: After = None, as_of: When = None) -> Any:
         return _stored(info.context.scope(as_of), [type], first, after)
@@ -72,7 +77,6 @@ def _stored(
 @strawberry.type
 class RecordQuery:
     node = _lookup(Node, "Any record; null if there is none with this id.")
-    claim = _lookup(Claim, "A claim, with its states and counts.")
     evidence = _lookup(Evidence, "A piece of evidence.")
     document = _lookup(Document, "One version of a document.")
     source = _lookup(Source, "A source.")
@@ -82,6 +86,13 @@ class RecordQuery:
     documents = _listing("document", Document, "All documents, by id.")
     sources = _listing("source", Source, "All sources, by id.")
     algorithms = _listing("algorithm", Algorithm, "All algorithms, by id.")
+
+    @field("A claim, with its states and counts.")
+    async def claim(self, info: Info, id: strawberry.ID, as_of: When = None) -> Claim | None:
+        # The commonest lookup has its own loader, which spares the reads that other records need.
+        scope = info.context.scope(as_of)
+        found = await scope.loader(_claims).load(normal_id(id))
+        return Claim.of(scope, found) if found else None
 
     @field("Actions, by id. `revisions` has them in order of time.")
     def actions(

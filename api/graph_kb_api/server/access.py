@@ -49,6 +49,12 @@ class Gate:
 
     def admit(self, connection: HTTPConnection, token: str | None = None) -> Caller:
         """Identify a caller. It asks the store every time, so a revocation holds at once."""
+        caller = self._identify(connection, token)
+        # For the request's line in the log.
+        connection.state.caller = caller
+        return caller
+
+    def _identify(self, connection: HTTPConnection, token: str | None) -> Caller:
         if secret := token or bearer_token(connection.headers.get("authorization")):
             found = self._kb.authenticate(secret)
             if found is None:

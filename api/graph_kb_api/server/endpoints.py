@@ -41,7 +41,6 @@ def _explaining(endpoint: _Endpoint) -> _Endpoint:
 
 async def _admit(request: Request) -> Caller:
     caller: Caller = await run_in_threadpool(request.app.state.gate.admit, request)
-    request.state.caller = caller
     return caller
 
 

@@ -33,7 +33,6 @@ class _Peer:
         header = given.get("authorization")
         token = bearer_token(None if header is None else str(header))
         caller: Caller = self.socket.app.state.gate.admit(self.socket, token)
-        self.socket.state.caller = caller
         return caller
 
 
