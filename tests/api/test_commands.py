@@ -62,6 +62,12 @@ def test_serve_will_not_leave_loopback_without_tokens(cli, tmp_path, monkeypatch
     assert "token create" in run.err
 
 
+def test_serve_explains_an_origin_that_no_browser_would_send(cli, tmp_path):
+    run = cli("serve", "--cors-origin", "app.example", "--db", tmp_path / "kb.db")
+    assert (run.status, list(tmp_path.iterdir())) == (2, [])
+    assert "https://app.example" in run.err
+
+
 def test_serve_explains_a_port_in_use(cli, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         run = cli("serve", "--port", taken.getsockname()[1], "--db", tmp_path / "kb.db")

@@ -15,6 +15,8 @@ from gql import Client, GraphQLRequest, gql
 from gql.transport.exceptions import TransportQueryError
 from gql.transport.httpx import HTTPXTransport
 from gql.transport.websockets import WebsocketsTransport
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
 
 from tests.api.support import bearer, listening, token_for
 from tests.samples import add, cite, claim, evidence, sources
@@ -58,7 +60,9 @@ def test_a_client_needs_nothing_but_the_schema(kb):
     add(kb, sources("a b"), claim(), evidence("x", "a"), evidence("y", "b"), cite("x"))
     headers = bearer(token_for(kb, "contributor"))
     with listening(kb) as address:
-        transport = HTTPXTransport(f"http://{address}/graphql", headers=headers, trust_env=False, timeout=120)
+        transport = HTTPXTransport(
+            f"http://{address}/graphql", headers=headers, trust_env=False, timeout=120
+        )
         with Client(transport=transport, fetch_schema_from_transport=True) as session:
             written = session.execute(
                 gql("""mutation { submit(batch: {citations: [
@@ -112,7 +116,7 @@ def test_serve_answers_and_stops_cleanly(tmp_path, workers):
     db = tmp_path / "new.db"
     command = [*COMMAND, "serve", "--port", "0", "--db", db, "--workers", str(workers)]
     with subprocess.Popen(
-        [*command, "--max-depth", "1"], stderr=subprocess.PIPE, text=True
+        [*command, "--max-aliases", "0"], stderr=subprocess.PIPE, text=True
     ) as server:
         try:
             url = re.search(r"http://\S+", server.stderr.readline())[0]
@@ -120,16 +124,32 @@ def test_serve_answers_and_stops_cleanly(tmp_path, workers):
                 while not _answers(http):
                     assert server.poll() is None
                 for _ in range(6):
-                    deep = {"query": "{ viewer { name } }"}
-                    answer = http.post("/graphql", json=deep, headers={"Connection": "close"})
-                    assert answer.json()["errors"][0]["extensions"]["limit"] == "max_depth"
+                    aliased = {"query": "{ a: revision }"}
+                    answer = http.post("/graphql", json=aliased, headers={"Connection": "close"})
+                    assert answer.json()["errors"][0]["extensions"]["limit"] == "max_aliases"
                 assert 'errors_total{code="LIMIT_EXCEEDED"} 6.0' in http.get("/metrics").text
-        finally:
-            server.send_signal(signal.SIGTERM)
+            assert _close_code_on_stopping(url, server) == 1012
+        except BaseException:
+            server.terminate()
+            raise
         logged = [json.loads(line) for line in server.stderr]
     assert server.returncode == 0
     assert {line["level"] for line in logged} == {"info"}
     assert [path.name for path in tmp_path.iterdir()] == ["new.db"]
+
+
+def _close_code_on_stopping(url, server):
+    address = url.replace("http", "ws", 1) + "graphql"
+    with connect(address, subprotocols=["graphql-transport-ws"], proxy=None) as socket:
+        socket.send(json.dumps({"type": "connection_init"}))
+        socket.recv()
+        socket.send(json.dumps({"type": "subscribe", "id": "1", "payload": {"query": WATCH}}))
+        socket.send(json.dumps({"type": "ping"}))
+        assert json.loads(socket.recv()) == {"type": "pong"}
+        server.send_signal(signal.SIGTERM)
+        with pytest.raises(ConnectionClosed) as closed:
+            socket.recv()
+    return closed.value.rcvd.code
 
 
 def _answers(http):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import socket
 import sys
@@ -25,6 +26,7 @@ from graph_kb_api.server.sites import is_loopback
 # How a worker process learns what to serve.
 _HANDOVER_VARIABLE = "GRAPH_KB_WORKER"
 _SHUTDOWN_SECONDS = 30
+_ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/*?#\s]+")
 
 
 def serve(
@@ -42,6 +44,9 @@ def serve(
     `state` is set on `app.state`, for the explorer; with several workers it must be JSON.
     """
     settings = Settings(**options)
+    for origin in settings.cors_origins:
+        if not _ORIGIN.fullmatch(origin):
+            raise InputError(f"{origin!r} is not an origin; write it like https://app.example.")
     with KnowledgeBase(location) as kb, ExitStack() as stack:
         has_tokens = kb.has_tokens()
         if not has_tokens and not is_loopback(host):
