@@ -33,6 +33,7 @@ def all_routes() -> list[BaseRoute]:
         Route("/act", page(curation.act), methods=["POST"]),
         Route("/upload", page(upload.form)),
         Route("/upload", page(upload.upload), methods=["POST"]),
+        Route("/starter-sheet", page(upload.starter_sheet)),
         Route("/console", page(console.console)),
         Route("/console", page(console.run), methods=["POST"]),
         Route("/sign-in", page(sign_in.form, public=True)),

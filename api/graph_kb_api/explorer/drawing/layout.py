@@ -40,11 +40,12 @@ class Layout:
 def lay_out(
     sizes: tuple[Point, ...],
     links: tuple[Link, ...],
+    column: tuple[int, ...],
     gap: float,
     *,
     routed: bool,
-    align_origins: bool,
 ) -> Layout:
+    """The boxes in `column` share one layer. `gap` lies between layers."""
     import pygraphviz
 
     options = {"ranksep": gap / _POINTS_AN_INCH, **({"nodesep": 0.2} if routed else _HURRIED)}
@@ -60,9 +61,8 @@ def lay_out(
             for number, link in enumerate(links):
                 constraint = "false" if link.level else "true"
                 graph.add_edge(link.start, link.end, key=f"e{number}", constraint=constraint)
-            if align_origins:
-                origins = {link.start for link in links} - {link.end for link in links}
-                graph.add_subgraph(sorted(origins), rank="min")
+            if column:
+                graph.add_subgraph(column, rank="same")
             graph.layout("dot")
             _, _, width, height = map(float, graph.graph_attr["bb"].split(","))
             nodes = [graph.get_node(number) for number in range(len(sizes))]

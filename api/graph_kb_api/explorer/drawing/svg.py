@@ -8,29 +8,20 @@ from typing import Any
 
 from markupsafe import Markup
 
+from graph_kb_api.explorer.drawing.faces import NARROWEST, WIDEST, face_of, outline
 from graph_kb_api.explorer.drawing.layout import Link, Point, backbone, count_layers, lay_out
-from graph_kb_api.explorer.drawing.scene import Arrow, Box, Scene
-from graph_kb_api.explorer.drawing.text import both_ends, width_of, wrap
+from graph_kb_api.explorer.drawing.scene import Arrow, Scene
+from graph_kb_api.explorer.drawing.text import width_of
 from graph_kb_api.explorer.rendering import STATIC, templates
 
 _MARGIN = 20
 _LEGEND_ROW = 24
 _LEGEND_MIN_WIDTH = 560
-# Boxes narrow, within these limits, until the layers fit across a page.
+# Boxes narrow until the layers fit across a page.
 _PAGE_WIDTH = 1160
-_NARROWEST, _NARROW, _WIDEST, _COLUMN_WIDTH = 140, 180, 250, 440
-_WIDEST_OF = {"document": 190, "source": 170, "algorithm": 170}
 _LEAST_GAP, _MOST_GAP, _COMPACT_GAP = 30, 105, 64
-_COMPACT_SIZE = (168, 24)
-_LINE_HEIGHT = 15
 
-_KINDS = {
-    "source": "source",
-    "document": "document",
-    "evidence": "evidence",
-    "algorithm": "algorithm",
-    "claim": "claim",
-}
+_KINDS = ("source", "document", "evidence", "algorithm", "claim")
 _ARROWS = {
     "supports": "supports",
     "refutes": "refutes",
@@ -42,61 +33,6 @@ _ARROWS = {
     "shares": "shares an origin",
     "contradicts": "contradicts",
 }
-
-
-@dataclass(frozen=True)
-class _Face:
-    """A box with its text fitted. Each line is a style, some text and its baseline."""
-
-    box: Box
-    width: float
-    height: float
-    inset: float
-    lines: Sequence[tuple[str, str, float]]
-
-    @property
-    def outline(self) -> str:
-        return outline(self.box.kind, self.width, self.height)
-
-
-def outline(kind: str, width: float, height: float) -> str:
-    """A path. Kinds differ in shape, so that colour is never the only sign."""
-    if kind == "document":
-        fold = min(13, height / 2.5)
-        return f"M0 0V{height}H{width}V{fold}L{width - fold} 0ZM{width - fold} 0V{fold}H{width}"
-    if kind == "algorithm":
-        tip, middle = min(12, height / 2.5), height / 2
-        return f"M{tip} 0H{width - tip}L{width} {middle}L{width - tip} {height}H{tip}L0 {middle}Z"
-    radius = {"source": min(height / 2, 26), "claim": 0}.get(kind, min(7, height / 4))
-    arc = f"A{radius} {radius} 0 0 1"
-    right, bottom = width - radius, height - radius
-    return (
-        f"M{radius} 0H{right}{arc} {width} {radius}V{bottom}{arc} {right} {height}"
-        f"H{radius}{arc} 0 {bottom}V{radius}{arc} {radius} 0Z"
-    )
-
-
-def _face(box: Box, width: float, scene: Scene) -> _Face:
-    inset = 18 if box.kind in ("source", "algorithm") else 11
-    if scene.is_compact and "focus" not in box.styles:
-        width, height = _COMPACT_SIZE
-        label = both_ends(box.label, width - 2 * inset, 12)
-        return _Face(box, width, height, inset, [("label", label, 16)])
-    if scene.has_columns:
-        width, most_lines = (_COLUMN_WIDTH, 2) if box.kind == "claim" else (_WIDEST, 4)
-    else:
-        most_lines = 6 if "focus" in box.styles else 4 if width < _NARROW else 2
-        width = _WIDEST if scene.is_compact else min(width, _WIDEST_OF.get(box.kind, _WIDEST))
-    room = width - 2 * inset
-    fits = width_of(box.caption, 10.5) <= room
-    caption = box.caption if fits else box.caption.removeprefix(box.kind).lstrip(" ·")
-    texts = [
-        *(("kind", line) for line in wrap(caption, room, 10.5, 1)),
-        *(("label", line) for line in wrap(box.label, room, 12, most_lines)),
-        *(("note", line) for line in wrap(box.note, room, 10.5, 1)),
-    ]
-    lines = [(style, text, 17 + n * _LINE_HEIGHT) for n, (style, text) in enumerate(texts)]
-    return _Face(box, width, 11 + len(lines) * _LINE_HEIGHT, inset, lines)
 
 
 def _ends(arrow: Arrow) -> tuple[str, str]:
@@ -118,6 +54,14 @@ def _path(points: Sequence[Point]) -> str:
     return f"M{first}C{' '.join(rest)}"
 
 
+def _column(scene: Scene, links: Sequence[Link]) -> tuple[int, ...]:
+    if scene.has_columns:
+        return tuple(number for number, box in enumerate(scene.boxes) if box.kind == "claim")
+    # In a crowd, origins are found only if they stand together.
+    origins = {link.start for link in links} - {link.end for link in links}
+    return tuple(sorted(origins)) if scene.is_compact else ()
+
+
 def _place(scene: Scene) -> dict[str, Any]:
     numbers = {box.id: number for number, box in enumerate(scene.boxes)}
     links = [
@@ -126,15 +70,15 @@ def _place(scene: Scene) -> dict[str, Any]:
         for left, right in [_ends(arrow)]
     ]
     layers = count_layers(links)
-    width = min(_WIDEST, max(_NARROWEST, (_PAGE_WIDTH + _LEAST_GAP) // layers - _LEAST_GAP))
+    width = min(WIDEST, max(NARROWEST, (_PAGE_WIDTH + _LEAST_GAP) // layers - _LEAST_GAP))
     spare = (_PAGE_WIDTH - layers * width) // max(1, layers - 1)
     gap = _COMPACT_GAP if scene.is_compact else min(_MOST_GAP, max(_LEAST_GAP, spare))
-    faces = [_face(box, width, scene) for box in scene.boxes]
+    faces = [face_of(box, width, scene) for box in scene.boxes]
     sizes = tuple((face.width, face.height) for face in faces)
     # Arrows between neighbouring columns need no routing, and a crowd's would take too long.
     is_routed = not (scene.is_compact or scene.has_columns)
     placing = backbone(links) if scene.is_compact else links
-    layout = lay_out(sizes, tuple(placing), gap, routed=is_routed, align_origins=scene.is_compact)
+    layout = lay_out(sizes, tuple(placing), _column(scene, links), gap, routed=is_routed)
     curves = layout.curves if is_routed else [()] * len(links)
 
     def side(number: int, sign: int) -> Point:
@@ -169,7 +113,7 @@ def _legend(scene: Scene) -> list[tuple[str, str, str | None]]:
     kinds = {box.kind for box in scene.boxes}
     arrows = {style for arrow in scene.arrows for style in (arrow.kind, *arrow.styles)}
     return [
-        *((kind, name, outline(kind, 26, 14)) for kind, name in _KINDS.items() if kind in kinds),
+        *((kind, kind, outline(kind, 26, 14)) for kind in _KINDS if kind in kinds),
         *((kind, meaning, None) for kind, meaning in _ARROWS.items() if kind in arrows),
     ]
 

@@ -2,41 +2,63 @@
 
 import os
 import shutil
-from dataclasses import replace
+from io import BytesIO
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 
+from markupsafe import escape
 from starlette.datastructures import UploadFile
-from starlette.responses import Response
+from starlette.responses import HTMLResponse, Response
 
-from graph_kb import InputError, RefusedError
-from graph_kb.results import Finding, Report
+from graph_kb import ClaimFilter, ClaimOrder, InputError, RefusedError
+from graph_kb.results import Report
 from graph_kb_api.explorer.endpoints import refusal_status
 from graph_kb_api.explorer.visit import Visit
 
 _LONGEST_NAME_BYTES = 240
+_CLAIMS_SHOWN = 20
 
 
 def form(visit: Visit) -> Response:
     return visit.render("upload.html", report=None, problem=None)
 
 
+def starter_sheet(visit: Visit) -> Response:
+    sheet = BytesIO()
+    visit.kb.write_template(sheet)
+    headers = {"Content-Disposition": 'attachment; filename="evidence.csv"'}
+    return Response(sheet.getvalue(), media_type="text/csv", headers=headers)
+
+
 def upload(visit: Visit) -> Response:
-    kb, problem, status = visit.writer(), None, 200
+    kb, is_commit = visit.writer(), visit.field("step") == "commit"
     report: Report | None = None
+    problem, status = None, 200
     with TemporaryDirectory(prefix="graph-kb-upload-") as folder:
         try:
-            paths = _save(visit, Path(folder))
-            report = kb.import_files(paths, dry_run=visit.field("step") != "commit", confined=True)
+            report = kb.import_files(
+                _save(visit, Path(folder)),
+                claim=visit.field("claim").strip() or None,
+                sources=[
+                    name.strip() for name in visit.field("sources").split(";") if name.strip()
+                ],
+                date_order=visit.field("date_order") or None,
+                sync=bool(visit.field("sync")),
+                confined=True,
+                dry_run=not is_commit,
+            )
         except RefusedError as error:
             report, status = error.report, refusal_status(error)
         except InputError as error:
-            problem, status = str(error).replace(folder + os.sep, ""), 400
-    if report:
-        report = replace(report, findings=tuple(_outside(f, folder) for f in report.findings))
+            problem, status = str(error), 400
+    cited = [id for dataset in getattr(report, "datasets", ()) for id in dataset.claims]
+    claims = kb.claims(ClaimFilter(ids=cited), order=ClaimOrder.MOST_CITED, limit=_CLAIMS_SHOWN)
     # A preview that finds faults has done its job.
-    status = status if visit.field("step") == "commit" else 200
-    return visit.render("upload.html", status, report=report, problem=problem)
+    status = status if is_commit else 200
+    page = visit.render("upload.html", status, report=report, problem=problem, claims=claims)
+    # Files are named as their sender knows them, wherever the report speaks of one.
+    text = bytes(page.body).decode().replace(escape(folder + os.sep), "")
+    return HTMLResponse(text, page.status_code)
 
 
 def _save(visit: Visit, folder: Path) -> list[Path]:
@@ -64,10 +86,3 @@ def _save(visit: Visit, folder: Path) -> list[Path]:
     if not paths:
         raise InputError("No file was sent. Choose one or more.")
     return paths
-
-
-def _outside(finding: Finding, folder: str) -> Finding:
-    """A finding that names files as their sender knows them."""
-    prefix = folder + os.sep
-    location = finding.location and finding.location.replace(prefix, "")
-    return replace(finding, location=location, message=finding.message.replace(prefix, ""))

@@ -14,12 +14,15 @@ export function enableAnswers() {
       const answer = await answerTo(form, body);
       if (turn === latest) place.replaceChildren(...answer);
     });
-    // Other files need a preview of their own.
-    form.querySelector("[type=file]")?.addEventListener("change", (event) => {
-      latest = undefined;
-      place.replaceChildren();
-      if (event.target.files.length) form.requestSubmit();
-    });
+    // Only what was previewed may be committed: other files or options need their own preview.
+    const files = form.querySelector("[type=file]");
+    if (files) {
+      form.addEventListener("input", () => {
+        latest = undefined;
+        place.replaceChildren();
+      });
+      form.addEventListener("change", () => files.files.length && form.requestSubmit());
+    }
     form.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
     });
@@ -40,8 +43,7 @@ async function answerTo(form, body) {
 // The server itself refuses some requests, such as one too large, and does so in JSON.
 function refusal(text) {
   try {
-    const { errors, error } = JSON.parse(text);
-    return errors?.[0]?.message ?? error ?? text;
+    return JSON.parse(text).errors[0].message;
   } catch {
     return text;
   }

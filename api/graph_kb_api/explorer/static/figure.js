@@ -2,13 +2,12 @@
 
 import { Viewport } from "./viewport.js";
 
-const READABLE = 0.6;
-const OVERVIEW = 0.3;
+const READABLE = 0.8;
+const LEGIBLE = 0.6;
+const OVERVIEW = 0.15;
 const SHORTEST = 150;
 const TALLEST = 736;
 const TALLEST_LIST = 1600;
-
-let scaleBefore;
 
 // `unfolded` is the id of the box whose neighbours were just revealed: the view stays with it.
 export function enableFigure(unfolded) {
@@ -20,8 +19,10 @@ export function enableFigure(unfolded) {
   const viewport = new Viewport(canvas, svg);
   canvas.classList.add("movable");
 
-  const least = svg.classList.contains("compact") ? OVERVIEW : READABLE;
-  const wanted = Math.max(least, Math.min(1.1, canvas.clientWidth / viewport.width));
+  // The whole picture if its text stays legible, and otherwise a part of it at a readable size.
+  const across = canvas.clientWidth / viewport.width;
+  const whole = svg.classList.contains("compact") ? OVERVIEW : LEGIBLE;
+  const wanted = across >= whole ? Math.min(1.1, across) : READABLE;
   // A cluster is read like a list, by scrolling the page; other pictures keep to one screen.
   const tallest = svg.classList.contains("columned") ? TALLEST_LIST : Math.min(TALLEST, innerHeight * 0.85);
   const height = figure.classList.contains("tall") ? innerHeight * 0.78 : Math.min(tallest, viewport.height * wanted);
@@ -29,8 +30,8 @@ export function enableFigure(unfolded) {
 
   const held = nodes.find((node) => node.dataset.id === unfolded);
   const centre = held ?? svg.querySelector(".focus") ?? svg.querySelector(".is-claim");
-  viewport.frame(Math.max(viewport.fitting, least, held ? Math.min(scaleBefore(), READABLE) : 0), centre);
-  scaleBefore = () => viewport.scale;
+  const isWhole = viewport.fitting >= (held ? LEGIBLE : whole);
+  viewport.frame(isWhole ? viewport.fitting : READABLE, centre);
   if (unfolded) (held?.querySelector("a.unfold") ?? canvas).focus({ preventScroll: true });
 
   const zoom = figure.querySelector(".zoom");

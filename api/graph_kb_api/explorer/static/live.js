@@ -15,7 +15,7 @@ export function enableLiveUpdates(afterUpdate) {
     if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     const unfolded = link.closest(".node")?.dataset.id;
-    update(link.getAttribute("href"), () => afterUpdate(unfolded));
+    update(link.getAttribute("href"), afterUpdate, unfolded);
   });
   document.addEventListener("change", (event) => {
     if (event.target.matches("form[data-live] :is(select, [type=checkbox])")) event.target.form.requestSubmit();
@@ -31,7 +31,7 @@ export function enableLiveUpdates(afterUpdate) {
   });
 }
 
-async function update(address, afterUpdate) {
+async function update(address, afterUpdate, unfolded) {
   const main = document.querySelector("main");
   pending?.abort();
   pending = new AbortController();
@@ -51,7 +51,7 @@ async function update(address, afterUpdate) {
   document.querySelector(".masthead").replaceWith(fetched.page.querySelector(".masthead"));
   history.pushState(null, "", address);
   shownAddress = location.pathname + location.search;
-  afterUpdate();
+  afterUpdate(unfolded);
   restore();
   document.getElementById("announcer").textContent = main.querySelector("[data-announce]")?.textContent ?? "";
 }

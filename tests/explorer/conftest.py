@@ -1,0 +1,96 @@
+import os
+import shutil
+import socket
+import threading
+from contextlib import ExitStack
+
+import pytest
+import uvicorn
+from playwright.sync_api import expect, sync_playwright
+
+from graph_kb import KnowledgeBase
+from graph_kb_api.demo import load_sample
+from graph_kb_api.server.app import create_app
+from tests.explorer.reader import Reader
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+
+
+@pytest.fixture
+def reader(kb):
+    """The explorer over `kb`, without a browser."""
+    with Reader(kb) as client:
+        yield client
+
+
+@pytest.fixture
+def demo(kb, reader):
+    load_sample(kb)
+    return reader
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = os.environ.get("GRAPH_KB_BROWSER") or next(filter(None, map(shutil.which, BROWSERS)), "")
+    if not path:
+        reason = "no Chromium on PATH; install it, or name one in GRAPH_KB_BROWSER"
+        if os.environ.get("GRAPH_KB_REQUIRE_BROWSER") == "1":
+            pytest.fail(reason)
+        pytest.skip(reason)
+    # For one module only: while Playwright runs, this thread can start no other event loop.
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(
+            executable_path=path, args=["--disable-gpu", "--disable-quic"]
+        )
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def sample():
+    with KnowledgeBase() as kb:
+        load_sample(kb)
+        yield kb
+
+
+@pytest.fixture
+def site(sample):
+    """The address of a real server over the demo's sample."""
+    config = uvicorn.Config(create_app(sample), log_config=None, ws="none", lifespan="off")
+    server = uvicorn.Server(config)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        server.should_exit = True
+        thread.join()
+
+
+@pytest.fixture
+def open_page(browser, site):
+    """Opens pages. Any console error, or request to another host, fails the test."""
+    faults = []
+
+    def refuse(route):
+        faults.append(f"a request to {route.request.url}")
+        route.abort()
+
+    expect.set_options(timeout=30_000)
+    with ExitStack() as stack:
+
+        def open_page(path, expected_status=None, **options):
+            def log(message):
+                is_expected = f"status of {expected_status}" in message.text
+                if message.type == "error" and not is_expected:
+                    faults.append(message.text)
+
+            context = stack.enter_context(browser.new_context(base_url=site, **options))
+            context.route(lambda url: not url.startswith(f"{site}/"), refuse)
+            page = context.new_page()
+            page.on("console", log)
+            page.on("pageerror", lambda error: faults.append(str(error)))
+            page.goto(path)
+            return page
+
+        yield open_page
+    assert not faults
