@@ -15,7 +15,9 @@ PHONE = {"width": 360, "height": 740}
 
 
 def serious_findings(page, **options):
-    violations = Axe().run(page, options={"resultTypes": ["violations"], **options}).response["violations"]
+    violations = (
+        Axe().run(page, options={"resultTypes": ["violations"], **options}).response["violations"]
+    )
     return [
         (page.url, each["id"], [node["html"] for node in each["nodes"][:3]])
         for each in violations
@@ -155,7 +157,9 @@ def test_pages_are_accessible_in_light_and_dark_and_fit_a_phone(open_page, sampl
         findings += serious_findings(page)
         page.emulate_media(color_scheme="dark")
         page.set_viewport_size(PHONE)
-        findings += serious_findings(page, runOnly=["color-contrast", "scrollable-region-focusable"])
+        findings += serious_findings(
+            page, runOnly=["color-contrast", "scrollable-region-focusable"]
+        )
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             findings.append((path, "wider than a phone"))
     assert findings == []

@@ -108,6 +108,8 @@ def test_a_record_shows_what_depends_on_it(echoed, reader, id, pieces):
     page = reader.page("/record", id=id)
     assert page.text(".lede") == f"What depends on it: {pieces} pieces of evidence and 1 claim."
     assert page.texts("#claims .statement") == ["Finding c stands."]
+    assert {"blog", "c"} <= page.nodes & reader.page("/graph", id=id, depth="all").nodes
+    assert len(page.select(".canvas .arrow.supports.uncounted")) == 2
 
 
 def test_overlapping_quotes_are_marked_in_their_part_of_the_text(kb, reader, monkeypatch):

@@ -23,7 +23,8 @@ def small(kb):
 def sign_in(kb, reader, role, kind="human"):
     info, secret = kb.create_token(Actor(f"a {kind} {role}", kind, role))
     assert (
-        reader.submit("/sign-in", token=secret, back="/claim?id=c").text("h1") == "Finding c stands."
+        reader.submit("/sign-in", token=secret, back="/claim?id=c").text("h1")
+        == "Finding c stands."
     )
     return info
 
@@ -84,7 +85,7 @@ def test_a_refusal_keeps_the_reason_and_writes_nothing(kb, reader):
 def test_with_tokens_no_page_shows_anything_before_signing_in(kb, reader):
     kb.create_token(Actor("someone"))
     paths = {route.path for route in reader.app.routes if "GET" in getattr(route, "methods", ())}
-    for path in paths - {"/sign-in", "/health", "/ready", "/metrics"}:
+    for path in paths - {"/sign-in", "/graphql", "/health", "/ready", "/metrics"}:
         assert reader.page(path, 401, id="c", without="ann", at="1").text("h1") == "Sign in"
     for path in ("/act", "/upload", "/console"):
         assert reader.submit(path).status == 401
@@ -136,6 +137,8 @@ def test_an_upload_is_previewed_then_committed_once(kb, reader):
     done = reader.upload("commit", files)
     assert done.texts("#findings .figure") == ["1 of 1 for", "1 of 1 against"]
     assert "Imported: 0 new records" in reader.upload("commit", files).text("#findings")
+    edited = {"tea.csv": SHEET.replace(b"Slept", b"Dozed")}
+    assert "tick “Sync”" in reader.upload("preview", edited).text("#findings")
     shorter = {"tea.csv": SHEET.rsplit(b"Tea", 1)[0]}
     assert (
         reader.upload("commit", shorter, sync="on").texts("#findings .figure")[1]
@@ -169,7 +172,9 @@ def test_a_bad_upload_is_explained_in_the_senders_terms(kb, reader, files, says)
 
 def test_the_console_runs_queries_as_the_caller(kb, reader):
     def run(query, variables=""):
-        return json.loads(reader.submit("/console", query=query, variables=variables).text(".answer"))
+        return json.loads(
+            reader.submit("/console", query=query, variables=variables).text(".answer")
+        )
 
     sign_in(kb, reader, "reader")
     page = reader.page("/console")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from graph_kb import ClaimFilter, InputError, Snapshot
-from graph_kb.model.graph import EdgeType
+from graph_kb.model.graph import COUNTED_EDGES, EdgeType
 from graph_kb.results import Direction, ExplainedCitation, Explanation, RecordDetails, Side
 from graph_kb_api.explorer.drawing.scene import ROOMY, Arrow, Box, Scene, claim_box, record_box
 from graph_kb_api.explorer.drawing.unfolding import LINEAGE, Flow, Unfolding
@@ -20,6 +20,7 @@ _OPENING_REPORTS = 12
 _SAMPLED_REPORTS, _LEAST_SAMPLED = 10, 4
 _LINES_WITH_AN_ECHO = 3
 
+_CARRYING: tuple[EdgeType, ...] = ("ATTRIBUTED_TO", "QUOTES", "DERIVED_BY")
 _STACKS = {"supports": "for", "refutes": "against", "mentions": "neutral"}
 _ARROW_KINDS: dict[EdgeType, str] = {
     "SUPPORTS": "supports",
@@ -64,6 +65,8 @@ class _Painter:
         self._snapshot, self._focus, self._view, self._links = snapshot, focus, view, links
         directions = [view.direction] if view.direction else list(Direction)
         self._graph = Unfolding(snapshot, focus.id, directions)
+        # Only through what it carries does a source, document or algorithm reach a lineage.
+        self._followed = LINEAGE if focus.type in ("claim", "evidence") else (*LINEAGE, *_CARRYING)
         self._cited: dict[str, ExplainedCitation] = {}
         # The focus claim's evidence by stance, in the order in which it is revealed.
         self._queues: dict[str, list[str]] = {}
@@ -94,7 +97,7 @@ class _Painter:
         else:
             frontier = [self._focus.id]
             for _ in range(view.depth):
-                if not (frontier := graph.show(graph.hidden(frontier, LINEAGE))):
+                if not (frontier := graph.show(graph.hidden(frontier, self._followed))):
                     break
             if view.depth and len(graph.shown) <= _OPENING_NODES:
                 self._fill(["QUOTES"], ["ATTRIBUTED_TO"])
@@ -112,7 +115,7 @@ class _Painter:
         for cited in self._shown_echoes():
             self._show_shared_origin(cited)
         self._graph.show(self._hidden(self._focus.id)[:STEP])
-        self._fill(LINEAGE, ["QUOTES"], ["ATTRIBUTED_TO"])
+        self._fill(self._followed, ["QUOTES"], ["ATTRIBUTED_TO"])
 
     def _shown_echoes(self) -> list[ExplainedCitation]:
         shown = self._graph.shown
@@ -147,7 +150,7 @@ class _Painter:
     def scene(self) -> Scene:
         flows = self._graph.flows()
         boxes = list(self._boxes())
-        arrows = list({(f.start, f.end, f.type): self._arrow(f) for f in flows}.values())
+        arrows = self._arrows(flows)
         if len(boxes) <= ROOMY:
             arrows += self._ties(flows)
         for stance, side in _STACKS.items():
@@ -187,10 +190,26 @@ class _Painter:
                 more=links.view(further) if links and hidden else None,
             )
 
-    def _arrow(self, flow: Flow) -> Arrow:
-        cited = self._cited.get(flow.via)
-        styles = ["uncounted"] if cited and not is_counted(cited) else []
-        return Arrow(flow.start, flow.end, _ARROW_KINDS.get(flow.type, "carries"), styles)
+    def _arrows(self, flows: list[Flow]) -> list[Arrow]:
+        """Only a counted citation is drawn heavy, whichever claim it is of."""
+        others = {flow.end for flow in flows if flow.type in COUNTED_EDGES}
+        others -= {self._focus.id} if self._queues else set()
+        cited = list(self._cited.values())
+        for explanation in self._snapshot.explanations(others).values():
+            cited += [*explanation.support.witness, *explanation.refutation.witness]
+        counted_ids = {each.citation.id for each in cited if is_counted(each)}
+        counted = {flow[:3] for flow in flows if flow.via in counted_ids}
+        return [
+            Arrow(
+                start,
+                end,
+                _ARROW_KINDS.get(type, "carries"),
+                ["uncounted"]
+                if type in COUNTED_EDGES and (start, end, type) not in counted
+                else [],
+            )
+            for start, end, type in dict.fromkeys(flow[:3] for flow in flows)
+        ]
 
     def _ties(self, flows: list[Flow]) -> Iterator[Arrow]:
         """Join an echo to its line where the origin that they share is not in the picture."""

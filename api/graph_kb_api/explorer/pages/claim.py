@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from starlette.responses import Response
 
-from graph_kb import ClaimFilter, Standing
+from graph_kb import ClaimFilter
 from graph_kb.results import Explanation, Provenance, RecordDetails
 from graph_kb_api.explorer.drawing.chart import history_chart
 from graph_kb_api.explorer.lines import RECORD_ORIGINS, leading_origins, lines_of, set_aside
@@ -15,7 +15,7 @@ from graph_kb_api.explorer.visit import Visit
 
 _RESTS_ON = ("DERIVED_FROM", "QUOTES", "ATTRIBUTED_TO")
 # Walking down from each origin is quadratic at worst, so only the best connected are ranked.
-_RANKED_ORIGINS = 400
+_RANKING_STEPS, _LEAST_RANKED = 1_000_000, 20
 _SUGGESTED = 3
 
 
@@ -66,16 +66,14 @@ def _with_origins(
 def _origins_to_try(
     visit: Visit, explanation: Explanation, provenance: Provenance
 ) -> list[tuple[RecordDetails, int]]:
-    """Sources and documents, each with the number of reports that rest on it, most first."""
+    """Sources and documents, each with the number of live reports that rest on it, most first."""
     import networkx
 
     if visit.without:
         explanation = visit.recorded.explain(explanation.claim.id)
         provenance = visit.recorded.provenance(explanation.claim.id)
     citations = (*explanation.support.citations, *explanation.refutation.citations)
-    reports = Counter(
-        c.citation.evidence for c in citations if c.standing is not Standing.RETRACTED
-    )
+    reports = Counter(c.citation.evidence for c in citations if c.standing.live)
     graph: networkx.DiGraph[str] = networkx.DiGraph()
     graph.add_nodes_from(provenance.nodes)
     graph.add_edges_from((e.target, e.source) for e in provenance.edges if e.type in _RESTS_ON)
@@ -87,7 +85,7 @@ def _origins_to_try(
     origins.sort(key=lambda node: -sum(1 + graph.out_degree(child) for child in graph[node.id]))
     ranked = [
         (node, resting)
-        for node in origins[:_RANKED_ORIGINS]
+        for node in origins[: max(_LEAST_RANKED, _RANKING_STEPS // len(graph))]
         if (resting := sum(reports[id] for id in networkx.descendants(graph, node.id)))
     ]
     return sorted(ranked, key=lambda pair: (-pair[1], pair[0].type != "source", pair[0].label))

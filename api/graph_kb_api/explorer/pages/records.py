@@ -47,7 +47,7 @@ def record(visit: Visit) -> Response:
     snapshot = visit.snapshot
     details = snapshot.record(visit.id)
     if details.type == "claim":
-        return visit.redirect(visit.url("/claim", id=details.id))
+        return visit.redirect(visit.url("/claim", id=details.id, done=visit.text("done")))
     relations = list(_relations(visit, details))
     named = {link.field: id for link, id in links_of(details.record)}
     related = (id for relation in relations for id in relation.cut.shown)

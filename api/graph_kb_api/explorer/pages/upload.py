@@ -43,6 +43,7 @@ def upload(visit: Visit) -> Response:
                     name.strip() for name in visit.field("sources").split(";") if name.strip()
                 ],
                 date_order=visit.field("date_order") or None,
+                dataset=visit.field("dataset").strip() or None,
                 sync=bool(visit.field("sync")),
                 confined=True,
                 dry_run=not is_commit,
