@@ -2,9 +2,10 @@
 
 import { fetchPage } from "./live.js";
 
+// Forms are read by attribute: a field named `dataset`, `id` or `action` hides that property.
 export function enableAnswers() {
   for (const form of document.querySelectorAll("form[data-answer]")) {
-    const place = document.getElementById(form.dataset.answer);
+    const place = document.getElementById(form.getAttribute("data-answer"));
     let latest;
     form.addEventListener("submit", async (event) => {
       event.preventDefault();
@@ -32,7 +33,7 @@ export function enableAnswers() {
 async function answerTo(form, body) {
   try {
     const { page, text } = await fetchPage(form.getAttribute("action"), { method: "POST", body });
-    const answer = page.getElementById(form.dataset.answer);
+    const answer = page.getElementById(form.getAttribute("data-answer"));
     if (answer) return answer.childNodes;
     return [paragraph("notice bad", (page.querySelector("[data-problem], .lede") ?? {}).textContent ?? refusal(text))];
   } catch {

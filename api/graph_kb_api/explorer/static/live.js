@@ -65,7 +65,7 @@ function remember(main) {
   return () => {
     for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
     for (const [id, scrollTop] of scrolled) document.getElementById(id)?.scrollTo(0, scrollTop);
-    const twin = held && document.getElementById(held.id);
+    const twin = held && document.getElementById(held.getAttribute("id"));
     if (!twin) return;
     scrollBy(0, twin.getBoundingClientRect().top - top);
     if (twin.contains(document.activeElement)) return;
