@@ -1,6 +1,6 @@
 """One peer's turn: write the chains in a file, then read the ancestors of a chain's tip.
 
-It runs in the peers' own environment, and prints its figures as JSON. `speed.py` calls it.
+It runs in that peer's own environment, and prints its figures as JSON. `speed.py` calls it.
 """
 
 import json

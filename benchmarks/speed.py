@@ -1,7 +1,6 @@
 """graph-kb beside its peers, and beside bare writes to Neo4j.
 
-uv venv --python 3.12 /tmp/peers && uv pip install -p /tmp/peers -r benchmarks/peers.txt
-uv run python -m benchmarks.speed --peers /tmp/peers/bin/python
+uv run python -m benchmarks.speed [--neo4j URL]
 """
 
 import argparse
@@ -17,22 +16,27 @@ from benchmarks import workloads
 from benchmarks.timing import timed
 
 RECORDS = 20_000
+# Their dependencies conflict, so uv installs each apart.
+PEERS = {
+    "semantica": "semantica==0.7.0",
+    "aiida": "aiida-core==2.9.4",
+    "rootmemory": "rootmemory==0.1.0",
+}
+ISOLATED = ["uv", "run", "--quiet", "--isolated", "--no-project", "--python", "3.12", "--with"]
 
 
-def turn(python, name, file):
-    command = [python, "-m", "benchmarks.peers", name, file]
+def turn(name, file):
+    python = [*ISOLATED, PEERS[name], "python"] if name in PEERS else [sys.executable]
+    command = [*python, "-m", "benchmarks.peers", name, file]
     figures = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     if figures["found"] != 999:
         raise SystemExit(f"{name} found {figures['found']} ancestors, not 999")
     return figures
 
 
-def beside_peers(file, peers):
-    entrants = dict.fromkeys(["graph_kb", "graph_kb_records", "floor"], (sys.executable, 5))
-    if peers:
-        entrants |= {"semantica": (peers, 3), "aiida": (peers, 1), "rootmemory": (peers, 1)}
-    for name, (python, runs) in entrants.items():
-        turns = [turn(python, name, file) for _ in range(runs)]
+def beside_peers(file):
+    for name in ("graph_kb", "graph_kb_records", "floor", *PEERS):
+        turns = [turn(name, file) for _ in range(3 if name in PEERS else 7)]
         rate, read = (statistics.median(t[key] for t in turns) for key in ("per_second", "read_ms"))
         print(f"{name}: {rate:,.0f} records a second; 999 ancestors in {read:,.1f} ms", flush=True)
 
@@ -87,7 +91,6 @@ def prefixed(file, prefix):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--peers", help="the Python of the peers' environment")
     parser.add_argument("--neo4j", help="the URL of an empty database; measures only that")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
@@ -95,4 +98,4 @@ if __name__ == "__main__":
         if options.neo4j:
             beside_bare_neo4j(chains, options.neo4j)
         else:
-            beside_peers(chains, options.peers)
+            beside_peers(chains)

@@ -1,16 +1,14 @@
 """The questions that a knowledge base, or a snapshot of one, answers."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Iterable, Mapping
+from itertools import islice
+from operator import methodcaller
 from typing import TYPE_CHECKING, TypeVar
 
 from graph_kb.analysis.claims import AssessedClaim, read_claims, with_records
-from graph_kb.analysis.clusters import (
-    DEFAULT_LINKS,
-    Cluster,
-    ClusterLink,
-    ClusterOrder,
-    contested_clusters,
-)
+from graph_kb.analysis.cluster_index import as_read_at, cluster_index
+from graph_kb.analysis.clusters import DEFAULT_LINKS, Cluster, ClusterLink, ClusterOrder
 from graph_kb.analysis.details import RecordDetails, read_details
 from graph_kb.analysis.explanation import Explanation, explain
 from graph_kb.analysis.history import Event, changes_after, histories
@@ -165,19 +163,31 @@ class Reads(Reader):
         self,
         link_by: Collection[ClusterLink] = DEFAULT_LINKS,
         *,
+        of: str | Iterable[str] | None = None,
         min_size: int = 1,
         min_independent: int = 0,
         order: ClusterOrder = ClusterOrder.SIZE,
+        after: tuple[int, str] | None = None,
+        limit: int | None = None,
     ) -> list[Cluster]:
-        """Contested claims, grouped. `min_independent` applies to each side of a cluster."""
-        links = frozenset(map(ClusterLink, link_by))
+        """Contested claims, grouped: all clusters, or those `of` some claims.
+
+        `min_independent` applies to each side. `after` is the `position` of a page's last cluster.
+        """
+        moment, position = self._moment(), methodcaller("position", ClusterOrder(order))
+        index = cluster_index(moment, frozenset(map(ClusterLink, link_by)))
+        ranked = (
+            index.ranked(ClusterOrder(order))
+            if of is None
+            else sorted(index.holding(id_list(of)), key=position)
+        )
         kept = (
-            cluster
-            for cluster in contested_clusters(self._moment(), links)
+            as_read_at(moment, cluster)
+            for cluster in ranked[bisect_right(ranked, after, key=position) if after else 0 :]
             if cluster.size >= min_size
             and min(cluster.support.independent, cluster.refutation.independent) >= min_independent
         )
-        return sorted(kept, key=lambda cluster: cluster.position(order))
+        return list(islice(kept, _bounded(limit)))
 
     def history(self, id: str) -> list[Event]:
         """Each revision that changed a claim or acted on it, oldest first."""

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from typing import cast
-from weakref import WeakKeyDictionary
+from typing import NamedTuple, cast
 
 from graph_kb.analysis.claims import AssessedClaim, with_records
 from graph_kb.analysis.details import label_of
@@ -19,8 +18,6 @@ from graph_kb.model.actions import Contradiction
 from graph_kb.model.selection import ClaimFilter
 from graph_kb.model.verdict import Counts
 from graph_kb.moment import Moment
-from graph_kb.store.overlay import Overlay
-from graph_kb.store.protocol import Store
 
 ANCHORS_LISTED = 5
 
@@ -78,29 +75,22 @@ class Cluster:
         return -measures[order], self.id
 
 
-# The last answer for each open store, so that paging through it costs one computation.
-_latest: WeakKeyDictionary[Store, tuple[object, list[Cluster]]] = WeakKeyDictionary()
+class Tied(NamedTuple):
+    """`keys` are the cluster's claims, and the bases through which another claim would join."""
 
-
-def contested_clusters(moment: Moment, links: frozenset[ClusterLink]) -> list[Cluster]:
-    """Contested claims never go stale, so the clock has no bearing on the answer."""
-    store, view = moment.store, moment.view
-    if isinstance(view, Overlay):
-        return _find_clusters(moment, links)
-    # The head is part of the key because a redaction changes how earlier revisions read.
-    key = (store.log.head(), view.revision, links)
-    known, clusters = _latest.get(store, (None, []))
-    if known != key:
-        clusters = _find_clusters(moment, links)
-        _latest[store] = key, clusters
-    return clusters
+    cluster: Cluster
+    keys: Sequence[object]
 
 
 @collector_paused()
-def _find_clusters(moment: Moment, links: Collection[ClusterLink]) -> list[Cluster]:
+def find_clusters(
+    moment: Moment, links: Collection[ClusterLink], among: Collection[str] | None = None
+) -> list[Tied]:
+    verdicts = moment.view.find_claims(ClaimFilter(ids=among, contested=True), moment.now)
+    if not verdicts:
+        return []
     import networkx
 
-    verdicts = moment.view.find_claims(ClaimFilter(contested=True), moment.now)
     judge = Judge(facts_of_claims(moment.view, verdicts, moment.policy))
     claims = with_records(moment, verdicts, judge.facts)
     assessments = {id: judge.assess(id) for id in claims}
@@ -109,7 +99,11 @@ def _find_clusters(moment: Moment, links: Collection[ClusterLink]) -> list[Clust
     graph.add_edges_from(_ties(judge, assessments, links))
     components = networkx.connected_components(graph)
     groups = (sorted(claims.keys() & component) for component in components)
-    return [_cluster(judge, [claims[id] for id in group], assessments) for group in groups if group]
+    return [
+        _cluster(judge, [claims[id] for id in group], assessments, links)
+        for group in groups
+        if group
+    ]
 
 
 def _live(assessment: Assessment) -> set[str]:
@@ -151,7 +145,12 @@ def _contradictions(assessment: Assessment) -> list[Contradiction]:
     return [cast(Contradiction, entry.record) for entry in assessment.workflow.contradictions]
 
 
-def _cluster(judge: Judge, claims: list[AssessedClaim], by_id: dict[str, Assessment]) -> Cluster:
+def _cluster(
+    judge: Judge,
+    claims: list[AssessedClaim],
+    by_id: dict[str, Assessment],
+    links: Collection[ClusterLink],
+) -> Tied:
     assessments = [by_id[claim.id] for claim in claims]
     cited: dict[str, int] = defaultdict(int)
     for number, assessment in enumerate(assessments):
@@ -174,7 +173,7 @@ def _cluster(judge: Judge, claims: list[AssessedClaim], by_id: dict[str, Assessm
     found = {
         c.id: c for a in assessments for c in _contradictions(a) if inside.issuperset(c.claims)
     }
-    return Cluster(
+    cluster = Cluster(
         id=claims[0].id,
         claims=claims,
         support=_across(judge, [assessment.support for assessment in assessments]),
@@ -184,6 +183,7 @@ def _cluster(judge: Judge, claims: list[AssessedClaim], by_id: dict[str, Assessm
         documents=anchors(ClusterLink.DOCUMENT),
         sources=anchors(ClusterLink.SOURCE),
     )
+    return Tied(cluster, [*inside, *((link, base) for link in links for base in resting[link])])
 
 
 def _across(judge: Judge, tallies: list[Tally]) -> Counts:

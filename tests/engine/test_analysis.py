@@ -117,6 +117,11 @@ def test_clusters_join_by_what_is_asked(kb):
     add(kb, cite("no", "z", "refutes"))
     assert kb.clusters(order=ClusterOrder.CONFLICT)[0].id == "z"
     assert [cluster.id for cluster in kb.clusters(min_independent=1)] == ["z"]
+    assert [cluster.id for cluster in kb.clusters(of=["z", "x", "unknown"])] == ["w", "z"]
+    (following,) = kb.clusters(after=pair.position(ClusterOrder.SIZE), limit=1)
+    assert following.id == "y"
+    add(kb, cite("echo", "z"))
+    assert groups(ClusterLink.EVIDENCE) == ["wxz", "y"]
 
 
 def test_impact_lists_documents_that_only_cite(kb):

@@ -6,6 +6,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from graph_kb import KnowledgeBase
+from graph_kb.results import ClusterLink
 from graph_kb.writing.plan import assess_claims
 from tests.engine.worlds import CLAIMS, PEOPLE, ids_of, some, worlds, write_randomly
 from tests.samples import Clock, action, add, cite, evidence, sources
@@ -185,3 +186,28 @@ def test_as_of_equals_a_store_built_from_the_first_revisions(records, data):
             add(replay, batch)
             assert everything(kb.at(number)) == everything(replay.at())
             assert kb.at(replay_clock.now).revision == number
+
+
+@settings(max_examples=60)
+@given(worlds(), st.data())
+def test_clusters_kept_between_reads_equal_fresh_ones(records, data):
+    clock = Clock()
+    with KnowledgeBase(clock=clock) as kb:
+        links = data.draw(some(list(ClusterLink), 4))
+
+        def check():
+            past = data.draw(st.integers(1, kb.revision))
+            for revision in data.draw(some([kb.revision, past], 2)):
+                with KnowledgeBase(kb.location) as fresh:
+                    assert kb.at(revision).clusters(links) == fresh.at(revision).clusters(links)
+
+        citations = [record for record in records if record["type"] == "citation"]
+        add(kb, [record for record in records if record not in citations])
+        add(kb, [action("challenge", claim=id) for id in data.draw(some(CLAIMS, 3, 2))])
+        for citation in citations:
+            add(kb, citation)
+            check()
+        for _ in write_randomly(data.draw, kb, clock, 8):
+            check()
+        kb.redact(data.draw(st.sampled_from(kb.ids("claim", "source", "evidence"))), "Private.")
+        check()

@@ -1,6 +1,7 @@
 """Root fields that answer an analyst's questions."""
 
 from datetime import datetime
+from functools import partial
 from typing import cast
 
 import strawberry
@@ -18,7 +19,15 @@ from graph_kb_api.graphql.context import AsOf, Info, When
 from graph_kb_api.graphql.evidence import Lineage, lineage_of
 from graph_kb_api.graphql.fields import After, First, field, read
 from graph_kb_api.graphql.nodes import Node
-from graph_kb_api.graphql.paging import Connection, Key, each, page, page_of_ids
+from graph_kb_api.graphql.paging import (
+    Connection,
+    Key,
+    each,
+    fetched_page,
+    page,
+    page_of_ids,
+    read_cursor,
+)
 from graph_kb_api.graphql.scope import Scope
 
 
@@ -155,13 +164,22 @@ class AnalysisQuery:
         as_of: When = None,
     ) -> Connection[Cluster]:
         scope = info.context.scope(as_of)
-        found = scope.snapshot.clusters(
+        find = partial(
+            scope.snapshot.clusters,
             *([] if link_by is None else [link_by]),
             min_size=min_size or 1,
             min_independent=min_independent or 0,
+            order=order_by,
         )
-        build = each(lambda cluster: Cluster(scope=scope, found=cluster))
-        return page(found, lambda cluster: cluster.position(order_by), build, first, after)
+        last = None if after is None else read_cursor(after, int, str)
+        return fetched_page(
+            lambda limit: find(after=last, limit=limit),
+            lambda: len(find()),
+            lambda cluster: cluster.position(order_by),
+            each(lambda cluster: Cluster(scope=scope, found=cluster)),
+            first,
+            after,
+        )
 
     @field("What retracting these records would do. Writes nothing.")
     def impact(self, info: Info, ids: list[strawberry.ID], as_of: When = None) -> Impact:

@@ -100,7 +100,7 @@ class Claim(Node):
 
         if not self.verdict.contested:
             return None
-        found = (await self.scope.loader(_clusters_by_claim).load(None)).get(self.verdict.id)
+        found = await self.scope.loader(_clusters_by_claim).load(self.verdict.id)
         return Cluster(scope=self.scope, found=found) if found else None
 
     @field("Each revision that changed it or acted on it, oldest first.")
@@ -114,6 +114,5 @@ class Claim(Node):
         return page(events, lambda event: (event.revision.number,), build, first, after)
 
 
-def _clusters_by_claim(snapshot: Snapshot, _: list[None]) -> dict[None, dict[str, results.Cluster]]:
-    """All clusters are found at once, so they load under one key."""
-    return {None: {claim.id: found for found in snapshot.clusters() for claim in found.claims}}
+def _clusters_by_claim(snapshot: Snapshot, claims: list[str]) -> dict[str, results.Cluster]:
+    return {claim.id: found for found in snapshot.clusters(of=claims) for claim in found.claims}

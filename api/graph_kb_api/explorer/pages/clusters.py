@@ -47,9 +47,8 @@ def _most_claims(visit: Visit) -> int:
 def _find(visit: Visit) -> Cluster:
     """Any member names its cluster, so an address outlives changes to the group."""
     id = visit.snapshot.claim(visit.id).id
-    for found in visit.snapshot.clusters(_links(visit)):
-        if any(claim.id == id for claim in found.claims):
-            return found
+    if found := visit.snapshot.clusters(_links(visit), of=id):
+        return found[0]
     raise InputError(
         f"{id!r} is not contested here, so it is in no cluster. Open the claim itself."
     )
