@@ -8,6 +8,7 @@ import json
 import os
 import random
 import socket
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -16,7 +17,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from benchmarks import workloads
-from benchmarks.timing import median_seconds
+from benchmarks.timing import median_seconds, timed
 from graph_kb import KnowledgeBase
 
 COMMAND = [sys.executable, "-c", "from graph_kb_api.cli import main; main()"]
@@ -36,13 +37,20 @@ def import_in_own_process(file, db):
 
 def small_operations(db, topics):
     rng = random.Random(1)
-    claims = [f"c{rng.randrange(topics)}" for _ in range(200)]
+    claims = [f"c{rng.randrange(topics)}" for _ in range(400)]
     with KnowledgeBase(db) as kb:
 
         def write(number):
             new = f"new{number}"
             made = workloads.evidence(new, sources=["s0.0"])
             kb.add([made, workloads.citation(new, claims[number])])
+
+        def clusters(_):
+            return kb.clusters(limit=50)
+
+        def clusters_after_write(number):
+            write(number)
+            return timed(clusters, number)[0]
 
         return {
             "one small write": median_seconds(write, range(200)),
@@ -51,8 +59,11 @@ def small_operations(db, topics):
             "a page of 50 claims": median_seconds(
                 lambda id: kb.claims(after=(0, id), limit=50), claims
             ),
-            "all clusters, first after a write": median_seconds(lambda _: kb.clusters(), [1]),
-            "all clusters, again": median_seconds(lambda _: kb.clusters(), range(9)),
+            "a page of 50 clusters, first in the process": timed(clusters, 0)[0],
+            "a page of 50 clusters": median_seconds(clusters, range(200)),
+            "a page of 50 clusters, after a write": statistics.median(
+                map(clusters_after_write, range(200, 400))
+            ),
         }
 
 

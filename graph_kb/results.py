@@ -1,5 +1,6 @@
 """The types that reads and writes return."""
 
+from graph_kb.administration import TokenInfo
 from graph_kb.analysis.claims import AssessedClaim
 from graph_kb.analysis.clusters import Anchor, Cluster, ClusterLink, ClusterOrder
 from graph_kb.analysis.details import QuoteCheck, RecordDetails
@@ -65,6 +66,7 @@ __all__ = [
     "SuggestionKind",
     "Task",
     "TaskKind",
+    "TokenInfo",
     "Trace",
     "TraceLabel",
     "TracedSentence",

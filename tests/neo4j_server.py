@@ -16,6 +16,15 @@ __all__ = ["cypher", "neo4j_location", "neo4j_server"]
 MARKER = "KBTestRun"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """There is one database, so one worker runs every test that uses it."""
+    for item in items:
+        parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+        if "neo4j_server" in item.fixturenames or "neo4j" in parameters:
+            item.add_marker(pytest.mark.xdist_group("neo4j"))
+
+
 def _unavailable(reason):
     message = f'{reason} Start a server with: eval "$(.ci/neo4j start)"'
     if os.environ.get("GRAPH_KB_REQUIRE_NEO4J") == "1":
@@ -68,8 +77,9 @@ def neo4j_server():
 
 
 @pytest.fixture
-def neo4j_location(neo4j_server):
+def neo4j_location(neo4j_server, request):
     """The URL of an empty database. The login is in the environment."""
+    assert request.node.get_closest_marker("xdist_group"), "another worker may hold the database"
     url, driver = neo4j_server
     empty(driver, keep=MARKER)
     return url

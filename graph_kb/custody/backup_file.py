@@ -1,7 +1,7 @@
 """The backup format: canonical JSON Lines, with each revision's header before its records."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, BinaryIO
 
 import jiter
 
@@ -39,11 +39,12 @@ def closing_line(head: Revision | None) -> bytes:
 class BackupReader:
     """Gives each revision only once it is checked. Every line must be as it would be written."""
 
-    def __init__(self, lines: Iterable[bytes], name: str) -> None:
-        self._lines = iter(lines)
+    def __init__(self, file: BinaryIO, name: str) -> None:
+        self._lines = iter(file)
         self._name = name
         self._number = 1
-        self._line = next(self._lines, b"")
+        # Some other file may be one huge line.
+        self._line = file.readline(len(OPENING))
         if self._line == OPENING:
             return
         if self._line.startswith(OPENING.partition(b",")[0]):

@@ -59,8 +59,8 @@ class Batch:
         shelf.take(drafts.works)
         citer = Citer(fitting, people, shelf)
         cited = {name: citer.cite(name, rows) for name, rows in drafts.datasets.items()}
-        self._documents = shelf.write()
-        citer.write()
+        self._documents = shelf.finish()
+        citer.finish()
         # Half-read rows would show as gone, and bury the errors that matter.
         is_sound = all(finding.severity != "error" for finding in drafts.findings)
         self._datasets = [

@@ -132,7 +132,7 @@ class Citer:
         }
         self._evidence.setdefault(cited.evidence, (row.place, cited, fields))
 
-    def write(self) -> None:
+    def finish(self) -> None:
         stored = self._fitting.view.entries(self._evidence)
         for id, (place, cited, fields) in self._evidence.items():
             if id in stored:

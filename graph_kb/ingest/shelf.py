@@ -170,7 +170,7 @@ class Shelf:
         same_speakers = speakers == [set(unit.sources) for unit in stored.units if unit.sources]
         return stored.text == work.text and same_speakers
 
-    def write(self) -> list[ImportedDocument]:
+    def finish(self) -> list[ImportedDocument]:
         stored = [card for card in self._touched if card.writer]
         entries = self._fitting.view.entries([id for card in stored for id in card.versions[-1:]])
         for card in self._touched:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from graph_kb_api.demo import load_sample
 from tests.api.support import codes, listening
 
-EXAMPLES_EACH = int(os.environ.get("GRAPH_KB_FUZZ_EXAMPLES", "3"))
+EXAMPLES_EACH = int(os.environ.get("GRAPH_KB_FUZZ", "3"))
 
 
 def test_no_generated_operation_meets_an_internal_error(kb):

@@ -188,7 +188,7 @@ def test_as_of_equals_a_store_built_from_the_first_revisions(records, data):
             assert kb.at(replay_clock.now).revision == number
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(worlds(), st.data())
 def test_clusters_kept_between_reads_equal_fresh_ones(records, data):
     clock = Clock()

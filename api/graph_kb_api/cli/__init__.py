@@ -1,27 +1,55 @@
 """The command line. It imports the engine only once a command runs, so that `--help` is quick."""
 
-import importlib
 import io
-import pkgutil
 import sys
+from typing import Annotated
 
 import typer
 
-from graph_kb_api.cli import commands
+from graph_kb_api.cli.commands import (
+    analysis,
+    checks,
+    curation,
+    custody,
+    demo,
+    files,
+    grounding,
+    policy,
+    reading,
+    server,
+)
 from graph_kb_api.cli.output import report_failure
+
+# In the order of `--help`.
+_GROUPS = (demo, files, reading, analysis, curation, policy, grounding, checks, server, custody)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"graph-kb {version('graph-kb')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Count the independent lines of evidence behind a claim, and see why."""
 
 
 def build_app() -> typer.Typer:
-    """Each module in `commands` adds the commands of its `app`."""
     app = typer.Typer(
-        help="Count the independent lines of evidence behind a claim, and see why.",
+        callback=_options,
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for module in pkgutil.iter_modules(commands.__path__):
-        app.add_typer(importlib.import_module(f"{commands.__name__}.{module.name}").app)
+    for group in _GROUPS:
+        app.add_typer(group.app)
     return app
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -97,8 +98,14 @@ def _scrub(connection: sqlite3.Connection, pending: int) -> None:
 
 def _empty_wal(connection: sqlite3.Connection, wait_ms: int) -> bool:
     (usual,) = connection.execute("PRAGMA busy_timeout").fetchone()
+    deadline = time.monotonic() + wait_ms / 1000
     connection.execute(f"PRAGMA busy_timeout = {wait_ms}")
     try:
-        return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        # SQLite waits for readers, but gives up at once while another process checkpoints.
+        while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.01)
+        return True
     finally:
         connection.execute(f"PRAGMA busy_timeout = {usual}")

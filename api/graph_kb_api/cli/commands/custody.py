@@ -14,10 +14,11 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+_PANEL = "Keep safe"
 _SHOWN_IDS = 20
 
 
-@app.command()
+@app.command(rich_help_panel=_PANEL)
 def verify(
     db: Db = DEFAULT_DB,
     head: Annotated[
@@ -48,7 +49,7 @@ def verify(
     out.print(f"Head: {result.head}", soft_wrap=True)
 
 
-@app.command()
+@app.command(rich_help_panel=_PANEL)
 def backup(
     file: Annotated[Path, typer.Argument(help="A file that does not exist yet.")],
     db: Db = DEFAULT_DB,
@@ -60,7 +61,7 @@ def backup(
     _print_backup("Backed up", written, as_json)
 
 
-@app.command()
+@app.command(rich_help_panel=_PANEL)
 def restore(
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A backup.")],
     db: Db = DEFAULT_DB,
@@ -80,7 +81,7 @@ def _print_backup(done: str, backup: "Backup", as_json: bool) -> None:
     console().print(f"Head: {backup.head}", soft_wrap=True)
 
 
-@app.command()
+@app.command(rich_help_panel=_PANEL)
 def redact(
     ids: Annotated[list[str], typer.Argument(help="The records to erase.")],
     reason: Reason,

@@ -22,7 +22,10 @@ export function enableAnswers() {
         latest = undefined;
         place.replaceChildren();
       });
-      form.addEventListener("change", () => files.files.length && form.requestSubmit());
+      const preview = () => files.files.length && form.requestSubmit();
+      form.addEventListener("change", preview);
+      // Files may have been chosen while this module was still loading.
+      preview();
     }
     form.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
