@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 from benchmarks import workloads
@@ -22,7 +23,7 @@ from graph_kb import KnowledgeBase
 
 COMMAND = [sys.executable, "-c", "from graph_kb_api.cli import main; main()"]
 WITNESS = """query ($id: ID!) { claim(id: $id) { status epistemicState coherence
-    support { independentCount citations { nodes { standing evidence { id } } } } } }"""
+    support { independentCount citations(standing: [COUNTED]) { nodes { evidence { id } } } } } }"""
 
 
 def import_in_own_process(file, db):
@@ -88,10 +89,13 @@ def over_http(db, topics):
                     client.connect()
                     break
                 time.sleep(0.1)
-            bare = median_seconds(lambda _: ask("{ revision }"), range(300))
-            full = median_seconds(lambda n: ask(WITNESS, id=f"c{n % topics}"), range(300))
+            rounds = [
+                (timed(ask, "{ revision }")[0], timed(partial(ask, WITNESS, id=f"c{n}"))[0])
+                for n in range(min(topics, 500))
+            ]
         finally:
             server.terminate()
+    bare, full = map(statistics.median, zip(*rounds, strict=True))
     print(f"HTTP: {{ revision }} {bare * 1000:.2f} ms, claim and witness {full * 1000:.2f} ms")
 
 

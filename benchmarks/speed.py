@@ -10,6 +10,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 
 from benchmarks import workloads
@@ -22,6 +23,9 @@ PEERS = {
     "aiida": "aiida-core==2.9.4",
     "rootmemory": "rootmemory==0.1.0",
 }
+QUICK = ["graph_kb", "graph_kb_records", "floor", "semantica"]
+# One turn of each takes minutes.
+SLOW = ["aiida", "rootmemory"]
 ISOLATED = ["uv", "run", "--quiet", "--isolated", "--no-project", "--python", "3.12", "--with"]
 
 
@@ -35,8 +39,11 @@ def turn(name, file):
 
 
 def beside_peers(file):
-    for name in ("graph_kb", "graph_kb_records", "floor", *PEERS):
-        turns = [turn(name, file) for _ in range(3 if name in PEERS else 7)]
+    """Turns alternate, so that a busy moment does not fall on one of them alone."""
+    figures = defaultdict(list)
+    for name in [*QUICK * 7, *SLOW]:
+        figures[name].append(turn(name, file))
+    for name, turns in figures.items():
         rate, read = (statistics.median(t[key] for t in turns) for key in ("per_second", "read_ms"))
         print(f"{name}: {rate:,.0f} records a second; 999 ancestors in {read:,.1f} ms", flush=True)
 

@@ -22,7 +22,7 @@ def store_writes(source):
         if (
             isinstance(node, ast.Call)
             and getattr(node.func, "attr", "") == "write"
-            and not node.args
+            and not (node.args or node.keywords)
         ):
             yield node.lineno
 

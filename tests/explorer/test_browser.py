@@ -25,12 +25,18 @@ def serious_findings(page, **options):
     ]
 
 
+def follow(page, link):
+    """Keys and ticks do more once the next page's modules have run."""
+    with page.expect_navigation():
+        page.get_by_role("link", name=link).click()
+
+
 def test_search_open_expand_try_a_what_if_and_challenge(open_page, sample):
     page = open_page("/")
     page.get_by_role("searchbox").fill("methane")
     page.keyboard.press("Enter")
     expect(page.locator(".rows > li")).to_have_count(1)
-    page.get_by_role("link", name="Seaweed feed halves methane").click()
+    follow(page, "Seaweed feed halves methane")
     sentence = page.locator(".sentence")
     expect(sentence).to_have_text("10 reports, 1 independent line for; none against")
 
@@ -123,7 +129,7 @@ def test_sign_in_upload_a_sheet_and_query_it(open_page, sample, tmp_path):
     commit.click()
     expect(page.get_by_role("link", name="Tea wakes you.")).to_be_visible()
 
-    page.get_by_role("link", name="Console").click()
+    follow(page, "Console")
     page.get_by_label("Query").fill("{ revision }")
     page.keyboard.press("Control+Enter")
     expect(page.locator(".answer")).to_contain_text(f'"revision": {revision + 1}')

@@ -79,9 +79,13 @@ def _apply(database: Database, statement: str) -> None:
 
 def violations(query: Query, ids: Collection[str] | None = None) -> Iterator[Finding]:
     """Run the integrity queries on some records, or on all."""
-    for code, statement in statements("integrity").items():
-        if ids is not None:
-            statement = statement.replace(_ALL_RECORDS, f"{EACH_RECORD} WITH n", 1)
-        for chunk in [[]] if ids is None else chunks(ids, 20_000):
-            for id, problem in query(f"{statement} LIMIT {MAX_FINDINGS}", {"ids": chunk}):
-                yield Finding(code, f"{problem}.", str(id))
+    start = _ALL_RECORDS if ids is None else EACH_RECORD
+    # As one statement, they look each record up once.
+    checks = " UNION ALL ".join(
+        f"CALL (n) {{{check.removeprefix(_ALL_RECORDS)}}} RETURN '{code}' AS code, id, problem"
+        for code, check in statements("integrity").items()
+    )
+    statement = f"{start} CALL (n) {{{checks}}} RETURN code, id, problem LIMIT {MAX_FINDINGS}"
+    for chunk in [[]] if ids is None else chunks(ids, 20_000):
+        for code, id, problem in query(statement, {"ids": chunk}):
+            yield Finding(code, f"{problem}.", str(id))
