@@ -1,0 +1,101 @@
+"""What a release stored opens, whole, in every later one.
+
+Each `format-N` folder holds one invented log three ways (a SQLite file, a backup, and the nodes and
+edges of a Neo4j database), with the answers that its release gave. Never regenerate one.
+"""
+
+import gzip
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+from graph_kb import KnowledgeBase
+from graph_kb.model.records import RECORD_CLASSES, to_fields
+from tests.samples import add, cite, claim, evidence, sources
+
+FORMATS = sorted(Path(__file__).parent.glob("format-*"))
+SHEET = "claim,stance,source,text\nThe tide is late.,supports,Gauge 1,Nine minutes late\n"
+SECRET = "an-invented-secret-that-guards-nothing"
+
+
+def opened(location):
+    return KnowledgeBase(location, clock=lambda: datetime(2025, 3, 1, tzinfo=UTC))
+
+
+def answers(kb):
+    def verdicts(snapshot):
+        return {
+            c.id: [
+                *(c.status, c.epistemic_state, c.coherence),
+                *(c.support.citations, c.support.independent, c.refutation.independent),
+            ]
+            for c in snapshot.claims()
+        }
+
+    details = kb.records(kb.ids(*RECORD_CLASSES))
+    return {
+        "head": kb.revisions([kb.revision])[kb.revision].hash,
+        "records": {id: to_fields(each.record) for id, each in details.items()},
+        "verdicts": [verdicts(kb.at(number)) for number in range(1, kb.revision + 1)],
+        "found": sorted(hit.id for hit in kb.search("piers")),
+    }
+
+
+def check(kb, folder, tmp_path):
+    expected = json.loads((folder / "answers.json").read_text(encoding="utf-8"))
+    assert answers(kb) == expected
+    assert kb.verify(expected["head"]).sound
+
+    # Later writes rely on what was stored: the data set's rows, and the index of contradictions.
+    (tmp_path / "tides.csv").write_text(SHEET)
+    assert kb.import_files(tmp_path / "tides.csv").inserted == 0
+    add(kb, sources("later"), evidence("new", "later"), cite("new", "sinking"))
+    add(kb, claim("denial", "The harbour wall is not leaking."))
+    assert kb.claim("leaking").epistemic_state == "disputed"
+    assert kb.verify(expected["head"]).sound
+
+
+@pytest.fixture(params=FORMATS, ids=lambda folder: folder.name)
+def folder(request):
+    return request.param
+
+
+def test_the_first_format_has_its_fixture():
+    assert FORMATS[0].name == "format-1"
+
+
+def test_a_sqlite_file_opens(folder, tmp_path):
+    (tmp_path / "old.db").write_bytes(gzip.decompress((folder / "store.db.gz").read_bytes()))
+    with opened(tmp_path / "old.db") as kb:
+        assert kb.authenticate(SECRET).actor.name == "importer"
+        check(kb, folder, tmp_path)
+
+
+def test_a_backup_restores(folder, location, tmp_path):
+    with opened(location) as kb:
+        kb.restore(folder / "backup.jsonl")
+        check(kb, folder, tmp_path)
+
+
+def test_a_neo4j_database_opens(folder, neo4j_location, cypher, tmp_path):
+    def with_bytes(value):
+        return bytes.fromhex(value["hex"]) if value.keys() == {"hex"} else value
+
+    graph = json.loads(
+        gzip.decompress((folder / "neo4j.json.gz").read_bytes()), object_hook=with_bytes
+    )
+    # The constraints and indexes, without the head node that comes with them.
+    opened(neo4j_location).close()
+    cypher("MATCH (head:KBHead) DELETE head")
+    cypher(
+        """UNWIND $nodes AS node CREATE (n:$(node.labels)) SET n = node.properties
+        WITH collect(n) AS made UNWIND $edges AS edge
+        WITH edge, made[edge.start] AS start, made[edge.end] AS end
+        CREATE (start)-[e:$(edge.type)]->(end) SET e = edge.properties""",
+        **graph,
+    )
+    with opened(neo4j_location) as kb:
+        assert kb.authenticate(SECRET).actor.name == "importer"
+        check(kb, folder, tmp_path)
