@@ -65,7 +65,12 @@ def lenient_date(*parts: object) -> datetime | None:
     years = [at for at, word in enumerate(words) if re.fullmatch(r"[12]\d{3}", word)]
     if not years:
         return None
-    year, rest = int(words[years[0]]), words[years[0] + 1 :]
+    year, before, rest = int(words[years[0]]), words[: years[0]], words[years[0] + 1 :]
+    numbers = list(filter(str.isdecimal, before))
+    if named := next(filter(month_named, before), None):
+        rest = [named, *numbers]
+    elif numbers:
+        rest = []  # Either may be the month, and what follows the year is a time.
     month, day = (int(w[:4]) if w.isdecimal() else month_named(w) or 0 for w in [*rest, "", ""][:2])
     if not 1 <= month <= 12:
         month = day = 1

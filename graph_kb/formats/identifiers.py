@@ -78,11 +78,13 @@ def _unwrapped(text: str) -> str:
 def _tidied(text: str) -> str | None:
     try:
         parts = urlsplit("https://" + text if text.lower().startswith("www.") else text)
+        host = re.sub(r":(80|443)$", "", parts.netloc.rpartition("@")[2].lower())
+        # A login can make a broken or missing host look whole.
+        has_host = bool(urlsplit("//" + host).hostname)
     except ValueError:
         return None
-    if parts.scheme not in ("http", "https") or not parts.netloc or " " in parts.netloc:
+    if parts.scheme not in ("http", "https") or not has_host or " " in parts.netloc:
         return None
-    host = re.sub(r":(80|443)$", "", parts.netloc.rpartition("@")[2].lower())
     kept = [p for p in parts.query.split("&") if p and not _TRACKING.fullmatch(p.split("=")[0])]
     query = "?" + "&".join(sorted(kept)) if kept else ""
     route = "#" + parts.fragment if parts.fragment.startswith(("/", "!")) else ""

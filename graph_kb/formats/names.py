@@ -57,7 +57,7 @@ def author_named(name: str, id: str | None = None) -> Author | None:
         return Author(name, "organization", id)
     parts = [part.strip() for part in name.split(",") if part.strip()]
     suffixes = [part for part in parts[1:] if _SUFFIX.fullmatch(part)]
-    family, *given = (part for part in parts if part not in suffixes)
+    family, *given = parts[0], *(part for part in parts[1:] if part not in suffixes)
     if len(given) > 1:
         return Author(name, "person", id)
     return Author(" ".join([*given, family, *suffixes]), "person", id or identity_in(name))

@@ -23,6 +23,7 @@ from graph_kb.formats.names import authors_in
         ("Fox, Gray and Hale", "Fox|Gray|Hale"),
         ("van der Fox, Ada", "Ada van der Fox"),
         ("Bo Gray, Jr.", "Bo Gray Jr."),
+        ("II, II", "II II"),
         ("Food and Drink Administration", "Food and Drink Administration"),
         ("Ada Fox and Example Health Organization", "Ada Fox|Example Health Organization"),
         ("Ada Fox <ada@example.org>", "Ada Fox"),
@@ -96,3 +97,23 @@ def test_no_cell_crashes_a_reader(cell):
 def test_an_archive_wrapper_behind_a_port_is_removed():
     wrapped = "https://web.archive.org:443/web/2020/http://a.example/x"
     assert normal_url(wrapped) == "http://a.example/x"
+
+
+@pytest.mark.parametrize("text", ["http://[::1]@a]", "http://ada@", "https://:443/x"])
+def test_an_address_needs_a_host(text):
+    assert (normal_url(text), normal_doi(text)) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("2020/03/15/", "2020-03-15"),
+        ("15 March 2020", "2020-03-15"),
+        ("March 15th, 2020 10:11", "2020-03-15"),
+        ("Mar. 2020", "2020-03-01"),
+        ("Spring 2020", "2020-01-01"),
+        ("4/3/2020 10:11", "2020-01-01"),
+    ],
+)
+def test_a_publications_date_keeps_what_is_certain(text, day):
+    assert lenient_date(text).date().isoformat() == day
