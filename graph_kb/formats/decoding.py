@@ -43,6 +43,16 @@ def wide_encoding(head: bytes) -> str | None:
     return None
 
 
+def _meant_by(label: str | None) -> str | None:
+    """The encoding that a page's or an email's label stands for, if it says more than a guess."""
+    try:
+        name = codecs.lookup(label or "ascii").name
+    except (LookupError, ValueError):
+        return None
+    # Browsers read Latin-1 as Windows-1252, and so texts that declare it are written in that.
+    return {"iso8859-1": "cp1252", "ascii": None, "utf-8": None}.get(name, name)
+
+
 def storable(text: str) -> str:
     """With one kind of line end, and none of the characters that a store cannot hold."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
@@ -84,10 +94,16 @@ class File:
                 raise self.unreadable(
                     f"is not valid {chosen}; save it as UTF-8, or name its --encoding."
                 ) from None
-            text = self._legacy(data, declared)
+            text = self._legacy(data, _meant_by(declared))
         if "\0" in text.rstrip("\0"):
             raise self.unreadable("holds binary data, not text; check its ending, or use --as.")
         return storable(text).lstrip("\ufeff").rstrip("\x1a")
+
+    def labelled_text(self, label: str | None) -> str:
+        """For mail, whose label comes first: some of its encodings use only the bytes of ASCII."""
+        if encoding := label if label == "utf-8" else _meant_by(label):
+            return storable(self.data.decode(encoding, "replace"))
+        return self.text()
 
     def _legacy(self, data: bytes, declared: str | None) -> str:
         if _UTF8_CHARACTER.search(data) and not declared:
@@ -98,7 +114,8 @@ class File:
             text = data.decode(declared or "cp1252")
         except (UnicodeError, LookupError):
             raise self.unreadable(
-                "is neither UTF-8 nor Windows-1252; save it as UTF-8, or name its --encoding."
+                f"is neither UTF-8 nor {declared or 'Windows-1252'}; "
+                "save it as UTF-8, or name its --encoding."
             ) from None
         if not declared:
             message = "It is not UTF-8, and was read as Windows-1252; if not so, use --encoding."

@@ -57,8 +57,8 @@ _SAVE_AS |= dict.fromkeys((".xls", ".ods", ".numbers"), "XLSX or CSV")
 def read_files(paths: Sequence[Path], options: Options) -> Drafts:
     """A file that was named must be readable. One that was only found in a folder is skipped."""
     batch = _Batch(options)
-    files = {path: path.parent for path in paths if not path.is_dir()}
-    found = {path: folder for folder in paths if folder.is_dir() for path in _walk(folder)}
+    files = {path: path.parent for path in paths if not os.path.isdir(path)}
+    found = {path: folder for folder in paths if os.path.isdir(folder) for path in _walk(folder)}
     names = _names(found | files)
     # Mappings come first, so that the tables that they name are not also read alone.
     for path in sorted(names, key=lambda path: path.suffix.lower() != ".toml"):
@@ -90,12 +90,17 @@ def _names(roots: dict[Path, Path]) -> dict[Path, str]:
     names = {path: path.relative_to(root) if path.name else path for path, root in roots.items()}
     for name, count in Counter(names.values()).items():
         if count > 1:
-            alike = {path: path.resolve() for path in names if names[path] == name}
+            alike = {path: _real(path) for path in names if names[path] == name}
             common = os.path.commonpath([path.parent for path in alike.values()])
             names.update({path: whole.relative_to(common) for path, whole in alike.items()})
     if STANDARD_INPUT in names:
         names[STANDARD_INPUT] = Path("standard input")
     return {path: _spell(name) for path, name in names.items()}
+
+
+def _real(path: Path) -> Path:
+    """Unlike `Path.resolve`, it leaves a loop of links for `open` to report."""
+    return Path(os.path.realpath(path))
 
 
 def _spell(name: Path) -> str:
@@ -124,20 +129,20 @@ class _Batch:
         self._folders: dict[str, Path] = {}
 
     def _load(self, path: Path, name: str) -> File:
-        self._seen.add(path.resolve())
+        self._seen.add(_real(path))
         self._folders[name] = path.parent
         with _opened(path) as stream:
-            too_large = path.is_file() and path.stat().st_size > MAX_FILE_BYTES
+            too_large = os.path.isfile(path) and path.stat().st_size > MAX_FILE_BYTES
             data = b"" if too_large else stream.read(MAX_FILE_BYTES + 1)
         if too_large or len(data) > MAX_FILE_BYTES:
             raise InputError(f"{name} is over {MAX_FILE_BYTES // 2**20} MB; split it.")
         return File(name, data, self._options, self.drafts)
 
     def _may_read(self, path: Path, folder: Path) -> bool:
-        return not self._options.confined or path.resolve().is_relative_to(folder.resolve())
+        return not self._options.confined or _real(path).is_relative_to(_real(folder))
 
     def read(self, path: Path, name: str) -> None:
-        if path.resolve() in self._seen:
+        if _real(path) in self._seen:
             return
         suffix = path.suffix.lower()
         format = self._options.format or _BY_SUFFIX.get(suffix)
@@ -147,7 +152,7 @@ class _Batch:
             )
         if format == "jsonl" or (format is None and not suffix):
             # Opened now, so that a missing file is reported before anything else is done.
-            if path != STANDARD_INPUT and not path.exists():
+            if path != STANDARD_INPUT and not os.path.exists(path):
                 self._load(path, name)
             self.drafts.streams.append(_stream(path, name, self._options.encoding))
             return
@@ -168,10 +173,10 @@ class _Batch:
             _READERS[format or ""](file)
 
     def read_if_possible(self, path: Path, name: str, folder: Path) -> None:
-        if path.resolve() in self._seen:
+        if _real(path) in self._seen:
             return
         try:
-            if not path.is_file() or not self._may_read(path, folder):
+            if not os.path.isfile(path) or not self._may_read(path, folder):
                 raise InputError(f"{name} is not a file in this folder.")
             if path.suffix.lower() not in (*_BY_SUFFIX, *_SAVE_AS):
                 raise InputError(f"{name} has an ending that names no known format.")
@@ -184,7 +189,7 @@ class _Batch:
             self.drafts.warn("SKIPPED", str(error), name)
 
     def _names_tables(self, path: Path, folder: Path) -> bool:
-        readable = path.is_file() and self._may_read(path, folder)
+        readable = os.path.isfile(path) and self._may_read(path, folder)
         return readable and bool(_TABLES.search(self._load(path, path.name).data))
 
     def _beside(self, mapping: Path, named: str) -> File:
@@ -206,7 +211,7 @@ class _Batch:
             path = folder / name
             if not os.path.isfile(path) or not self._may_read(path, folder):
                 continue
-            if path.resolve() in self._seen:
+            if _real(path) in self._seen:
                 continue
             inside = not Path(name).is_absolute() and ".." not in Path(name).parts
             try:

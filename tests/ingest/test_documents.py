@@ -255,3 +255,54 @@ def test_a_broken_entry_is_reported_with_its_line(kb, write):
         "l.bib", "@misc{a, title = {One}}\n@misc{b, title = {Two\n@misc{c, title = {Three}}"
     )
     assert [error.location for error in errors(kb, path)] == ["l.bib:2"]
+
+
+@pytest.mark.parametrize(
+    ("name", "opening"),
+    [("a.html", '<meta charset="{}">'), ("a.eml", "Content-Type: text/plain; charset={}\n\n")],
+)
+@pytest.mark.parametrize(
+    ("label", "encoding", "text"),
+    [
+        ("iso-8859-13", "iso-8859-13", "Rīga"),
+        ("ISO-8859-15", "iso-8859-15", "5 €"),
+        ("iso-8859-1", "cp1252", "“café”"),
+        ("latin1", "cp1252", "“café”"),
+        ("us-ascii", "cp1252", "café"),
+        ("us-ascii", "utf-8", "café"),
+        ("unknown-8bit", "utf-8", "café"),
+    ],
+)
+def test_a_declared_encoding_is_read_as_meant(kb, write, name, opening, label, encoding, text):
+    kb.import_files(write(name, (opening.format(label) + text).encode(encoding)))
+    assert stored(kb, "document")[0].record.text == text
+
+
+def test_an_email_in_a_seven_bit_encoding_and_with_an_impossible_date(kb, write):
+    head = "Date: 31 Dec 9999 23:59 -1200\nContent-Type: text/plain; charset=iso-2022-jp\n\n"
+    kb.import_files(write("a.eml", (head + "雨").encode("iso-2022-jp")))
+    (document,) = stored(kb, "document")
+    assert (document.record.text, document.record.published_at) == ("雨", None)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "title"),
+    [
+        ("a.html", "<svg><title>Menu</title></svg>It rained.", "a"),
+        ("a.html", "<title>Rain</title><svg><title>Menu</title></svg>It rained.", "Rain"),
+        ("a.md", "---\ntags: x\n---\ntitle: a line of the text", "a"),
+        ("a.md", "---\ntags: x\n\ntitle: Rain\n---\nIt rained.", "Rain"),
+    ],
+)
+def test_only_a_documents_own_title_names_it(kb, write, name, text, title):
+    kb.import_files(write(name, text))
+    assert stored(kb, "document")[0].label == title
+
+
+def test_a_path_that_the_system_refuses_is_unreadable(kb, write):
+    folder = write("good.md", "Fine.").parent
+    (folder / "loop.txt").symlink_to("loop.txt")
+    for name in ("loop.txt", "x" * 300 + ".txt", "x" * 300):
+        with pytest.raises(InputError, match="cannot be read"):
+            kb.import_files(folder / name)
+    assert codes(kb.import_files(folder, sources="Ada Fox")) == ["SKIPPED"]

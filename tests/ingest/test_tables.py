@@ -302,3 +302,9 @@ def test_a_key_that_no_row_has_is_refused(kb, studies, write):
     mapping = studies("derives")
     write("edges.csv", "from,to\n2,7\n")
     assert [error.location for error in errors(kb, mapping)] == ["edges.csv:2"]
+
+
+def test_a_mappings_name_may_hold_any_space(kb, write):
+    write("t.csv", "claim,stance,source\nc,for,Ada Fox")
+    report = kb.import_files(write("調査\u30002.toml", '[[table]]\nfile = "t.csv"'))
+    assert [each.added for each in report.datasets] == [1]

@@ -6,7 +6,9 @@ from graph_kb.formats.decoding import File
 from graph_kb.formats.documents.parts import extractor, real_title
 from graph_kb.formats.drafts import Work
 
-_TITLE = re.compile(r"""\A\s*# +(.+)|\A---\n(?:.+\n){0,50}?title: *["']?(.+?)["']?$""", re.M)
+_TITLE = re.compile(
+    r"""\A\s*# +(.+)|\A---\n(?:(?!---$).*\n){0,50}?title: *["']?(.+?)["']?$""", re.M
+)
 
 
 def read_text(file: File) -> Work:

@@ -4,10 +4,12 @@ import email
 import email.policy
 import re
 from collections import defaultdict
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from graph_kb.formats.dates import lenient_date
-from graph_kb.formats.decoding import File, extra, one_line, storable
+from graph_kb.formats.decoding import File, extra, one_line
 from graph_kb.formats.documents.parts import extractor, real_title
 from graph_kb.formats.drafts import Work
 from graph_kb.formats.identifiers import normal_doi, normal_url
@@ -24,15 +26,14 @@ _CHARSET = re.compile(rb"""charset\s*=\s*["']?([\w-]+)""", re.I)
 
 def read_html(file: File) -> Work:
     charset = _CHARSET.search(file.data[:4096])
-    declared = charset[1].decode().lower() if charset else "utf-8"
-    # Browsers read Latin-1 as Windows-1252, and so pages that declare it are written in that.
-    declared = declared.replace("iso-8859-1", "cp1252") if declared != "iso-8859-15" else declared
-    page = _parse(file, file.text(None if declared == "utf-8" else declared))
+    page = _parse(file, file.text(charset[1].decode() if charset else None))
     meta = defaultdict(list)
     for tag in page.find_all("meta", content=True):
         meta[str(tag.get("name") or tag.get("property")).lower()].append(tag["content"])
     canonical = page.find("link", rel="canonical", href=True)
-    titles = [*meta["citation_title"], page.title.get_text() if page.title else None]
+    # An icon has a title, too.
+    title = next((tag for tag in page.find_all("title") if not tag.find_parent("svg")), None)
+    titles = [*meta["citation_title"], title.get_text() if title else None]
     dates = [*meta["citation_publication_date"], *meta["article:published_time"]]
     return Work(
         title=real_title(titles[0]),
@@ -84,7 +85,9 @@ def read_email(file: File) -> Work:
             )
             for sender in senders
         ]
-        sent = message["date"].datetime if message["date"] else None
+        sent = None
+        with suppress(ValueError):
+            sent = parse_time(message["date"].datetime) if message["date"] else None
         attachments = sum(1 for _ in message.iter_attachments())
         title = real_title(message["subject"])
     if attachments:
@@ -93,7 +96,7 @@ def read_email(file: File) -> Work:
     return Work(
         title=title,
         kind="email",
-        published_at=parse_time(sent) if sent else None,
+        published_at=sent,
         authors=list(filter(None, authors)),
         text=text.strip(),
         extractor=extractor("graph-kb"),
@@ -106,8 +109,6 @@ def _header(text: str) -> str:
 
 
 def _body_text(file: File, body: Any) -> str:
-    if body.get_content_charset():
-        text = storable(body.get_content())
-    else:
-        text = File(file.name, body.get_payload(decode=True), file.options, file.drafts).text()
+    part = replace(file, data=body.get_payload(decode=True))
+    text = part.labelled_text(body.get_content_charset())
     return _visible_text(_parse(file, text)) if body.get_content_subtype() == "html" else text

@@ -43,8 +43,8 @@ class _Mapping(_Strict):
 def read_mapping(file: File, beside: Callable[[str], File]) -> None:
     """`beside` opens a file that the mapping names."""
     mapping, drafts = _parse(file), file.drafts
-    options = replace(file.options, dataset=file.options.dataset or mapping.dataset or file.stem)
-    dataset = options.dataset or ""
+    options = replace(file.options, dataset=file.options.dataset or mapping.dataset or None)
+    dataset = options.dataset or file.stem
     rows = drafts.rows_of(dataset)
     keyed: dict[str, list[Row]] = defaultdict(list)
     for spec in sorted(mapping.table, key=lambda spec: spec.role != "citations"):
