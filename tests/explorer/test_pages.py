@@ -185,3 +185,8 @@ def test_every_record_of_the_demo_has_a_page(kb, demo):
 )
 def test_a_bad_address_gets_the_cause_and_the_mend(echoed, reader, address, status, says):
     assert says in reader.page(address, status).text("[data-problem]")
+
+
+@pytest.mark.parametrize("name", ["path", "self"])
+def test_a_stray_parameter_is_harmless(echoed, reader, name):
+    assert reader.get("/claim", params={"id": "c", name: "x"}).status_code == 200

@@ -215,3 +215,16 @@ def test_users_text_stays_text(kb, reader):
     for path in ("/graph.svg", "/cluster.svg"):
         drawing = ElementTree.fromstring(reader.get(path, params={"id": ids["c"]}).text)
         assert odd in "".join(drawing.itertext())
+
+
+def test_an_uploads_sources_are_read_as_a_cell_is(kb, reader):
+    before = set(kb.ids("source"))
+    reader.upload("commit", {"a.txt": b"Tea."}, sources="Ruiz Vega, Ana; Fox, Ada")
+    added = kb.records(set(kb.ids("source")) - before).values()
+    assert sorted(each.label for each in added) == ["Ada Fox", "Ana Ruiz Vega"]
+
+
+@pytest.mark.parametrize("name", ["10.30\u202fAM.txt", "調査\u30002.txt", "a\u200cb.txt"])
+def test_an_uploads_name_may_hold_any_space_or_joiner(kb, reader, name):
+    assert reader.upload("commit", {name: b"Tea."}).texts("#findings a bdi")
+    assert kb.revision == 2

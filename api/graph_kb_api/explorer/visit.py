@@ -129,7 +129,7 @@ class Visit:
 
     # Where they can go
 
-    def address(self, path: str, **query: Value) -> str:
+    def address(self, path: str, /, **query: Value) -> str:
         """An address in the explorer, at the present moment."""
         given = {name: value for name, value in query.items() if value not in (None, "")}
         encoded = urlencode(given, doseq=True, safe=":")

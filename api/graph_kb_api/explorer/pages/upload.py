@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import unicodedata
 from io import BytesIO
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
@@ -39,9 +40,7 @@ def upload(visit: Visit) -> Response:
             report = kb.import_files(
                 _save(visit, Path(folder)),
                 claim=visit.field("claim").strip() or None,
-                sources=[
-                    name.strip() for name in visit.field("sources").split(";") if name.strip()
-                ],
+                sources=visit.field("sources").strip() or (),
                 date_order=visit.field("date_order") or None,
                 dataset=visit.field("dataset").strip() or None,
                 sync=bool(visit.field("sync")),
@@ -70,11 +69,8 @@ def _save(visit: Visit, folder: Path) -> list[Path]:
             continue
         # This reads both kinds of slash as separators.
         name = PureWindowsPath(file.filename).name
-        if (
-            not name.strip(". ")
-            or not name.isprintable()
-            or len(name.encode()) > _LONGEST_NAME_BYTES
-        ):
+        has_controls = any(unicodedata.category(char) in ("Cc", "Cs") for char in name)
+        if has_controls or not name.strip(". ") or len(name.encode()) > _LONGEST_NAME_BYTES:
             raise InputError(f"{name[:80]!r} cannot be a file's name; rename the file.")
         if (path := folder / name).exists():
             raise InputError(f"Two files are named {name}; rename one.")
