@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias, get_args, get_type_hints
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
 from graph_kb.errors import InputError
 from graph_kb.model.digests import canonical_json
@@ -71,12 +71,17 @@ class Rule:
         """Fresh copies of its settings, checked against the function's annotations."""
         hints, arguments = _hints(self.function), {}
         for name, value in self.settings().items():
-            adapter = TypeAdapter(hints.get(name, Any))
             try:
+                adapter = TypeAdapter(hints.get(name, Any))
                 arguments[name] = adapter.validate_json(canonical_json(value), strict=True)
             except ValidationError as error:
                 problem = error.errors()[0]["msg"].removeprefix("Input ")
                 raise InputError(f"`{name}` of the rule {self.id}: {problem}.") from None
+            except PydanticUserError:
+                raise InputError(
+                    f"`{name}` of the rule {self.id} has a type that JSON cannot give; "
+                    "annotate it as text, a number, a list or a table."
+                ) from None
         return arguments
 
     def __call__(self, snapshot: Snapshot) -> list[Finding]:
@@ -90,7 +95,7 @@ class Rule:
 def _hints(function: Measure) -> dict[str, Any]:
     try:
         return get_type_hints(function, {"Snapshot": Snapshot, **function.__globals__}, None, True)
-    except (AttributeError, NameError):
+    except (AttributeError, NameError, SyntaxError, TypeError):
         return {}  # Annotations that only a type checker can resolve check nothing here.
 
 

@@ -193,3 +193,19 @@ def test_the_command(kb, cli, tmp_path):
     assert "short-claims: violated (not blocking)\n  TOO_LONG c: Shorten�[31m [bold]it." in (
         advised.out
     )
+
+
+def test_a_setting_that_json_cannot_give_is_named():
+    def measure(snapshot, *, clock: Clock | None = None):
+        return ()
+
+    with pytest.raises(InputError, match="`clock` of the rule mine has a type that JSON cannot"):
+        Contract([rule("mine")(measure)])
+
+
+def test_an_annotation_that_is_no_type_checks_nothing(sample):
+    def measure(snapshot, *, words=()):
+        return ()
+
+    measure.__annotations__["words"] = "a list of words"
+    assert run_checks(sample, rule("mine")(measure)).passed
