@@ -70,9 +70,6 @@ class Log(Protocol):
     def revision_at(self, time: datetime) -> int:
         """The number of the newest revision made at or before a time, or 0."""
 
-    def revisions_of_dataset(self, name: str) -> list[int]:
-        """In order."""
-
     def manifests(self, numbers: Collection[int]) -> dict[int, list[str]]:
         """The ids that each revision added, in order. Kept apart, so a lost record has a name."""
 

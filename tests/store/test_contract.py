@@ -136,7 +136,7 @@ def test_revisions_by_number_time_and_data_set(store):
     assert (found.keys(), found[2].previous, found[2].dataset) == ({1, 2}, found[1].hash, None)
     times = [NOW + timedelta(hours=hours) for hours in (-1, 0, 25, 999)]
     assert [log.revision_at(time) for time in times] == [0, 1, 2, 3]
-    assert (log.revisions_of_dataset("a"), log.revision_numbers()) == ([1, 3], [1, 2, 3])
+    assert (found[1].dataset, log.revision_numbers()) == ("a", [1, 2, 3])
 
 
 def test_a_failed_write_leaves_nothing(store):

@@ -10,7 +10,7 @@ from graph_kb.model.log import Revision
 from graph_kb.model.scalars import format_time
 from graph_kb.model.verdict import VERDICT_COLUMNS, VerdictVersion
 from graph_kb.rules.report import Finding
-from graph_kb.store.neo4j.database import Database, Query, distinct, sendable
+from graph_kb.store.neo4j.database import Database, Query, distinct
 from graph_kb.store.neo4j.nodes import FOREVER, sealed_of
 from graph_kb.store.neo4j.view import EACH_VERDICT, type_names
 from graph_kb.store.rows import misfiled_verdict, read_revision, read_verdict, unpack_manifest
@@ -72,10 +72,6 @@ class Neo4jLog(Headers):
             {"time": format_time(time)},
         )
         return int(rows[0][0]) if rows else 0
-
-    def revisions_of_dataset(self, name: str) -> list[int]:
-        statement = "MATCH (r:KBRevision {dataset: $name}) RETURN r.number ORDER BY r.number"
-        return [number for (number,) in self._query(statement, {"name": sendable(name)})]
 
     def manifests(self, numbers: Collection[int]) -> dict[int, list[str]]:
         statement = f"{EACH_REVISION} RETURN r.number, r.manifest"

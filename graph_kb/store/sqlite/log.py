@@ -65,10 +65,6 @@ class SQLiteLog(Headers):
         )
         return int(rows[0][0]) if rows else 0
 
-    def revisions_of_dataset(self, name: str) -> list[int]:
-        statement = "SELECT number FROM revisions WHERE dataset = :name ORDER BY number"
-        return [number for (number,) in self._query(statement, {"name": name})]
-
     def manifests(self, numbers: Collection[int]) -> dict[int, list[str]]:
         statement = f"SELECT number, manifest FROM revisions WHERE number IN {IDS}"
         rows = self._query(statement, {"ids": json_list(numbers)})

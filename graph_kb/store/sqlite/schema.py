@@ -17,7 +17,6 @@ _FORMAT_1 = (
         actor_kind TEXT NOT NULL, role TEXT NOT NULL, dataset TEXT, rules INTEGER NOT NULL,
         previous TEXT NOT NULL, hash TEXT NOT NULL, manifest BLOB NOT NULL)""",
     "CREATE INDEX revisions_by_time ON revisions (time)",
-    "CREATE INDEX revisions_by_dataset ON revisions (dataset) WHERE dataset IS NOT NULL",
     """CREATE TABLE records (
         place INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, type TEXT NOT NULL,
         salt BLOB, text_digest BLOB, digest BLOB NOT NULL, fields TEXT NOT NULL)""",
