@@ -38,6 +38,8 @@ def read_json_lines(
         if line.removeprefix(codecs.BOM_UTF8).strip():
             break
     first = b"".join(head).removeprefix(codecs.BOM_UTF8)
+    if first.startswith(b'{"format":"graph-kb-backup"'):
+        raise InputError(f"{name} is a backup; read it with `graph-kb restore`.")
     if encoding or wide_encoding(first) or _OPENS_A_BLOCK.match(first) or b"}\r{" in first:
         yield from _read_whole(_joined(chain(head, lines), name), name, encoding)
     else:

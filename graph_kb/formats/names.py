@@ -12,6 +12,8 @@ from graph_kb.model.content import stable_id
 _NOBODY = frozenset(
     {"na", "n a", "nan", "null", "none", "nil", "unknown", "anon", "anonymous", "tbd", "tba"}
     | {"et al", "others", "various", "not available", "not applicable", "no author", "n d"}
+    | {"not stated", "not given", "not known", "not specified", "not reported", "unspecified"}
+    | {"unnamed", "unattributed", "no source", "unknown author", "unknown source", "missing"}
 )
 _DASHES_AND_DOTS = " \t\n-–—_.…?/,;"
 _ET_AL = re.compile(r"(?<![\s,])[\s,]*(?:\bet\.? al\b\.?|\band others\b|\.{3}|…)", re.I)
@@ -65,7 +67,7 @@ def author_named(name: str, id: str | None = None) -> Author | None:
 
 def authors_in(cell: str) -> list[Author]:
     """Everyone in a cell. Semicolons part them where there are any; else commas and "and" do."""
-    pieces = re.split(r"[;|\n]", cell)
+    pieces = re.split(r"[;|\n]| / ", cell)
     if len(pieces) == 1:
         pieces = list(_split_list(one_line(_ET_AL.sub("", cell))))
     else:

@@ -9,7 +9,8 @@ from graph_kb.formats.drafts import Drafts
 from graph_kb.ingest.citations import Cited, Citer
 from graph_kb.ingest.datasets import Dataset
 from graph_kb.ingest.entities import write_entities
-from graph_kb.ingest.fitting import Fitting, excerpt
+from graph_kb.ingest.fitting import Fitting
+from graph_kb.ingest.misquotes import retract_dropped_misquotes
 from graph_kb.ingest.people import People
 from graph_kb.ingest.report import DatasetChanges, ImportedDocument, ImportReport
 from graph_kb.ingest.shelf import Shelf
@@ -19,7 +20,7 @@ from graph_kb.model.content import Claim, Document, Evidence, Source
 from graph_kb.model.log import Revision
 from graph_kb.model.records import InvalidRecordError, Located, Record, parse_record
 from graph_kb.moment import Moment
-from graph_kb.rules.report import Finding, Report
+from graph_kb.rules.report import Finding, Report, excerpt
 from graph_kb.store.overlay import Overlay
 
 
@@ -68,6 +69,7 @@ class Batch:
             for name, rows in cited.items()
             if is_sound
         ]
+        retract_dropped_misquotes(fitting, shelf)
         _warn_of_gaps(fitting, shelf, list(chain.from_iterable(cited.values())))
         suggest_origins(fitting, people, shelf)
         return fitting.items

@@ -29,6 +29,7 @@ _TELLING_TITLE_WORDS = 4
 # A text that keeps less of another's wording than this is not a version of it.
 LEAST_KINSHIP = 0.05
 _SHORT_TEXT_PHRASES = 200
+_YEAR = re.compile(r"(?:1[6-9]|20)[0-9]{2}[a-z]?")
 
 
 @dataclass(kw_only=True, eq=False)
@@ -61,6 +62,22 @@ class Card:
     def label(self) -> str:
         return self.file or self.title or self.doi or self.url or self.id
 
+    @property
+    def is_awaited(self) -> bool:
+        """A file that a table has named, and of which nothing else is known."""
+        return bool(self.file) and not (self.opening or self.doi or self.has_title or self.erased)
+
+    def may_be_twin_of(self, other: "Card") -> bool:
+        """A text and a description may be. Two texts that differ need one DOI."""
+        return bool(self.opening) != bool(other.opening) or bool(self.doi and self.doi == other.doi)
+
+    def credit(self, sources: set[str], words: set[str]) -> None:
+        """Add authors: their ids, and the words of their names."""
+        if added := sources - self.sources:
+            self.sources |= added
+            self.name_words |= words
+            self.changes["sources"] = sorted(added.union(self.changes.get("sources", ())))
+
 
 def stem_of(file: str | None) -> str | None:
     return PurePosixPath(file).stem if file else None
@@ -82,6 +99,12 @@ def kinship_of(one: str, other: str) -> float:
 
 def name_words(names: Iterable[str]) -> set[str]:
     return {w for name in names for w in title_key(without_accents(name)).split() if len(w) > 1}
+
+
+def authors_and_year(text: str) -> tuple[set[str], str] | None:
+    words = name_words([text]) - {"and", "et", "al"}
+    years = {word for word in words if _YEAR.fullmatch(word)}
+    return (words - years, min(years)[:4]) if len(years) == 1 and len(words) > 1 else None
 
 
 def stored_card(id: str, facts: Facts) -> Card:
@@ -134,9 +157,24 @@ class Catalogue:
         keys += [("printed", doi) for doi in dois_in(card.opening or "")]
         keys += [("doi", card.doi or ""), ("url", url_key(card.url or ""))]
         keys += [("file", _base(card.file or "")), ("stem", title_key(stem_of(card.file) or ""))]
+        if card.published_at:
+            keys += [("author", f"{word} {card.published_at.year}") for word in card.name_words]
+        if _is_bare(card):
+            keys.append(("bare", "title"))
         for key in keys:
             if key[1]:
                 self._cards[key][card] = None
+
+    def bare(self) -> list[Card]:
+        return list(filter(_is_bare, self.under("bare", "title")))
+
+    def cited_as(self, text: str) -> list[Card]:
+        """The papers that fit an author and a year, such as "Okafor et al. (2021)"."""
+        if (cited := authors_and_year(text)) is None:
+            return []
+        surnames, year = cited
+        cards = self.under("author", f"{min(surnames)} {year}")
+        return [card for card in cards if surnames <= card.name_words]
 
     def under(self, kind: str, key: str | None) -> list[Card]:
         return list(self._cards.get((kind, key or ""), ()))
@@ -166,12 +204,13 @@ class Catalogue:
             or self.under("stem", title_key(work.cell or ""))
             or (self.under("file", _base(work.file)) if work.file else [])
             or [card for card in self._printing(work) if work.title]
+            or self.cited_as(work.title or "")
         )
 
     def described_by(self, work: Work) -> Iterator[Card]:
         """The documents that are plainly the one described, the surest first."""
-        yield from self.under("doi", work.doi)
         yield from self.under("id", id_for(work))
+        yield from self.under("doi", work.doi)
         yield from self._by_url(work)
         yield from self._printing(work)
         if opening := opening_of(work.text):

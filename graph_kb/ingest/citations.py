@@ -16,12 +16,13 @@ from graph_kb.formats.identifiers import title_key
 from graph_kb.formats.names import author_named
 from graph_kb.formats.tables.cells import listed_in, read_key
 from graph_kb.formats.tables.rows import work_named
-from graph_kb.ingest.cards import Card
+from graph_kb.ingest.cards import Card, authors_and_year
 from graph_kb.ingest.claims import Claims
-from graph_kb.ingest.fitting import Fitting, excerpt
+from graph_kb.ingest.fitting import Fitting
 from graph_kb.ingest.people import People
 from graph_kb.ingest.shelf import Shelf
 from graph_kb.model.content import stable_id
+from graph_kb.rules.report import excerpt
 
 _STATED = {"name": "stated-derivation", "version": "1"}
 _NOTHING_QUOTED = "(nothing quoted)"
@@ -67,7 +68,7 @@ class Citer:
         claim = self._claims.id_of(row)
         if row.stance is None:
             return None
-        card = self._shelf.named(row.work) if row.work else None
+        card = self._shelf.named(row.work) if row.work else self._paper_cited_by(row)
         sources, authors = (
             sorted({self._people.id_of(author, row.place) for author in named})
             for named in (row.sources, row.work_authors)
@@ -75,6 +76,12 @@ class Citer:
         if card is None:
             sources, authors = sorted({*sources, *authors}), []
         return Cited(row, claim, card, sources, authors)
+
+    def _paper_cited_by(self, row: Row) -> Card | None:
+        """A source such as "Okafor 2021" names a paper, whose other authors count too."""
+        cell = " ".join(source.name for source in row.sources)
+        papers = self._shelf.catalogue.cited_as(cell) if authors_and_year(cell) else []
+        return self._shelf.named(work_named(papers[0].id, row.place)) if len(papers) == 1 else None
 
     def _parents(self, child: Cited, cell: str, labels: "_Labels") -> Iterator[Cited | str]:
         whole = labels.rows(cell, child) or self._outside(cell, child, exactly=True)

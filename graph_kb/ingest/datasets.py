@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, cast
 
 from graph_kb.ingest.citations import Cited
-from graph_kb.ingest.fitting import Fitting, excerpt
+from graph_kb.ingest.fitting import Fitting
 from graph_kb.ingest.owned import PREFIX, Owned
 from graph_kb.ingest.people import People
 from graph_kb.ingest.report import DatasetChanges
@@ -13,7 +13,8 @@ from graph_kb.ingest.respelling import join_respelt
 from graph_kb.loading import standing_edges
 from graph_kb.model.actions import Amend
 from graph_kb.model.content import Citation, Evidence, Reference
-from graph_kb.model.graph import CITATION_EDGES
+from graph_kb.model.graph import CITATION_EDGES, STANCE_EDGES
+from graph_kb.rules.report import excerpt
 
 
 class _Former(NamedTuple):
@@ -137,6 +138,11 @@ class Dataset:
     def _list(self, changed: list[Cited], pairs: dict[Cited, _Former], gone: list[_Former]) -> None:
         for cited in changed:
             message = "This row has changed."
+            if cited in pairs and (lost := _origins_lost(pairs[cited], cited)):
+                message += (
+                    f" It has lost its {lost}, and so may count as a line of its own. "
+                    "If that came from --map or --set, give the option again."
+                )
             if cited in pairs and pairs[cited].retracted:
                 message += (
                     " Its earlier form was retracted by hand; retract this one too, if need be."
@@ -150,9 +156,9 @@ class Dataset:
     def _check_for_copy(self, named: bool) -> None:
         """An edited copy under a new name would count its old and its new rows side by side."""
         view = self._fitting.view
-        ours = {(cited.evidence, cited.claim) for cited in self._rows}
-        edges = view.edges({evidence for evidence, _ in ours}, CITATION_EDGES, "out")
-        same = [e for e in edges if e.via.startswith(PREFIX) and (e.source, e.target) in ours]
+        ours = {(c.evidence, STANCE_EDGES[c.row.stance or "neutral"], c.claim) for c in self._rows}
+        edges = view.edges({evidence for evidence, _, _ in ours}, CITATION_EDGES, "out")
+        same = [edge for edge in edges if edge.via.startswith(PREFIX) and edge[:3] in ours]
         entries = view.entries([edge.via for edge in standing_edges(view, same)]).values()
         shared = Counter(
             str(e.record.attributes["dataset"]) for e in entries if "dataset" in e.record.attributes
@@ -173,6 +179,15 @@ class Dataset:
 def _subject(cited: Cited) -> str:
     """What a row's authors, references and retraction apply to."""
     return cited.card.id if cited.card else cited.evidence
+
+
+def _origins_lost(former: _Former, cited: Cited) -> str:
+    ties = {
+        "`derived_from`": (former.evidence.parents, cited.parents),
+        "`context`": (former.evidence.context, cited.row.context),
+        "`document`": (former.document, cited.card),
+    }
+    return " and ".join(name for name, (before, now) in ties.items() if before and not now)
 
 
 def _likenesses() -> Iterator[tuple[Callable[[_Former], object], Callable[[Cited], object]]]:

@@ -20,6 +20,7 @@ class Fitting:
     def __init__(self, moment: Moment, actor: Actor) -> None:
         self.moment, self.view, self.actor = moment, moment.view, actor
         self.items: list[Located | Finding] = []
+        self.retracting: set[str] = set()
 
     def facts(self, ids: Collection[str]) -> Facts:
         return Facts(gather(self.view, ids, ancestors=False), self.moment.policy)
@@ -35,6 +36,8 @@ class Fitting:
         """Records go in as plain values, so that a faulty one becomes a finding at its place."""
         given = {name: value for name, value in fields.items() if value is not None}
         self.items.append(Located({"type": type, **given}, place))
+        if type == "retract":
+            self.retracting.add(fields["target"])
 
     def keep(self, entry: Entry, place: str) -> None:
         """Submit a stored record as it is, so that it is counted as unchanged."""
@@ -54,8 +57,3 @@ class Fitting:
 
     def refuse(self, code: str, message: str, place: str) -> None:
         self.items.append(Finding(code, message, None, place))
-
-
-def excerpt(text: str) -> str:
-    text = " ".join(text.split())
-    return repr(text if len(text) <= 70 else text[:69] + "…")

@@ -17,11 +17,12 @@ from graph_kb.ingest.cards import (
     stem_of,
     stored_card,
 )
-from graph_kb.ingest.fitting import Fitting, excerpt
+from graph_kb.ingest.fitting import Fitting
 from graph_kb.ingest.people import People
 from graph_kb.ingest.report import ImportedDocument
 from graph_kb.loading import neighbours
 from graph_kb.model.content import Document, Evidence, stable_id
+from graph_kb.rules.report import excerpt
 
 
 class Shelf:
@@ -33,6 +34,8 @@ class Shelf:
         self._texts: dict[str, str | None] = {}
         self._read: set[Card] = set()
         self.files: dict[str, Card] = {}
+        # Cards that turn out to be one document, when it is too late to make them one record.
+        self.twins: dict[tuple[Card, Card], None] = {}
 
     @cached_property
     def catalogue(self) -> Catalogue:
@@ -50,11 +53,36 @@ class Shelf:
         return self._texts[version]
 
     def take(self, works: list[Work]) -> None:
-        """Descriptions go first, so that a paper's id comes from its DOI and not from its file."""
+        """Descriptions go first, so that a paper's id comes from its DOI and not from its file.
+
+        Only a file that a table has named goes before them, since it has its id already.
+        """
+
+        def turn(work: Work) -> int:
+            if not work.text:
+                return 1
+            return 0 if any(card.is_awaited for card in self.catalogue.by_file(work.file)) else 2
+
         names = {work.file for work in works if work.text}
-        for work in sorted(works, key=lambda work: work.text is not None):
+        for work in sorted(works, key=turn):
             card = self._holding(work, names) if work.text else self._described(work)
-            self._learn(card or self._new(work), work)
+            self._learn(card := card or self._new(work), work)
+            for other in self.catalogue.described_by(work):
+                if other is not card and card.may_be_twin_of(other):
+                    self.twins[card, other] = None
+        for card in self.catalogue.bare() if any(work.authors for work in works) else ():
+            if len(cited := self.catalogue.cited_as(card.title or "")) == 1:
+                self.twins[cited[0], card] = None
+        self._share_authors()
+
+    def _share_authors(self) -> None:
+        """Then twins count as they would have, had the files come in the other order."""
+        for pair in self.twins:
+            for card, other in (pair, pair[::-1]):
+                if not card.erased and other.sources - card.sources:
+                    self._touched[card] = None
+                    card.place = card.place or other.place
+                    card.credit(other.sources, other.name_words)
 
     def _described(self, work: Work) -> Card | None:
         # Many entries have a "Full Text.pdf", so a file's name tells only where it is unique.
@@ -83,12 +111,16 @@ class Shelf:
             self._fitting.warn("SAME_NAME", message, work.place)
         # A second file of one paper is a document of its own, and not a new version.
         awaited = [card for card in cards if not texts[card]]
+        if len(awaited) == 1 and awaited[0].is_awaited:
+            return awaited[0]
         unread = (card for card in catalogue.described_by(work) if card.opening is None)
         return next(unread, awaited[0] if len(awaited) == 1 else None)
 
     def named(self, work: Work) -> Card | None:
         """The document that a table names. One that is not known yet is made, without text."""
         cards = self.catalogue.named_by(work)
+        # Of twins, a DOI goes on meaning the one that it first named.
+        cards = [card for card in cards if work.doi and card.id == id_for(work)] or cards
         # Of namesakes, a table means the one that is imported with it.
         cards = [card for card in cards if card in self._read] or cards
         if len(cards) > 1:
@@ -138,10 +170,8 @@ class Shelf:
             card.published_at = changes["published_at"] = work.published_at
         if work.kind:
             changes.setdefault("kind", work.kind)
-        if added := {self._people.id_of(a, work.place) for a in work.authors} - card.sources:
-            card.sources |= added
-            card.name_words |= name_words(author.name for author in work.authors)
-            changes["sources"] = sorted(added.union(changes.get("sources", ())))
+        sources = {self._people.id_of(author, work.place) for author in work.authors}
+        card.credit(sources, name_words(author.name for author in work.authors))
         self.catalogue.file(card)
 
     def _learn_text(self, card: Card, work: Work) -> None:

@@ -9,11 +9,13 @@ from itertools import combinations, islice
 
 from graph_kb.assess.origins import words_of
 from graph_kb.formats.identifiers import title_key, without_accents
+from graph_kb.formats.names import name_key
 from graph_kb.ingest.cards import Card
-from graph_kb.ingest.fitting import Fitting, excerpt
+from graph_kb.ingest.fitting import Fitting
 from graph_kb.ingest.people import People
 from graph_kb.ingest.shelf import Shelf
 from graph_kb.model.actions import Amend
+from graph_kb.rules.report import excerpt
 
 _MOST_PAIRS = 1_000
 # What is common to more names or texts than this is boilerplate, and shows nothing.
@@ -21,6 +23,11 @@ _CROWD = 40
 _RUN_WORDS = 12
 _ONE_RUN_IN = 4
 _LONG_PASSAGE_RUNS = 200 // _ONE_RUN_IN
+# A title, an article, a remark in brackets, or a paper's year.
+_BESIDE_A_NAME = re.compile(
+    r"^(?:(?:dr|prof|professor|mr|mrs|ms|sir|the)\.? )+|\([^()]*\)|\b(?:1[6-9]|20)\d\d[a-z]?\b",
+    re.I,
+)
 
 
 def suggest_origins(fitting: Fitting, people: People, shelf: Shelf) -> None:
@@ -38,7 +45,7 @@ def suggest_origins(fitting: Fitting, people: People, shelf: Shelf) -> None:
 
 def _parts(name: str) -> list[str]:
     """Given names and initials, then the surname. With initials last, the surname is first."""
-    words = re.sub(r"\.", " ", without_accents(name)).split()
+    words = _BESIDE_A_NAME.sub("", without_accents(name)).replace(".", " ").split() or name.split()
     if len(words) > 1 and words[-1].isupper() and len(words[-1]) <= 3 and not name.isupper():
         words = [*words[1:-1], *words[-1], words[0]]
     return title_key(" ".join(words)).split()
@@ -51,8 +58,17 @@ def _slips(parts: list[str]) -> set[str]:
     return {name, *(name[:at] + name[at + 1 :] for at in range(1, len(name)))} if is_long else set()
 
 
+def _abbreviations(name: str) -> set[str]:
+    """As "who" for "World Health Organization", whether or not it follows in brackets."""
+    capitals = "".join(w[0] for w in _BESIDE_A_NAME.sub("", name).split() if w[0].isupper())
+    found = {capitals, *re.findall(r"\(([A-Z]+)\)", name)}
+    return {letters.lower() for letters in found if len(letters) > 2}
+
+
 def are_alike(one: str, other: str) -> bool:
     first, second = _parts(one), _parts(other)
+    if name_key(one) in _abbreviations(other) or name_key(other) in _abbreviations(one):
+        return True
     if sorted(first) == sorted(second) or _slips(first) & _slips(second):
         return True
     given = list(zip(first[:-1], second[:-1], strict=False))
@@ -62,7 +78,7 @@ def are_alike(one: str, other: str) -> bool:
 def _name_keys(name: str) -> set[str]:
     parts = _parts(name)
     initial = {f"{parts[0][0]} {parts[-1]}"} if len(parts) > 1 else set()
-    return {" ".join(sorted(parts)), *initial, *_slips(parts)}
+    return {" ".join(sorted(parts)), *parts[-1:], *initial, *_slips(parts), *_abbreviations(name)}
 
 
 def _sources(people: People) -> Iterator[tuple[str, str, str, str]]:
@@ -117,8 +133,8 @@ def _documents(fitting: Fitting, shelf: Shelf) -> Iterator[tuple[str, str, str, 
         if first < len(new) and (is_much or count >= _LONG_PASSAGE_RUNS):
             why = f"{excerpt(one.label)} and {excerpt(other.label)} share long passages"
             yield one.id, other.id, why, one.place
-    for card in new:
-        for other in shelf.catalogue.under("doi", card.doi)[:1]:
-            if other is not card:
-                why = f"{excerpt(card.label)} and {excerpt(other.label)} have one DOI"
-                yield card.id, other.id, why, card.place
+    for card, other in {frozenset(pair): pair for pair in shelf.twins}.values():
+        if card.changes.keys() & {"text", "sources"} or "sources" in other.changes:
+            why = f"{excerpt(card.label)} and {excerpt(other.label)} seem to be one document"
+            why += ", and share their authors" if card.sources else ""
+            yield card.id, other.id, why, card.place

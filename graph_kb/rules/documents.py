@@ -7,7 +7,7 @@ from graph_kb.assess.quotes import find_quote, locate
 from graph_kb.model.actions import Reinstate
 from graph_kb.model.content import Document, Evidence
 from graph_kb.rules.batch import Batch
-from graph_kb.rules.report import Finding
+from graph_kb.rules.report import Finding, excerpt
 
 
 def check_quotes(batch: Batch, stored: Iterable[Evidence]) -> Iterator[Finding]:
@@ -27,19 +27,19 @@ def check_quotes(batch: Batch, stored: Iterable[Evidence]) -> Iterator[Finding]:
 def _check_quote(facts: Facts, evidence: Evidence, blamed: str) -> Iterator[Finding]:
     if evidence.quote is None or evidence.document is None:
         return
-    text = facts.get(evidence.document, Document).text
+    document = facts.get(evidence.document, Document)
+    text = document.text
     is_erased = facts.entries[evidence.id].erased or facts.entries[evidence.document].erased
     if text is None or is_erased or locate(evidence, text):
         return
     mend = "copy it from the document word for word, or give it as `text` instead"
     quote = "The quote"
     if blamed != evidence.id:
-        quote, mend = (
-            f"The quote of {evidence.id!r}",
-            "check the text, or keep that evidence retracted",
-        )
+        quote = f"The quote {excerpt(evidence.quote)} of {evidence.id!r}"
+        mend = "check the text, keep that evidence retracted, or mend its table's row with --sync"
+    named = repr(evidence.document) + (f" ({excerpt(document.title)})" if document.title else "")
     if evidence.start is None:
-        message = f"{quote} is not in the text of {evidence.document!r}; {mend}."
+        message = f"{quote} is not in the text of {named}; {mend}."
         yield Finding("QUOTE_NOT_FOUND", message, blamed)
         return
     if not (span := find_quote(evidence.quote, text)):
@@ -48,7 +48,7 @@ def _check_quote(facts: Facts, evidence: Evidence, blamed: str) -> Iterator[Find
         where = f"but at {span[0]} to {span[1]}; use those offsets, or give none"
     else:
         where = f"but at {span[0]} to {span[1]}, in other spacing or punctuation; give no offsets"
-    place = f"{evidence.start} to {evidence.end} of {evidence.document!r}"
+    place = f"{evidence.start} to {evidence.end} of {named}"
     yield Finding("QUOTE_MISMATCH", f"{quote} is not at {place}, {where}.", blamed)
 
 

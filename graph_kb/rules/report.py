@@ -66,3 +66,9 @@ class Report:
 
     def to_json(self) -> dict[str, Any]:
         return {**asdict(self), "findings": [asdict(finding) for finding in self.findings]}
+
+
+def excerpt(text: str) -> str:
+    """Users' text, short enough to quote in a finding."""
+    text = " ".join(text.split())
+    return repr(text if len(text) <= 70 else text[:69] + "…")

@@ -22,7 +22,8 @@ USUAL_NAMES: dict[str, dict[str, str]] = {
         "stance": "stance, label, evidence label, attitude, position, verdict, relation, support",
         "quote": "quote, quotation, excerpt, passage, snippet, evidence, evidence text, annotation",
         "text": "text, description, summary, finding, observation",
-        "source": "source, author, source name, author name, speaker, said by, who, creator",
+        "source": "source, author, source name, author name, speaker, said by, who, creator, "
+        "original source, primary source",
         "source_kind": "source kind, source type",
         "document": "document, doc, file, file name, filename, paper, article, reference, pmcid",
         "title": "title, document title, paper title, article title",
@@ -31,7 +32,8 @@ USUAL_NAMES: dict[str, dict[str, str]] = {
         "date": "date, observed at, published, published at, publication date, year, "
         "publication year",
         "derived_from": "derived from, based on, parent, copied from",
-        "context": "context, study group, study grouping, study id, cohort",
+        "context": "context, study group, study grouping, study id, cohort, study, trial, "
+        "trial id, nct id, nct number",
         "strength": "strength, weight",
         "start": "start, quote start, evidence start, start offset",
         "end": "end, quote end, evidence end, end offset",

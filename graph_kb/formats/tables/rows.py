@@ -14,11 +14,23 @@ from graph_kb.formats.options import Options
 from graph_kb.formats.tables import cells
 from graph_kb.formats.tables.columns import Entry, Layout, Table
 from graph_kb.formats.tables.grids import HEADER_WITHIN, grids_of
+from graph_kb.model.content import SourceKind
 
 _T = TypeVar("_T")
 
 _FILE_NAME = re.compile(r".+\.(pdf|docx|pptx|xlsx|eml|x?html?|md|markdown|txt|text|rst|json)", re.I)
 _FAILED_FORMULAS = ("#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!")
+_DITTO = re.compile(
+    r'(?:ibid(?:em)?|idem|ditto|op\.? cit|(?:same )?as above|see above)\b.{0,12}|["〃]', re.I
+)
+_NAMING_FIELDS = ("claim", "source", "document", "title", "url", "context")
+_PAGES = re.compile(r",? (?:pp?\.|pages?) ?\d+(?: ?[-–] ?\d+)?\.?$")
+_BARE_ADDRESS = re.compile(r"(?:[a-z0-9-]+\.)+[a-z]{2,}/\S*")
+_ASSISTANT = re.compile(
+    r"(?:chat ?gpt|gpt-?\d|(?:microsoft |github )?copilot|perplexity|deepseek|google gemini"
+    r"|(?:claude|gemini|grok|llama) (?:\d|ai\b|opus|sonnet|haiku|pro\b)).{0,20}",
+    re.I,
+)
 _EVIDENCE_FIELDS = ("quote", "text", "source", "document", "title", "doi", "url", "derived_from")
 
 
@@ -70,6 +82,9 @@ class Cells:
         for name, cell in entry.cells.items():
             if cell.startswith(_FAILED_FORMULAS):
                 self.refuse(f"In {table.header_of(name)!r}, a formula has failed; mend it.")
+            elif name in _NAMING_FIELDS and any(map(_DITTO.fullmatch, cell.split("\0"))):
+                header = table.header_of(name)
+                self.refuse(f"In {header!r}, this row points to another; write the value out.")
 
     def text(self, name: str) -> str | None:
         cell = self._cells.get(name, "")
@@ -89,7 +104,11 @@ class Cells:
 
     def of_kind(self, authors: list[Author]) -> list[Author]:
         kind = self.read("source_kind", cells.read_source_kind)
-        return [author._replace(kind=kind or author.kind) for author in authors]
+        return [author._replace(kind=kind or _kind_by_name(author)) for author in authors]
+
+
+def _kind_by_name(author: Author) -> SourceKind:
+    return "ai" if _ASSISTANT.fullmatch(author.name) else author.kind
 
 
 def read_rows(table: Table, options: Options, drafts: Drafts) -> list[Row]:
@@ -118,13 +137,13 @@ def read_rows(table: Table, options: Options, drafts: Drafts) -> list[Row]:
         row.context = own.read("context", one_line)
         row.retracted = bool(own.read("retracted", cells.read_flag))
         row.derived_from = list(filter(None, [own.text("derived_from")]))
-        named = [cell for cell in (own.text("source") or "").split("\0") if cell]
+        named = [_with_scheme(cell) for cell in (own.text("source") or "").split("\0") if cell]
         doubtful += [(own.place, cell) for cell in named if may_be_two_names(cell)]
         links = [cell for cell in named if _is_link(cell)]
         row.work = _work_of(own, row, is_pmcid, links)
         authors = [a for cell in named if cell not in links for a in authors_in(cell)]
         sites = [
-            Author(url.split("/")[2].removeprefix("www."), "publication")
+            Author(re.sub(r"^(?:www|m|mobile|amp)\.(?=.*\.)", "", url.split("/")[2]), "publication")
             for url in map(_site, links)
             if url
         ]
@@ -142,6 +161,10 @@ def read_rows(table: Table, options: Options, drafts: Drafts) -> list[Row]:
     return rows
 
 
+def _with_scheme(cell: str) -> str:
+    return f"https://{cell}" if _BARE_ADDRESS.fullmatch(cell) else cell
+
+
 def _is_link(cell: str) -> bool:
     """Whether a cell of sources names a document instead."""
     is_address = " " not in cell and normal_url(cell) and "orcid.org" not in cell
@@ -155,6 +178,7 @@ def _site(link: str) -> str | None:
 
 def work_named(cell: str, place: str) -> Work:
     """The document that a cell names by its DOI, address, file or title."""
+    cell = _PAGES.sub("", cell)
     work = Work(place=place, cell=cell, doi=normal_doi(cell), url=normal_url(cell))
     if not work.doi and not work.url:
         if _FILE_NAME.fullmatch(cell):
