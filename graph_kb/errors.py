@@ -14,8 +14,8 @@ class InputError(GraphKBError):
 class NotFoundError(InputError):
     """No record of the wanted type has this id."""
 
-    def __init__(self, id: str, wanted: str = "record", found: str | None = None) -> None:
-        hint = f"its type is {found}" if found else "check the spelling: ids are case-sensitive"
+    def __init__(self, id: str, wanted: str = "record", hint: str | None = None) -> None:
+        hint = hint or "ids are case-sensitive, so check the spelling, or search for its words"
         super().__init__(f"No {wanted} has the id {id!r}; {hint}.")
         self.id = id
 

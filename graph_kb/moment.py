@@ -37,9 +37,18 @@ class Moment:
     def require(self, id: str, type: str | None = None) -> Entry:
         """The entry with this id, or an error that says what is wrong."""
         entry = self.view.entries([normal_id(id)]).get(normal_id(id))
-        if entry is None or type not in (None, entry.record.type):
-            raise NotFoundError(id, type or "record", entry.record.type if entry else None)
+        if entry is None:
+            raise NotFoundError(id, type or "record", self._added_later(normal_id(id)))
+        if type not in (None, entry.record.type):
+            raise NotFoundError(id, type or "record", f"its type is {entry.record.type}")
         return entry
+
+    def _added_later(self, id: str) -> str | None:
+        head = self.store.log.head()
+        if head and (later := self.store.view(head.number).entries([id]).get(id)):
+            added = later.revision
+            return f"it came in revision {added.number}, on {added.time.date()}, so read after that"
+        return None
 
 
 class Reader(ABC):

@@ -82,7 +82,10 @@ class Session(WhatIfs, GroundingReads):
             return Snapshot(present)
         if isinstance(when, int):
             if not 0 <= when <= present.view.revision:
-                raise InputError(f"There is no revision {when}; give 0 to {present.view.revision}.")
+                year = f", or {when}-01 for that year" if 1000 <= when <= 9999 else ""
+                raise InputError(
+                    f"There is no revision {when}; give 0 to {present.view.revision}{year}."
+                )
             number, time = when, log.revisions([when])[when].time if when else present.now
         else:
             try:

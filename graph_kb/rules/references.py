@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from graph_kb.assess.graphs import distances
 from graph_kb.model.actions import AMENDABLE, Amend
 from graph_kb.model.content import Document
-from graph_kb.model.graph import links_of
+from graph_kb.model.graph import Link, links_of
 from graph_kb.model.log import Entry
 from graph_kb.model.records import Record
 from graph_kb.rules.cycles import cycles_among, spell_out
@@ -32,11 +32,17 @@ def check_references(
                 yield Finding(
                     "MISSING_REFERENCE",
                     f"`{link.field}` names {id!r}, whose type is {found.record.type}; "
-                    f"name a record of type {' or '.join(link.names)}.",
+                    f"{_mend_for(record, found.record, link)}.",
                     record.id,
                 )
         if isinstance(record, Amend) and record.target in known:
             yield from _check_amendable(record, known[record.target].record.type)
+
+
+def _mend_for(record: Record, named: Record, link: Link) -> str:
+    if (record.type, named.type) == ("retract", "claim"):
+        return "a claim is not retracted: challenge it, or close it with a transition"
+    return f"name a record of type {' or '.join(link.names)}"
 
 
 def _check_amendable(amendment: Amend, target_type: str) -> Iterator[Finding]:

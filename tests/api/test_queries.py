@@ -159,13 +159,22 @@ def test_a_write_between_pages_repeats_and_skips_nothing(kb, api):
 
 
 @pytest.mark.parametrize(
-    "key", [b"", b"[]", b'["a"]', b'[1, "\\ud800"]', b'[99999999999999999999, "a"]', b"\xff"]
+    "key",
+    [b"", b"[]", b'["a"]', b'["id", 1, "\\ud800"]', b'["id", 99999999999999999999, "a"]', b"\xff"],
 )
 def test_a_forged_cursor_is_explained(scratch, key):
     query = "query($after: String) { claims(after: $after) { totalCount } }"
     response = Api(scratch).ask(query, after=base64.urlsafe_b64encode(key).decode())
     assert codes(response) == ["BAD_REQUEST"]
     assert "endCursor" in response["errors"][0]["message"]
+
+
+def test_a_cursor_of_another_order_is_refused(scratch):
+    add(scratch, claim())
+    api = Api(scratch)
+    page = api.data("{ claims(orderBy: MOST_INFLATED) { pageInfo { endCursor } } }")["claims"]
+    query = "query($after: String) { claims(after: $after) { totalCount } }"
+    assert codes(api.ask(query, after=page["pageInfo"]["endCursor"])) == ["BAD_REQUEST"]
 
 
 def test_as_of_holds_all_the_way_down(api, echo):

@@ -118,6 +118,12 @@ def test_a_formula_stays_text(filled, tmp_path):
     assert (cell.data_type, cell.value[:4]) == ("s", "=1+1")
 
 
+def test_no_formula_starts_where_a_semicolon_would_part_a_cell(local_kb, tmp_path):
+    local_kb.add({"type": "claim", "id": "c", "text": "Odd;=1+1;-2; fine;too"})
+    local_kb.export(tmp_path / "c.csv")
+    assert "Odd; =1+1; -2; fine;too" in (tmp_path / "c.csv").read_text("utf-8-sig")
+
+
 def test_a_failed_export_leaves_the_old_file(filled, write):
     path = write("old.csv", "kept")
     with pytest.raises(InputError):

@@ -26,7 +26,7 @@ from graph_kb_api.graphql.paging import (
     fetched_page,
     page,
     page_of_ids,
-    read_cursor,
+    read_position,
 )
 from graph_kb_api.graphql.scope import Scope
 
@@ -171,11 +171,11 @@ class AnalysisQuery:
             min_independent=min_independent or 0,
             order=order_by,
         )
-        last = None if after is None else read_cursor(after, int, str)
+        last = read_position(after, order_by)
         return fetched_page(
             lambda limit: find(after=last, limit=limit),
             lambda: len(find()),
-            lambda cluster: cluster.position(order_by),
+            lambda cluster: (order_by, *cluster.position(order_by)),
             each(lambda cluster: Cluster(scope=scope, found=cluster)),
             first,
             after,

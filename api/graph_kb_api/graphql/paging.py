@@ -43,6 +43,16 @@ def read_cursor(cursor: str, *shape: type) -> Any:
     return tuple(key)
 
 
+def read_position(cursor: str | None, order: str) -> tuple[int, str] | None:
+    """A place in a list that has several orders. It means nothing in another one."""
+    if cursor is None:
+        return None
+    made_for, rank, id = read_cursor(cursor, str, int, str)
+    if made_for != order:
+        raise InputError("`after` is a cursor of another `orderBy`; start again without it.")
+    return rank, id
+
+
 @strawberry.type(description="Where a page lies in its list.")
 class PageInfo:
     has_next_page: bool = about("Whether more follows.")

@@ -19,7 +19,7 @@ from graph_kb_api.graphql.evidence import Algorithm, Evidence
 from graph_kb_api.graphql.fields import After, First, about, field
 from graph_kb_api.graphql.log import Policy, Revision, revision_in
 from graph_kb_api.graphql.nodes import Actor, Node
-from graph_kb_api.graphql.paging import Connection, each, fetched_page, read_cursor
+from graph_kb_api.graphql.paging import Connection, each, fetched_page, read_cursor, read_position
 from graph_kb_api.graphql.scope import Scope
 
 
@@ -117,11 +117,11 @@ class RecordQuery:
         as_of: When = None,
     ) -> Connection[Claim]:
         scope, where = info.context.scope(as_of), (filter or ClaimFilter()).for_engine()
-        last = None if after is None else read_cursor(after, int, str)
+        last = read_position(after, order_by)
         return fetched_page(
             lambda limit: scope.snapshot.claims(where, order=order_by, after=last, limit=limit),
             lambda: scope.snapshot.count_claims(where),
-            lambda claim: claim.position(order_by),
+            lambda claim: (order_by, *claim.position(order_by)),
             each(lambda claim: Claim.of(scope, claim)),
             first,
             after,

@@ -145,6 +145,7 @@ def _print_outcome(kb: "KnowledgeBase", report: "ImportReport") -> None:
     unread = dict.fromkeys(repr(column.column) for column in report.columns if not column.field)
     if unread and not report.dry_run:
         out.print(plain(f"Columns that bear on no count: {', '.join(unread)}.", limit=400))
+        out.print("If one says which rows share an origin, add --map context=COLUMN.")
     for each in report.datasets:
         rows = f"{each.added:,} added, {each.changed:,} changed, {each.gone:,} gone"
         out.print(plain(f"Rows of {each.name!r}: {rows}, {each.unchanged:,} unchanged."))
