@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -60,7 +61,7 @@ def storable(text: str) -> str:
 
 
 def one_line(text: object) -> str:
-    return " ".join(storable(str(text)).split())
+    return " ".join(unicodedata.normalize("NFC", storable(str(text))).split())
 
 
 @dataclass

@@ -1,7 +1,6 @@
 """People's and organisations' names, as bibliographies and cells spell them."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from graph_kb.formats.decoding import one_line
@@ -50,7 +49,7 @@ def identity_in(text: str) -> str | None:
 
 def author_named(name: str, id: str | None = None) -> Author | None:
     """One author. "Family, Given" is turned round, and a placeholder is nobody."""
-    name = _ET_AL.sub("", unicodedata.normalize("NFC", one_line(name))).strip(" ,")
+    name = _ET_AL.sub("", one_line(name)).strip(" ,")
     if (addressed := _ADDRESSED.fullmatch(name)) and (found := identity_in(addressed[2])):
         name, id = addressed[1] or addressed[2], id or found
     if is_placeholder(name):

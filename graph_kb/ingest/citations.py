@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
+from unicodedata import normalize
 
 from graph_kb.assess.graphs import ancestors_first
 from graph_kb.assess.quotes import find_quote
@@ -124,7 +125,7 @@ class Citer:
             message = f"Its parent at {loop.row.place} leads back to it; remove one link."
             self._fitting.refuse("DERIVATION_CYCLE", message, row.place)
             parents.remove("")
-        said = [" ".join((cell or "").split()) for cell in (row.quote, row.text)]
+        said = [" ".join(normalize("NFC", cell or "").split()) for cell in (row.quote, row.text)]
         # A row that quotes nothing is only somebody's word on one claim.
         about = [] if any(said) or card else [cited.claim]
         about += [dataset, row.key or ""] if about and not cited.sources else []

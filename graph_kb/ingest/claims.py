@@ -1,6 +1,7 @@
 """Which claim a cell means: a stored one by its id or its text, or else a new one."""
 
 from functools import cached_property
+from unicodedata import normalize
 
 from graph_kb.formats.drafts import Row
 from graph_kb.ingest.fitting import Fitting
@@ -9,7 +10,7 @@ from graph_kb.model.log import Entry
 
 
 def _key(text: str) -> str:
-    return " ".join(text.casefold().split()).rstrip(".")
+    return " ".join(normalize("NFC", text).casefold().split()).rstrip(".")
 
 
 class Claims:

@@ -99,7 +99,7 @@ def test_forms_of_one_name_are_pointed_out(local_kb, write, one, other, alike):
 
 @pytest.mark.parametrize("header", ["Study", "Trial ID", "Original source"])
 def test_columns_that_name_an_origin_are_read(local_kb, write, header):
-    local_kb.import_files(write("roofs.csv", sheet(f"source,{header}", "Ann,T1", "Bo,T1", "Cy,T2")))
+    local_kb.import_files(write("roofs.csv", sheet(f"source,{header}", "Ann,T1", "Bo,t1", "Cy,T2")))
     assert lines(local_kb) == (2, 0)
 
 

@@ -1,5 +1,6 @@
 import io
 from datetime import UTC, datetime
+from unicodedata import normalize
 
 import openpyxl
 import pytest
@@ -40,6 +41,12 @@ def test_a_sheet_becomes_citations_and_is_the_same_twice(kb, write):
     assert kb.revisions([1])[1].dataset == "cafe"
     again = kb.import_files(write("elsewhere/cafe.csv", SHEET))
     assert (again.inserted, again.unchanged) == (0, report.inserted)
+
+
+def test_decomposed_accents_are_the_same_rows(local_kb, write):
+    text = "claim,stance,quote,source,document,study\nCafé é.,for,Ouvré,Zoë,Été,Étude\n"
+    local_kb.import_files(write("cafe.csv", text))
+    assert local_kb.import_files(write("cafe.csv", normalize("NFD", text))).inserted == 0
 
 
 SEMICOLONS = """ID;Claims;Label;Evidence;Authors;Date;Strength;Derived_From

@@ -148,6 +148,7 @@ def read_rows(table: Table, options: Options, drafts: Drafts) -> list[Row]:
             if url
         ]
         row.sources = own.of_kind([*authors, *sites]) or everyone
+    _spell_contexts_alike(rows)
     if not table.has_rows:
         drafts.warn("SKIPPED", "It has a header, and no rows.", table.name)
     if doubtful:
@@ -159,6 +160,14 @@ def read_rows(table: Table, options: Options, drafts: Drafts) -> list[Row]:
             place,
         )
     return rows
+
+
+def _spell_contexts_alike(rows: list[Row]) -> None:
+    """Letter case must not make two origins of one, whichever row comes first."""
+    contexts = sorted({row.context for row in rows if row.context}, reverse=True)
+    spellings = {context.casefold(): context for context in contexts}
+    for row in rows:
+        row.context = row.context and spellings[row.context.casefold()]
 
 
 def _with_scheme(cell: str) -> str:
