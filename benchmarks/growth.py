@@ -13,12 +13,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
 
 from benchmarks import workloads
-from benchmarks.timing import median_seconds, timed
+from benchmarks.timing import timed
 from graph_kb import KnowledgeBase
 
 COMMAND = [sys.executable, "-c", "from graph_kb_api.cli import main; main()"]
@@ -36,36 +36,51 @@ def import_in_own_process(file, db):
     return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9
 
 
-def small_operations(db, topics):
+def small_operations(kb, topics):
+    """Each takes the number of a round, and returns the seconds to be counted."""
     rng = random.Random(1)
-    claims = [f"c{rng.randrange(topics)}" for _ in range(400)]
-    with KnowledgeBase(db) as kb:
 
-        def write(number):
-            new = f"new{number}"
-            made = workloads.evidence(new, sources=["s0.0"])
-            kb.add([made, workloads.citation(new, claims[number])])
+    def any_claim():
+        return f"c{rng.randrange(topics)}"
 
-        def clusters(_):
-            return kb.clusters(limit=50)
+    def write(id):
+        made = workloads.evidence(id, sources=["s0.0"])
+        return timed(kb.add, [made, workloads.citation(id, any_claim())])[0]
 
-        def clusters_after_write(number):
-            write(number)
-            return timed(clusters, number)[0]
+    def clusters(_):
+        return timed(partial(kb.clusters, limit=50))[0]
 
-        return {
-            "one small write": median_seconds(write, range(200)),
-            "one claim": median_seconds(kb.claim, claims),
-            "one claim, explained": median_seconds(kb.explain, claims),
-            "a page of 50 claims": median_seconds(
-                lambda id: kb.claims(after=(0, id), limit=50), claims
-            ),
-            "a page of 50 clusters, first in the process": timed(clusters, 0)[0],
-            "a page of 50 clusters": median_seconds(clusters, range(200)),
-            "a page of 50 clusters, after a write": statistics.median(
-                map(clusters_after_write, range(200, 400))
-            ),
-        }
+    def clusters_after_write(number):
+        write(f"later{number}")
+        return clusters(number)
+
+    return {
+        "one small write": lambda number: write(f"new{number}"),
+        "one claim": lambda _: timed(kb.claim, any_claim())[0],
+        "one claim, explained": lambda _: timed(kb.explain, any_claim())[0],
+        "50 claims": lambda _: timed(partial(kb.claims, after=(0, any_claim()), limit=50))[0],
+        "50 clusters": clusters,
+        "50 clusters, after a write": clusters_after_write,
+    }
+
+
+def side_by_side(stores):
+    """The stores take turns, so that a busy moment falls on both."""
+    with ExitStack() as cleanup:
+        opened = {size: cleanup.enter_context(KnowledgeBase(db)) for size, db in stores.items()}
+        first = [timed(partial(kb.clusters, limit=50))[0] for kb in opened.values()]
+        report("50 clusters, first in a process", first)
+        operations = [small_operations(kb, size // 25) for size, kb in opened.items()]
+        for name in operations[0]:
+            rounds = [[each[name](number) for each in operations] for number in range(300)]
+            report(name, map(statistics.median, zip(*rounds, strict=True)))
+
+
+def report(name, seconds):
+    small, large = seconds
+    print(
+        f"{name}: {small * 1000:.2f} ms, {large * 1000:.2f} ms ({large / small:.2f}×)", flush=True
+    )
 
 
 def over_http(db, topics):
@@ -100,15 +115,15 @@ def over_http(db, topics):
 
 
 if __name__ == "__main__":
-    for records in map(int, sys.argv[1:] or (100_000, 1_000_000)):
-        with tempfile.TemporaryDirectory() as folder:
-            file = workloads.write(workloads.literature(records), Path(folder, "records.jsonl"))
-            db = Path(folder, "kb.db")
+    small, large = map(int, sys.argv[1:] or (100_000, 1_000_000))
+    with tempfile.TemporaryDirectory() as folder:
+        stores = {}
+        # The small import is repeated on either side of the large one, to show the noise.
+        for turn, size in enumerate((small, small, large, small, small)):
+            file = workloads.write(workloads.literature(size), Path(folder, "records.jsonl"))
+            db = stores[size] = Path(folder, f"{turn}.db")
             seconds, memory = import_in_own_process(file, db)
-            size = db.stat().st_size / 1e6
-            print(
-                f"{records:,} records: import {seconds:.1f} s, {memory:.2f} GB, file {size:,.0f} MB"
-            )
-            for name, taken in small_operations(db, records // 25).items():
-                print(f"{name}: {taken * 1000:.2f} ms", flush=True)
-            over_http(db, records // 25)
+            stored = db.stat().st_size / 1e6
+            print(f"import of {size:,}: {seconds:.1f} s, {memory:.2f} GB, file {stored:,.0f} MB")
+        side_by_side(stores)
+        over_http(stores[large], large // 25)

@@ -1,6 +1,6 @@
 """Readers and writers at once, through two server processes. Exits 1 on any fault.
 
-    uv run python benchmarks/load.py [--db URL-OF-AN-EMPTY-STORE] [--seconds 60]
+    uv run python -m benchmarks.load [--db URL-OF-AN-EMPTY-STORE] [--seconds 60]
 
 Each write adds one piece of evidence and cites it for both claims of a pair. So in any one
 revision the twins count alike, and the evidence is one less than the revision's number.

@@ -3,11 +3,12 @@
 uv run python -m benchmarks.shapes
 """
 
+import statistics
 import tempfile
 from pathlib import Path
 
 from benchmarks import workloads
-from benchmarks.timing import median_seconds, timed
+from benchmarks.timing import timed
 from graph_kb import KnowledgeBase
 
 SHAPES = {
@@ -32,12 +33,20 @@ def shapes():
 
 def detection():
     """Each trial adds 1,000 claims, 100 of which contradict a stored one."""
-    for stored in (10_000, 100_000):
-        with KnowledgeBase() as kb:
+    with KnowledgeBase() as small, KnowledgeBase() as large:
+        stores = {10_000: small, 100_000: large}
+        for stored, kb in stores.items():
             kb.add(workloads.worded_claims(0, stored))
-            batches = (workloads.worded_claims(stored + 1000 * n, 1000) for n in range(7))
-            seconds = median_seconds(kb.add, batches)
-            print(f"a new claim among {stored:,}: {seconds * 1000:.0f} µs, detection included")
+        rounds = [
+            [
+                timed(kb.add, workloads.worded_claims(s + 1000 * n, 1000))[0]
+                for s, kb in stores.items()
+            ]
+            for n in range(7)
+        ]
+    for stored, seconds in zip(stores, zip(*rounds, strict=True), strict=True):
+        each = statistics.median(seconds) * 1000
+        print(f"a new claim among {stored:,}: {each:.0f} µs, detection included")
 
 
 if __name__ == "__main__":

@@ -82,7 +82,7 @@ def beside_bare_neo4j(file, url):
                 timed(bare, driver, f"r{n}")[0],
                 timed(kb.import_json_lines, prefixed(file, f"r{n}"))[0],
             )
-            for n in range(4)
+            for n in range(6)
         ]
     floor, ours = (
         RECORDS / statistics.median(seconds) for seconds in zip(*rounds[1:], strict=True)
