@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from pydantic_core import to_json
+
 from graph_kb.model.actors import Actor
 from graph_kb.model.log import Entry, Revision
 from graph_kb.model.records import ACTION_TYPES, RECORD_CLASSES, Record, parse_record, to_fields
@@ -22,6 +24,9 @@ FREE_TEXT_FIELDS: dict[str, frozenset[str]] = {
     "document": _FREE_TEXT | {"kind"},
     "algorithm": frozenset(),
 }
+
+# Those that may hold a float, or an object whose keys are not in order.
+_LOOSE_FIELDS = frozenset({"attributes", "confidence", "strength", "units", "values"})
 
 _encode = json.JSONEncoder(
     sort_keys=True, separators=(",", ":"), ensure_ascii=False, allow_nan=False, check_circular=False
@@ -75,10 +80,24 @@ class Sealed(NamedTuple):
 def seal(entry: Entry, salt: bytes) -> Sealed:
     record = entry.record
     fields = to_fields(record)
-    structure, text = split_free_text(fields)
-    digest = digest_of_record(structure, digest_of_text(text, salt))
+    if _LOOSE_FIELDS.isdisjoint(fields):
+        digest = _digest_quickly(fields, salt)
+    else:
+        structure, text = split_free_text(fields)
+        digest = digest_of_record(structure, digest_of_text(text, salt))
     number = entry.revision.number
     return Sealed(record.id, record.type, number, entry.position, fields, salt, None, digest)
+
+
+def _digest_quickly(fields: Mapping[str, Any], salt: bytes) -> bytes:
+    """The same digest, by pydantic's encoder, which sorts no keys and spells floats otherwise."""
+    free, structure, text = FREE_TEXT_FIELDS[fields["type"]], {}, {}
+    for name in sorted(fields):
+        if name in free:
+            text[name] = fields[name]
+        else:
+            structure[name] = fields[name]
+    return sha256(to_json(structure) + sha256(salt + to_json(text)).digest()).digest()
 
 
 def read_erased(structure: Mapping[str, Any]) -> Record:

@@ -1,6 +1,6 @@
 """The table of node and edge types. It drives the reference checks and both stores."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from graph_kb.model.actions import AMENDABLE
@@ -114,15 +114,17 @@ LINKS: dict[str, tuple[Link, ...]] = {
 }
 
 
-def links_of(record: Record) -> Iterator[tuple[Link, str]]:
+def links_of(record: Record) -> list[tuple[Link, str]]:
     """Every id that a record names, with the field that names it."""
+    links = []
     for link in LINKS[record.type]:
         if named := getattr(record, link.field):
             if isinstance(named, str):
-                yield link, named
+                links.append((link, named))
             else:
                 for id in named:
-                    yield link, id
+                    links.append((link, id))
+    return links
 
 
 def targets_of(record: Record) -> list[str]:

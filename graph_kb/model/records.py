@@ -83,7 +83,7 @@ def to_fields(record: Record) -> dict[str, Any]:
 def parse_record(fields: object) -> Record:
     """Validate JSON values as a record. A null stands for a field that was left out."""
     validate = record_adapter().validator.validate_python
-    if any(len(each) > MAX_FIELDS for each in _objects_in(fields)):
+    if isinstance(fields, dict) and _is_overfull(fields):
         raise InvalidRecordError([f"an object has over {MAX_FIELDS:,} fields; remove some"])
     try:
         record: Record = validate(fields)
@@ -97,14 +97,19 @@ def parse_record(fields: object) -> Record:
     return record
 
 
-def _objects_in(fields: object) -> list[dict[str, Any]]:
-    """A record and the objects in it. Each unknown field in them would cost an error."""
-    objects = [fields] if isinstance(fields, dict) else []
+def _is_overfull(fields: dict[str, Any]) -> bool:
+    """Of a record and the objects in it. Each unknown field in them would cost an error."""
+    objects = [fields]
     for each in objects:
-        for name in _NESTED_OBJECTS.intersection(each):
-            inner = each[name] if isinstance(each[name], list) else [each[name]]
-            objects += [value for value in inner if isinstance(value, dict)]
-    return objects
+        if len(each) > MAX_FIELDS:
+            return True
+        for name in each:
+            if name in _NESTED_OBJECTS:
+                if isinstance(inner := each[name], dict):
+                    objects.append(inner)
+                elif isinstance(inner, list):
+                    objects += [value for value in inner if isinstance(value, dict)]
+    return False
 
 
 def _is_null_field(detail: ErrorDetails) -> bool:

@@ -5,10 +5,11 @@ import re
 from hashlib import sha256
 from pathlib import Path
 
+from graph_kb.custody.seals import is_intact
 from graph_kb.model.actors import LOCAL_ADMIN
-from graph_kb.model.digests import FREE_TEXT_FIELDS, hash_of_revision, seal
+from graph_kb.model.digests import _LOOSE_FIELDS, FREE_TEXT_FIELDS, hash_of_revision, seal
 from graph_kb.model.log import Entry, Revision
-from graph_kb.model.records import parse_record
+from graph_kb.model.records import RECORD_CLASSES, parse_record, record_adapter
 from tests.store.support import NOW
 
 PAGE = (Path(__file__).parents[2] / "docs" / "integrity.md").read_text(encoding="utf-8")
@@ -36,3 +37,26 @@ def test_the_engine_gives_the_vectors():
 def test_the_page_lists_the_free_text():
     listed = re.findall(r"`(\w+)`", PAGE.split("free text is its")[1].split("and its units")[0])
     assert set(listed) == FREE_TEXT_FIELDS["document"]
+
+
+def test_the_quick_digest_spells_every_character_as_the_plain_one_does():
+    characters = "".join(chr(code) for code in range(0x110000) if not 0xD800 <= code < 0xE000)
+    record = parse_record({"type": "document", "id": 'a"\\\x1f\x7fé\u2028', "text": characters})
+    assert is_intact(seal(Entry(record, Revision(1, NOW, LOCAL_ADMIN), 0), bytes(16)))
+
+
+def test_the_quick_digest_is_given_no_float_and_no_keys_out_of_order():
+    definitions = record_adapter().json_schema()["$defs"]
+    pending = [
+        field
+        for cls in RECORD_CLASSES.values()
+        for name, field in definitions[cls.__name__]["properties"].items()
+        if name not in _LOOSE_FIELDS
+    ]
+    for schema in pending:
+        assert schema.get("type") != "number"
+        if schema.get("type") == "object":
+            assert list(schema["properties"]) == sorted(schema["properties"])
+            pending += schema["properties"].values()
+        pending += schema.get("anyOf", []) + ([schema["items"]] if "items" in schema else [])
+        pending += [definitions[schema["$ref"].split("/")[-1]]] if "$ref" in schema else []

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from pydantic_core import to_json
@@ -16,6 +17,8 @@ from graph_kb.store.sqlite.database import json_list
 from graph_kb.store.sqlite.log import HEADER_COLUMNS, SEALED, Headers, read_sealed
 from graph_kb.store.sqlite.schema import POSITION_BITS
 from graph_kb.store.sqlite.view import IDS, VERDICT, SQLiteView
+
+_ROWS_PER_STATEMENT = 100
 
 
 def _place(row: Sealed) -> int:
@@ -45,10 +48,17 @@ class SQLiteWriter:
     def view(self, revision: int) -> View:
         return SQLiteView(self._query, self._headers.revisions, revision)
 
+    def _insert(self, table: str, rows: Iterable[Sequence[object]]) -> None:
+        """Many rows a statement. Any failure ends the transaction, so none needs its own undo."""
+        for chunk in chunks(rows, _ROWS_PER_STATEMENT):
+            values = ", ".join([f"({', '.join('?' * len(chunk[0]))})"] * len(chunk))
+            statement = f"INSERT OR FAIL INTO {table} VALUES {values}"
+            self._connection.execute(statement, list(chain.from_iterable(chunk)))
+
     def put_records(self, rows: Iterable[Sealed]) -> None:
         for chunk in chunks(rows):
-            self._connection.executemany(
-                "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?)",
+            self._insert(
+                "records",
                 [
                     (_place(r), r.id, r.type, r.salt, r.text_digest, r.digest, _json(r.fields))
                     for r in chunk
@@ -59,8 +69,8 @@ class SQLiteWriter:
             )
 
     def put_edges(self, edges: Iterable[Edge]) -> None:
-        self._connection.executemany(
-            "INSERT INTO edges VALUES (?, ?, ?, ?, ?)",
+        self._insert(
+            "edges",
             (
                 (source, type, target, "" if via == source else via, revision)
                 for source, type, target, via, revision in edges
