@@ -66,6 +66,11 @@ def small_operations(kb, topics):
 
 def side_by_side(stores):
     """The stores take turns, so that a busy moment falls on both."""
+    for db in stores.values():
+        # The system may have dropped the older file from its cache, and not the newer.
+        with db.open("rb") as file:
+            while file.read(2**24):
+                pass
     with ExitStack() as cleanup:
         opened = {size: cleanup.enter_context(KnowledgeBase(db)) for size, db in stores.items()}
         first = [timed(partial(kb.clusters, limit=50))[0] for kb in opened.values()]
