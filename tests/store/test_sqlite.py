@@ -75,3 +75,23 @@ def test_a_scrub_that_a_reader_holds_up_is_finished_by_the_next_write(path, monk
         assert (on_disk(), "redacted text may stay" in caplog.text) == (True, True)
         kb.add([source("next")])
         assert not on_disk()
+
+
+@pytest.fixture
+def full_after_commit(monkeypatch):
+    def fill_up(connection, wait_ms):
+        with closing(sqlite3.connect(":memory:")) as tiny:
+            tiny.executescript("PRAGMA max_page_count = 1; CREATE TABLE t (x)")
+
+    monkeypatch.setattr("graph_kb.store.sqlite.store._empty_wal", fill_up)
+    monkeypatch.setattr("graph_kb.store.sqlite.store._WRITES_PER_CHECKPOINT", 1)
+
+
+def test_a_full_disk_after_the_commit_warns_only_of_a_redaction(path, full_after_commit, caplog):
+    with KnowledgeBase(path) as kb:
+        kb.add([source("next")])
+        assert (kb.ids("source"), caplog.messages) == (["kept", "next"], [])
+        kb.redact("secret", "Asked to")
+    assert caplog.messages == [
+        "Written, but redacted text may stay until the next write: database or disk is full."
+    ]

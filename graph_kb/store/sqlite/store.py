@@ -4,7 +4,7 @@ import logging
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from graph_kb.errors import StoreError
@@ -61,21 +61,23 @@ class SQLiteStore:
             # A newer release may have migrated the file since it was opened.
             schema.format_version(connection, self._database.path)
             yield SQLiteWriter(connection)
-        try:
-            self._tidy()
-        except StoreError as error:
-            # The batch is committed, so this must not read as its failure.
-            logger.warning("Written, but redacted text may stay until the next write: %s", error)
-
-    def _tidy(self) -> None:
+        # The batch is committed, so nothing below may read as its failure.
+        self._finish_redactions()
         self._writes += 1
-        with self._database.connection() as connection:
-            (pending,) = connection.execute("SELECT max(id) FROM pending_scrub").fetchone()
-            if pending is not None:
-                _scrub(connection, pending)
-            elif self._writes % _WRITES_PER_CHECKPOINT == 0:
-                # Under constant readers, the automatic checkpoints never get to reset the WAL.
+        if self._writes % _WRITES_PER_CHECKPOINT == 0:
+            # Under constant readers, the automatic checkpoints never get to reset the WAL.
+            with suppress(StoreError), self._database.connection() as connection:
                 _empty_wal(connection, wait_ms=250)
+
+    def _finish_redactions(self) -> None:
+        try:
+            with self._database.connection() as connection:
+                (pending,) = connection.execute("SELECT max(id) FROM pending_scrub").fetchone()
+                if pending is not None:
+                    _scrub(connection, pending)
+        except StoreError as error:
+            cause = error.__cause__ or error
+            logger.warning("Written, but redacted text may stay until the next write: %s.", cause)
 
     def describe(self) -> dict[str, str]:
         return {
