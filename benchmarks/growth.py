@@ -8,7 +8,6 @@ import json
 import os
 import random
 import socket
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -18,7 +17,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import workloads
-from benchmarks.timing import timed
+from benchmarks.timing import medians, timed
 from graph_kb import KnowledgeBase
 
 COMMAND = [sys.executable, "-c", "from graph_kb_api.cli import main; main()"]
@@ -78,7 +77,7 @@ def side_by_side(stores):
         operations = [small_operations(kb, size // 25) for size, kb in opened.items()]
         for name in operations[0]:
             rounds = [[each[name](number) for each in operations] for number in range(300)]
-            report(name, map(statistics.median, zip(*rounds, strict=True)))
+            report(name, medians(rounds))
 
 
 def report(name, seconds):
@@ -115,7 +114,7 @@ def over_http(db, topics):
             ]
         finally:
             server.terminate()
-    bare, full = map(statistics.median, zip(*rounds, strict=True))
+    bare, full = medians(rounds)
     print(f"HTTP: {{ revision }} {bare * 1000:.2f} ms, claim and witness {full * 1000:.2f} ms")
 
 

@@ -3,12 +3,11 @@
 uv run python -m benchmarks.shapes
 """
 
-import statistics
 import tempfile
 from pathlib import Path
 
 from benchmarks import workloads
-from benchmarks.timing import timed
+from benchmarks.timing import medians, timed
 from graph_kb import KnowledgeBase
 
 SHAPES = {
@@ -44,9 +43,8 @@ def detection():
             ]
             for n in range(7)
         ]
-    for stored, seconds in zip(stores, zip(*rounds, strict=True), strict=True):
-        each = statistics.median(seconds) * 1000
-        print(f"a new claim among {stored:,}: {each:.0f} µs, detection included")
+    for stored, seconds in zip(stores, medians(rounds), strict=True):
+        print(f"a new claim among {stored:,}: {seconds * 1000:.0f} µs, detection included")
 
 
 if __name__ == "__main__":

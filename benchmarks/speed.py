@@ -14,7 +14,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from benchmarks import workloads
-from benchmarks.timing import timed
+from benchmarks.timing import medians, timed
 
 RECORDS = 20_000
 # Their dependencies conflict, so uv installs each apart.
@@ -84,9 +84,7 @@ def beside_bare_neo4j(file, url):
             )
             for n in range(6)
         ]
-    floor, ours = (
-        RECORDS / statistics.median(seconds) for seconds in zip(*rounds[1:], strict=True)
-    )
+    floor, ours = (RECORDS / seconds for seconds in medians(rounds[1:]))
     print(f"Neo4j: graph-kb {ours:,.0f} records a second; bare UNWIND {floor:,.0f}")
 
 

@@ -14,3 +14,8 @@ def timed(function, *arguments):
 def median_seconds(function, arguments):
     """One call for each argument."""
     return statistics.median(timed(function, argument)[0] for argument in arguments)
+
+
+def medians(rounds):
+    """Of each entrant, given every round's seconds in the same order."""
+    return [statistics.median(seconds) for seconds in zip(*rounds, strict=True)]

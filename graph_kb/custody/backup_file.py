@@ -7,12 +7,12 @@ import jiter
 
 from graph_kb.custody.seals import breaks_in_chain, is_intact
 from graph_kb.errors import InputError, RefusedError
+from graph_kb.formats.jsonl import BACKUP_FORMAT, BACKUP_START
 from graph_kb.model.digests import Sealed, canonical_json, header_of, revision_from
 from graph_kb.model.log import GENESIS_HASH, RULES_VERSION, Revision
 from graph_kb.rules.report import Finding
 from graph_kb.store.rows import refusal
 
-FORMAT = "graph-kb-backup"
 VERSION = 1
 
 
@@ -20,7 +20,7 @@ def _line(value: object) -> bytes:
     return canonical_json(value) + b"\n"
 
 
-OPENING = _line({"format": FORMAT, "version": VERSION})
+OPENING = _line({"format": BACKUP_FORMAT, "version": VERSION})
 
 
 def revision_line(revision: Revision, records: int) -> bytes:
@@ -47,7 +47,7 @@ class BackupReader:
         self._line = file.readline(len(OPENING))
         if self._line == OPENING:
             return
-        if self._line.startswith(OPENING.partition(b",")[0]):
+        if self._line.startswith(BACKUP_START):
             raise InputError(
                 f"{name} is not a backup of version {VERSION}, which this graph-kb reads. "
                 "Upgrade graph-kb, or use an unchanged copy."

@@ -16,6 +16,10 @@ from graph_kb.model.digests import canonical_json
 from graph_kb.model.records import Located, Record, to_fields
 from graph_kb.rules.report import Finding
 
+BACKUP_FORMAT = "graph-kb-backup"
+# How a backup of any version begins.
+BACKUP_START = canonical_json({"format": BACKUP_FORMAT}).removesuffix(b"}")
+
 _OPENS_A_BLOCK = re.compile(rb"\s*(\[|\{\s*$)")
 _BLOCK_END = re.compile(rb"(?<=\n\})\s*\n(?=\{)")
 
@@ -38,7 +42,7 @@ def read_json_lines(
         if line.removeprefix(codecs.BOM_UTF8).strip():
             break
     first = b"".join(head).removeprefix(codecs.BOM_UTF8)
-    if first.startswith(b'{"format":"graph-kb-backup"'):
+    if first.startswith(BACKUP_START):
         raise InputError(f"{name} is a backup; read it with `graph-kb restore`.")
     if encoding or wide_encoding(first) or _OPENS_A_BLOCK.match(first) or b"}\r{" in first:
         yield from _read_whole(_joined(chain(head, lines), name), name, encoding)

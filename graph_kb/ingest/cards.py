@@ -29,7 +29,7 @@ _TELLING_TITLE_WORDS = 4
 # A text that keeps less of another's wording than this is not a version of it.
 LEAST_KINSHIP = 0.05
 _SHORT_TEXT_PHRASES = 200
-_YEAR = re.compile(r"(?:1[6-9]|20)[0-9]{2}[a-z]?")
+CITED_YEAR = re.compile(r"(?:1[6-9]|20)[0-9]{2}[a-z]?")
 
 
 @dataclass(kw_only=True, eq=False)
@@ -103,7 +103,7 @@ def name_words(names: Iterable[str]) -> set[str]:
 
 def authors_and_year(text: str) -> tuple[set[str], str] | None:
     words = name_words([text]) - {"and", "et", "al"}
-    years = {word for word in words if _YEAR.fullmatch(word)}
+    years = {word for word in words if CITED_YEAR.fullmatch(word)}
     return (words - years, min(years)[:4]) if len(years) == 1 and len(words) > 1 else None
 
 

@@ -8,10 +8,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
-from unicodedata import normalize
 
 from graph_kb.assess.graphs import ancestors_first
 from graph_kb.assess.quotes import find_quote
+from graph_kb.formats.decoding import one_line
 from graph_kb.formats.drafts import Row
 from graph_kb.formats.identifiers import title_key
 from graph_kb.formats.names import author_named
@@ -81,6 +81,7 @@ class Citer:
     def _paper_cited_by(self, row: Row) -> Card | None:
         """A source such as "Okafor 2021" names a paper, whose other authors count too."""
         cell = " ".join(source.name for source in row.sources)
+        # Asked first, since opening the catalogue reads every stored document.
         papers = self._shelf.catalogue.cited_as(cell) if authors_and_year(cell) else []
         return self._shelf.named(work_named(papers[0].id, row.place)) if len(papers) == 1 else None
 
@@ -125,7 +126,7 @@ class Citer:
             message = f"Its parent at {loop.row.place} leads back to it; remove one link."
             self._fitting.refuse("DERIVATION_CYCLE", message, row.place)
             parents.remove("")
-        said = [" ".join(normalize("NFC", cell or "").split()) for cell in (row.quote, row.text)]
+        said = [one_line(cell or "") for cell in (row.quote, row.text)]
         # A row that quotes nothing is only somebody's word on one claim.
         about = [] if any(said) or card else [cited.claim]
         about += [dataset, row.key or ""] if about and not cited.sources else []

@@ -1,8 +1,8 @@
 """Which claim a cell means: a stored one by its id or its text, or else a new one."""
 
 from functools import cached_property
-from unicodedata import normalize
 
+from graph_kb.formats.decoding import one_line
 from graph_kb.formats.drafts import Row
 from graph_kb.ingest.fitting import Fitting
 from graph_kb.model.content import Claim, stable_id
@@ -10,7 +10,7 @@ from graph_kb.model.log import Entry
 
 
 def _key(text: str) -> str:
-    return " ".join(normalize("NFC", text).casefold().split()).rstrip(".")
+    return one_line(text).casefold().rstrip(".")
 
 
 class Claims:

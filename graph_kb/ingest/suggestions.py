@@ -10,7 +10,7 @@ from itertools import combinations, islice
 from graph_kb.assess.origins import words_of
 from graph_kb.formats.identifiers import title_key, without_accents
 from graph_kb.formats.names import name_key
-from graph_kb.ingest.cards import Card
+from graph_kb.ingest.cards import CITED_YEAR, Card
 from graph_kb.ingest.fitting import Fitting
 from graph_kb.ingest.people import People
 from graph_kb.ingest.shelf import Shelf
@@ -25,7 +25,7 @@ _ONE_RUN_IN = 4
 _LONG_PASSAGE_RUNS = 200 // _ONE_RUN_IN
 # A title, an article, a remark in brackets, or a paper's year.
 _BESIDE_A_NAME = re.compile(
-    r"^(?:(?:dr|prof|professor|mr|mrs|ms|sir|the)\.? )+|\([^()]*\)|\b(?:1[6-9]|20)\d\d[a-z]?\b",
+    rf"^(?:(?:dr|prof|professor|mr|mrs|ms|sir|the)\.? )+|\([^()]*\)|\b{CITED_YEAR.pattern}\b",
     re.I,
 )
 

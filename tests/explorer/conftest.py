@@ -1,16 +1,13 @@
 import os
 import shutil
-import socket
-import threading
 from contextlib import ExitStack
 
 import pytest
-import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
 from graph_kb import KnowledgeBase
 from graph_kb_api.demo import load_sample
-from graph_kb_api.server.app import create_app
+from tests.api.support import listening
 from tests.explorer.reader import Reader
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
@@ -56,14 +53,8 @@ def sample():
 @pytest.fixture
 def site(sample):
     """The address of a real server over the demo's sample."""
-    config = uvicorn.Config(create_app(sample), log_config=None, ws="none", lifespan="off")
-    server = uvicorn.Server(config)
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        server.should_exit = True
-        thread.join()
+    with listening(sample) as address:
+        yield f"http://{address}"
 
 
 @pytest.fixture
