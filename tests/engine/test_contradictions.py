@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from graph_kb import Claim, ClaimFilter, KnowledgeBase
+from graph_kb import Claim, ClaimFilter
 from graph_kb.assess.contradictions import conflict_between, signature_of
 from graph_kb.model.policy import Policy
 from tests.samples import action, add, claim
@@ -167,10 +167,9 @@ def test_looser_matches_are_suggestions_that_change_nothing(kb):
     assert contested(kb) == []
 
 
-def test_climate_fever_contests_just_the_claims_labelled_disputed(shared_data):
+def test_climate_fever_contests_just_the_claims_labelled_disputed(kb, shared_data):
     with open(shared_data / "climate-fever" / "climate-fever.jsonl", "rb") as lines:
         rows = [json.loads(line) for line in lines]
     disputed = {f"claim:{row['claim_id']}" for row in rows if row["claim_label"] == "DISPUTED"}
-    with KnowledgeBase() as kb:
-        kb.import_files(shared_data / "climate-fever" / "records.jsonl")
-        assert set(contested(kb)) == disputed
+    kb.import_files(shared_data / "climate-fever" / "records.jsonl")
+    assert set(contested(kb)) == disputed

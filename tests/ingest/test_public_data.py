@@ -44,28 +44,26 @@ def test_the_tutorial_runs_and_prints_what_it_shows(cli, salt, monkeypatch):
 
 
 @pytest.mark.parametrize("offsets", [True, False])
-def test_every_annotation_is_found_in_its_article(shared_data, offsets):
+def test_every_annotation_is_found_in_its_article(kb, shared_data, offsets):
     folder = shared_data / "evidence-inference"
     columns = {"claim": "Prompt {PromptID}"} | ({} if offsets else {"start": "", "end": ""})
-    with KnowledgeBase() as kb:
-        report = kb.import_files(
-            [folder / "txt", folder / "annotations.csv"],
-            columns=columns,
-            constants={"stance": "neutral"},
-        )
-        quotes = stored(kb, "evidence")
-        # Ten of the 201 rows repeat another in every cell.
-        assert (kb.count("document"), kb.count("citation")) == (40, 191)
-        assert codes(report).count("REPEATED_ROW") == 10
-        assert {each.quote.state for each in quotes} == {QuoteState.VERIFIED}
-        assert {each.record.start is not None for each in quotes} == {offsets}
+    report = kb.import_files(
+        [folder / "txt", folder / "annotations.csv"],
+        columns=columns,
+        constants={"stance": "neutral"},
+    )
+    quotes = stored(kb, "evidence")
+    # Ten of the 201 rows repeat another in every cell.
+    assert (kb.count("document"), kb.count("citation")) == (40, 191)
+    assert codes(report).count("REPEATED_ROW") == 10
+    assert {each.quote.state for each in quotes} == {QuoteState.VERIFIED}
+    assert {each.record.start is not None for each in quotes} == {offsets}
 
 
 @pytest.mark.parametrize("name", ["pc1.json", "pc1.provn"])
-def test_the_provenance_challenge(shared_data, name):
-    with KnowledgeBase() as kb:
-        kb.import_files(shared_data / "prov" / name)
-        assert (kb.count("evidence"), len(parent_links(kb))) == (33, 52)
+def test_the_provenance_challenge(kb, shared_data, name):
+    kb.import_files(shared_data / "prov" / name)
+    assert (kb.count("evidence"), len(parent_links(kb))) == (33, 52)
 
 
 def test_derivation_orders(kb, shared_data):
@@ -78,19 +76,18 @@ def test_derivation_orders(kb, shared_data):
 
 
 @pytest.mark.parametrize("run", ["grepsort", "grepucase"])
-def test_workflow_runs_have_lineage(shared_data, run):
-    with KnowledgeBase() as kb:
-        kb.import_files(shared_data / "prov" / f"{run}-run-1.primary.cwlprov.json")
-        assert len(parent_links(kb)) >= 4
-        assert "grep" in {algorithm.record.name for algorithm in stored(kb, "algorithm")}
+def test_workflow_runs_have_lineage(kb, shared_data, run):
+    kb.import_files(shared_data / "prov" / f"{run}-run-1.primary.cwlprov.json")
+    assert len(parent_links(kb)) >= 4
+    assert "grep" in {algorithm.record.name for algorithm in stored(kb, "algorithm")}
 
 
-def test_one_library_as_bibtex_and_as_ris(shared_data):
+def test_one_library_as_bibtex_and_as_ris(location, shared_data):
     def papers(kb):
         return sorted((d.label, names(kb, d.record.sources)) for d in stored(kb, "document"))
 
     library = shared_data / "bibliography" / "Zotero-v2.2-385.bib"
-    with KnowledgeBase() as bibtex, KnowledgeBase() as ris:
+    with KnowledgeBase() as bibtex, KnowledgeBase(location) as ris:
         bibtex.import_files(library)
         ris.import_files(library.with_suffix(".ris"))
         assert bibtex.count("document") == 385
