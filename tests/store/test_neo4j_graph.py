@@ -9,8 +9,8 @@ from graph_kb.model.digests import seal
 from graph_kb.model.graph import edges_of
 from graph_kb.model.log import Entry, Revision
 from graph_kb.model.records import parse_record
-from graph_kb.store.neo4j.schema import statements
-from graph_kb.store.neo4j.view import search_from
+from graph_kb.store.neo4j.schema import EACH_RECORD, statements
+from graph_kb.store.neo4j.view import _edges_at, search_from
 from tests.store.support import NOW, STORY, action, chain, evidence, write
 
 BREAKS = {
@@ -134,14 +134,26 @@ def test_depth_falls_along_every_parent_edge(neo4j_store, cypher):
     assert dict(depths) == {"x": 0, "y": 1, "e0": 2, "e1": 3, "e2": 4, "e3": 5, "z": 6}
 
 
+def plan_of(store, query):
+    with store._database.session() as session:
+        explained = session.run(f"EXPLAIN {query}", ids=["a"], revision=1)
+        return explained.consume().plan["args"]["string-representation"]
+
+
 @pytest.mark.parametrize(
     "query", [search_from("DERIVED_FROM", "in"), statements("integrity")["DERIVATION_CYCLE"]]
 )
-def test_searches_plan_as_breadth_first(neo4j_store, neo4j_server, query):
-    database = neo4j_store._database
-    with database.session() as session:
-        plan = session.run(f"EXPLAIN {query}", ids=["a"], revision=1).consume().plan
-    assert "VarLengthExpand(Pruning,BFS" in plan["args"]["string-representation"]
+def test_searches_plan_as_breadth_first(neo4j_store, query):
+    assert "VarLengthExpand(Pruning,BFS" in plan_of(neo4j_store, query)
+
+
+def test_a_lookup_scans_no_index_that_has_outgrown_its_statistics(neo4j_store, cypher):
+    cypher("CREATE (n:KBRecord {id: 'gone'})")
+    cypher("MATCH (n:KBRecord) DELETE n")
+    cypher("CALL db.prepareForReplanning()")
+    cypher("UNWIND range(1, 5000) AS n CREATE (:KBRecord {id: toString(n)})")
+    query = f"{EACH_RECORD} WITH n {_edges_at('n', ['CONTRADICTS'], 'in')}"
+    assert "IndexScan" not in plan_of(neo4j_store, query)
 
 
 def test_the_analyst_queries(neo4j_store, cypher):

@@ -16,8 +16,8 @@ from graph_kb.store.neo4j.view import EACH_VERDICT, type_names
 from graph_kb.store.rows import misfiled_verdict, read_revision, read_verdict, unpack_manifest
 
 EACH_REVISION = """UNWIND $numbers AS wanted
-    MATCH (r:KBRevision {number: wanted}) USING INDEX r:KBRevision(number)"""
-_NUMBERS = """MATCH (r:KBRevision) USING INDEX r:KBRevision(number)
+    MATCH (r:KBRevision {number: wanted}) USING INDEX SEEK r:KBRevision(number)"""
+_NUMBERS = """MATCH (r:KBRevision) USING INDEX SEEK r:KBRevision(number)
     WHERE r.number > 0 RETURN r.number ORDER BY r.number"""
 _HEADER = "r {.number, .time, .actor, .actor_kind, .role, .dataset, .rules, .previous, .hash}"
 
@@ -30,7 +30,7 @@ _MISLINKED = """MATCH (r:KBRevision)
     RETURN r.number"""
 _MISFILED = """MATCH (v:KBVerdict) WITH v ORDER BY v.since
     WITH v.claim AS claim, collect(v) AS versions
-    OPTIONAL MATCH (c:KBRecord {id: claim})
+    OPTIONAL MATCH (c:KBRecord {id: claim}) USING INDEX SEEK c:KBRecord(id)
     WITH claim, versions, c
     WHERE (
         any(i IN range(0, size(versions) - 1) WHERE
@@ -67,7 +67,7 @@ class Neo4jLog(Headers):
 
     def revision_at(self, time: datetime) -> int:
         rows = self._query(
-            """MATCH (r:KBRevision) USING INDEX r:KBRevision(time) WHERE r.time <= $time
+            """MATCH (r:KBRevision) USING INDEX SEEK r:KBRevision(time) WHERE r.time <= $time
             RETURN r.number ORDER BY r.time DESC LIMIT 1""",
             {"time": format_time(time)},
         )
@@ -90,7 +90,7 @@ class Neo4jLog(Headers):
         return self._versions(match, ids=distinct(claims), last=until)
 
     def verdict_changes(self, after: int, until: int) -> list[VerdictVersion]:
-        match = """MATCH (v:KBVerdict) USING INDEX v:KBVerdict(since)
+        match = """MATCH (v:KBVerdict) USING INDEX SEEK v:KBVerdict(since)
             WHERE v.since > $after AND v.since <= $last"""
         return self._versions(match, after=after, last=until)
 

@@ -13,7 +13,8 @@ from graph_kb.store.rows import chunks
 FORMAT = 1
 OLDEST_SERVER = (5, 26)
 
-EACH_RECORD = "UNWIND $ids AS wanted MATCH (n:KBRecord {id: wanted}) USING INDEX n:KBRecord(id)"
+EACH_RECORD = """UNWIND $ids AS wanted
+    MATCH (n:KBRecord {id: wanted}) USING INDEX SEEK n:KBRecord(id)"""
 _ALL_RECORDS = "MATCH (n:KBRecord)"
 _NAMED = re.compile(r"^// name: (\w+)\n(?://[^\n]*\n)*(.*?);$", re.MULTILINE | re.DOTALL)
 

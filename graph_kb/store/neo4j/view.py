@@ -1,6 +1,7 @@
 """Reads of the graph and its verdicts at one revision.
 
 Index hints are spelled out, since a plan made while the database was small is kept as it grows.
+Without SEEK, a hint would let that plan scan the whole index for each id.
 """
 
 from collections import defaultdict
@@ -19,7 +20,7 @@ from graph_kb.store.neo4j.schema import EACH_RECORD
 from graph_kb.store.rows import RevisionCache, chunks, read_record, read_verdict
 
 EACH_VERDICT = """UNWIND $ids AS wanted
-    MATCH (v:KBVerdict {claim: wanted}) USING INDEX v:KBVerdict(claim)"""
+    MATCH (v:KBVerdict {claim: wanted}) USING INDEX SEEK v:KBVerdict(claim)"""
 
 # Cypher searches once from each start, so starts that share a chain would each walk all of it.
 # A wider frontier than this moves one hop at a time instead.
@@ -28,7 +29,7 @@ _WIDEST_SEARCH = 32
 _CURRENT = "v.since <= $revision AND v.until > $revision"
 _STATE = """CASE WHEN $now >= v.stale_at THEN 'stale'
     WHEN $now < v.authoritative_until THEN 'authoritative' ELSE v.earned_state END"""
-_OF_TYPE = """MATCH (n:KBRecord) USING INDEX n:KBRecord(type, id)
+_OF_TYPE = """MATCH (n:KBRecord) USING INDEX SEEK n:KBRecord(type, id)
     WHERE n.type = $type AND n.id > $after AND n.revision <= $revision"""
 
 
@@ -149,7 +150,7 @@ class Neo4jView:
 
     def claims_by_key(self, keys: Collection[str]) -> dict[str, list[str]]:
         statement = """UNWIND $ids AS wanted
-            MATCH (k:KBClaimKey {key: wanted}) USING INDEX k:KBClaimKey(key)
+            MATCH (k:KBClaimKey {key: wanted}) USING INDEX SEEK k:KBClaimKey(key)
             WHERE k.revision <= $revision RETURN k.key, k.claim"""
         found = defaultdict(list)
         for key, claim in self._rows_for(keys, statement):
@@ -164,7 +165,8 @@ def _limit(limit: int | None) -> str:
 def _matching(where: ClaimFilter, now: datetime) -> tuple[str, dict[str, Any]]:
     parameters: dict[str, Any] = {"now": format_time(now)}
     if where.ids is None:
-        match = "MATCH (v:KBVerdict) USING INDEX v:KBVerdict(sort_key) WHERE v.sort_key > '' AND"
+        match = """MATCH (v:KBVerdict) USING INDEX SEEK v:KBVerdict(sort_key)
+            WHERE v.sort_key > '' AND"""
     else:
         match, parameters["ids"] = f"{EACH_VERDICT} WHERE", distinct(where.ids)
     conditions = [_CURRENT]

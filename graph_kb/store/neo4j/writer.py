@@ -18,7 +18,7 @@ from graph_kb.store.neo4j.view import EACH_VERDICT, Neo4jView, type_names
 from graph_kb.store.protocol import View
 from graph_kb.store.rows import chunks, pack_manifest, refusal
 
-_EACH_ROW = "UNWIND $rows AS row MATCH (n:KBRecord {id: row[0]}) USING INDEX n:KBRecord(id)"
+_EACH_ROW = "UNWIND $rows AS row MATCH (n:KBRecord {id: row[0]}) USING INDEX SEEK n:KBRecord(id)"
 
 
 class Neo4jWriter:
@@ -53,7 +53,7 @@ class Neo4jWriter:
             typed[edge.type].append(edge)
         for type, group in typed.items():
             statement = f"""{_EACH_ROW} WITH n, row
-                MATCH (far:KBRecord {{id: row[1]}}) USING INDEX far:KBRecord(id)
+                MATCH (far:KBRecord {{id: row[1]}}) USING INDEX SEEK far:KBRecord(id)
                 CREATE (n)-[:{type_names([type])} {{via: row[2], revision: row[3]}}]->(far)
                 RETURN count(*)"""
             rows = ([e.source, e.target, e.via, e.revision] for e in group)
@@ -112,7 +112,7 @@ class Neo4jWriter:
         node = {**header_of(revision), "hash": revision.hash, "manifest": pack_manifest(manifest)}
         self._query(
             """CREATE (r:KBRevision:Revision) SET r = $node WITH r
-            MATCH (before:KBRevision {number: $before}) USING INDEX before:KBRevision(number)
+            MATCH (before:KBRevision {number: $before}) USING INDEX SEEK before:KBRevision(number)
             CREATE (r)-[:FOLLOWS {revision: r.number}]->(before)""",
             {"node": node, "before": revision.number - 1},
         )
