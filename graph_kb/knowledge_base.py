@@ -12,6 +12,7 @@ from graph_kb.access.tokens import TokenInfo, TokenManager
 from graph_kb.analysis.claims import AssessedClaim
 from graph_kb.analysis.history import ClaimChange, diff
 from graph_kb.analysis.outcomes import Outcome, outcome_of
+from graph_kb.control.progress import Progress, no_progress
 from graph_kb.errors import InputError, refusal
 from graph_kb.files.enrichment.result import Enrichment
 from graph_kb.files.formats.jsonl import read_json_lines
@@ -33,10 +34,9 @@ from graph_kb.model.actions import Amendment, ReviewOutcome, SettableStatus
 from graph_kb.model.actors import LOCAL_ADMIN, Actor, Role
 from graph_kb.model.content import SourceKind, Stance
 from graph_kb.model.findings import Finding, Report
-from graph_kb.model.progress import Progress, no_progress
 from graph_kb.model.records import Record
 from graph_kb.model.scalars import id_list
-from graph_kb.model.table import Tabular
+from graph_kb.presentation.table import Tabular
 from graph_kb.snapshot import Reads, Snapshot
 from graph_kb.store import open_store
 from graph_kb.writing.decisions import overdue_candidates, upgrade

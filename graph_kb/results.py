@@ -56,8 +56,8 @@ from graph_kb.model.findings import Finding, Report
 from graph_kb.model.graph import Edge
 from graph_kb.model.log import Entry, Revision
 from graph_kb.model.policy import LikenessKind, Policy
-from graph_kb.model.table import Table, Tabular
 from graph_kb.model.verdict import SupportDate
+from graph_kb.presentation.table import Table, Tabular
 from graph_kb.publishing.figures.figure import Figure
 from graph_kb.publishing.report.evidence_report import EvidenceReport
 from graph_kb.writing.settling import Settlement

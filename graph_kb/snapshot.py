@@ -49,8 +49,8 @@ from graph_kb.model.log import Revision
 from graph_kb.model.policy import LikenessKind, Policy
 from graph_kb.model.scalars import id_list, normal_id
 from graph_kb.model.selection import ClaimFilter, ClaimOrder
-from graph_kb.model.table import Listing, Table
 from graph_kb.model.versions import RULES_VERSION
+from graph_kb.presentation.table import Listing, Table
 
 if TYPE_CHECKING:
     import networkx

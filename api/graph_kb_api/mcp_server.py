@@ -12,7 +12,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from graph_kb import Actor, GraphKBError, InputError, KnowledgeBase, Snapshot, instruction_in
-from graph_kb.model.count_wording import RANGE_NOTE, has_range
+from graph_kb.presentation.count_wording import RANGE_NOTE, has_range
 from graph_kb.results import Direction, EntailmentModel, Side
 from graph_kb_api.shared.json_values import brief, jsonable
 from graph_kb_api.shared.wording import older_rules_note

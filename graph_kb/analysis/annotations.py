@@ -12,9 +12,9 @@ from graph_kb.counting.likeness.copies import CopyFinder
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import gather, neighbours, standing_edges
 from graph_kb.model.actions import Amend
-from graph_kb.model.brief_repr import brief_repr
 from graph_kb.model.content import Citation, Document, Evidence
 from graph_kb.model.graph import CITATION_EDGES
+from graph_kb.presentation.brief_repr import brief_repr
 from graph_kb.text.quotes import Span
 from graph_kb.text.shared_passages import shared_passages
 from graph_kb.text.terms import key_words

@@ -8,15 +8,15 @@ from typing import cast
 from graph_kb.counting.facts import Facts
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import neighbours
-from graph_kb.model import count_wording
-from graph_kb.model.brief_repr import brief_repr
 from graph_kb.model.content import Claim
 from graph_kb.model.counts import Counts
-from graph_kb.model.display import for_notebook
-from graph_kb.model.markup import Markup, element
 from graph_kb.model.selection import ClaimOrder
-from graph_kb.model.table import Table, table_of
 from graph_kb.model.verdict import Balance, Coherence, EpistemicState, Status, SupportDate, Verdict
+from graph_kb.presentation import count_wording
+from graph_kb.presentation.brief_repr import brief_repr
+from graph_kb.presentation.display import for_notebook
+from graph_kb.presentation.markup import Markup, element
+from graph_kb.presentation.table import Table, table_of
 
 
 @dataclass(frozen=True, slots=True)

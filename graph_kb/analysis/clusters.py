@@ -15,10 +15,10 @@ from graph_kb.counting.states import Assessment, ClaimAssessor
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import facts_of_claims
 from graph_kb.model.actions import Contradiction
-from graph_kb.model.brief_repr import brief_repr
 from graph_kb.model.counts import Counts
 from graph_kb.model.graph import COUNTED_EDGES
 from graph_kb.model.selection import ClaimFilter
+from graph_kb.presentation.brief_repr import brief_repr
 from graph_kb.text.phrases import counted
 
 ANCHORS_LISTED = 5

@@ -9,9 +9,9 @@ from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.facts import Facts
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import gather, neighbours, standing_edges
-from graph_kb.model.brief_repr import brief_repr
 from graph_kb.model.content import Evidence
 from graph_kb.model.graph import COUNTED_EDGES
+from graph_kb.presentation.brief_repr import brief_repr
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,12 +9,12 @@ from graph_kb.counting.facts import Facts
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import gather
 from graph_kb.model.actors import Actor
-from graph_kb.model.brief_repr import brief_repr
 from graph_kb.model.content import Claim, Document, Evidence, Notice, Source, Unit
-from graph_kb.model.hashed_ids import is_hashed
 from graph_kb.model.log import Entry, Revision
 from graph_kb.model.records import Record
 from graph_kb.model.verdict import QuoteState
+from graph_kb.presentation.brief_repr import brief_repr
+from graph_kb.presentation.hashed_ids import is_hashed
 
 _SHORT = 40
 _NOTICE_NAMES = {"concern": "Expression of concern"}

@@ -20,13 +20,13 @@ from graph_kb.counting.standings import Tally
 from graph_kb.counting.states import ClaimAssessor
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import facts_of_claims
-from graph_kb.model.brief_repr import brief_repr
 from graph_kb.model.content import Citation
 from graph_kb.model.counts import Counts
-from graph_kb.model.display import for_notebook, html_table, table_preview
-from graph_kb.model.markup import element
-from graph_kb.model.origin_order import studies_first
 from graph_kb.model.verdict import Standing
+from graph_kb.presentation.brief_repr import brief_repr
+from graph_kb.presentation.display import for_notebook, html_table, table_preview
+from graph_kb.presentation.markup import element
+from graph_kb.presentation.origin_order import studies_first
 from graph_kb.text.identifiers import names_a_work
 
 _KIND_ORDER = get_args(origins.OriginKind)

@@ -9,8 +9,8 @@ from graph_kb.analysis.details import RecordDetails
 from graph_kb.model.content import Citation, Document, Evidence
 from graph_kb.model.graph import Edge
 from graph_kb.model.source_order import shown_attributes
-from graph_kb.model.table import attribute_columns
 from graph_kb.model.verdict import Standing
+from graph_kb.presentation.table import attribute_columns
 
 Values: TypeAlias = dict[str, Any]
 # By id: each citation as amended, and its standing unless it is neutral.

@@ -14,11 +14,11 @@ from graph_kb.counting.workflow import DECIDING
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import facts_of_claims
 from graph_kb.model.actions import Contradiction
-from graph_kb.model.brief_repr import brief_repr
 from graph_kb.model.graph import links_of
 from graph_kb.model.log import Entry, Revision
 from graph_kb.model.selection import ClaimFilter
 from graph_kb.model.verdict import EpistemicState, Verdict
+from graph_kb.presentation.brief_repr import brief_repr
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,8 +15,8 @@ from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import gather, neighbours, versions_of
 from graph_kb.loading.reach import reach_of
 from graph_kb.model.actions import Retract
-from graph_kb.model.brief_repr import brief_repr
 from graph_kb.model.content import Document
+from graph_kb.presentation.brief_repr import brief_repr
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from graph_kb.loading.facts import facts_of_claims
 from graph_kb.model.content import Document, Evidence, Source
 from graph_kb.model.policy import LikenessKind
 from graph_kb.model.selection import ClaimFilter
-from graph_kb.model.table import Table, table_of
+from graph_kb.presentation.table import Table, table_of
 from graph_kb.text.fingerprints import longest_shared_passage
 from graph_kb.writing.settling import Settlement, is_confirmed
 

@@ -8,8 +8,8 @@ from graph_kb.analysis.history import ClaimChange
 from graph_kb.analysis.impact import Impact, impact_between
 from graph_kb.loading.context import ReadContext
 from graph_kb.model.actions import Action, Retract
-from graph_kb.model.brief_repr import brief_repr
 from graph_kb.model.findings import Report
+from graph_kb.presentation.brief_repr import brief_repr
 from graph_kb.store.protocol import Store
 from graph_kb.writing.plan import Plan
 

@@ -12,9 +12,9 @@ from graph_kb.analysis.graph_attributes import Citations, edge_attributes, node_
 from graph_kb.counting.states import ClaimAssessor
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import facts_of_claims, standing_edges
-from graph_kb.model.brief_repr import brief_repr
 from graph_kb.model.content import Citation
 from graph_kb.model.graph import CITATION_EDGES, EDGE_TYPES, Edge, edges_of
+from graph_kb.presentation.brief_repr import brief_repr
 
 if TYPE_CHECKING:
     import networkx

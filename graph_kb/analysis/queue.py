@@ -17,10 +17,10 @@ from graph_kb.counting.states import ClaimAssessor
 from graph_kb.counting.workflow import Workflows
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import facts_of_claims, gather, neighbours
-from graph_kb.model.count_wording import lines_phrase, reports_phrase
 from graph_kb.model.policy import LikenessKind, Policy
 from graph_kb.model.selection import ClaimFilter, ClaimOrder
 from graph_kb.model.verdict import EpistemicState, Status
+from graph_kb.presentation.count_wording import lines_phrase, reports_phrase
 
 _FIRST_BATCH = 64
 

@@ -12,10 +12,10 @@ from graph_kb.counting.states import Assessment
 from graph_kb.counting.workflow import Workflow
 from graph_kb.model.actions import Action, Contradiction, Succession
 from graph_kb.model.content import Notice
-from graph_kb.model.count_wording import lines_phrase
 from graph_kb.model.log import Entry
 from graph_kb.model.policy import Policy
 from graph_kb.model.verdict import Coherence, EpistemicState, Standing, Status
+from graph_kb.presentation.count_wording import lines_phrase
 from graph_kb.text.phrases import counted
 
 

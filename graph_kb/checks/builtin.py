@@ -12,11 +12,11 @@ from graph_kb.analysis.claims import AssessedClaim
 from graph_kb.analysis.details import RecordDetails
 from graph_kb.analysis.explanation import Explanation
 from graph_kb.checks.rules import rule
-from graph_kb.model.count_wording import lines_phrase
 from graph_kb.model.findings import Finding
 from graph_kb.model.records import suggest
 from graph_kb.model.selection import ClaimFilter
 from graph_kb.model.verdict import EpistemicState, QuoteState, Standing, Status
+from graph_kb.presentation.count_wording import lines_phrase
 from graph_kb.snapshot import Snapshot
 from graph_kb.store.rows import chunks
 from graph_kb.text.phrases import counted

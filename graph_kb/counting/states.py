@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
+from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.independence import Independence
@@ -13,7 +14,6 @@ from graph_kb.model.content import Citation, Claim, Source
 from graph_kb.model.id_recipes import DATASET_PREFIX
 from graph_kb.model.log import Entry
 from graph_kb.model.policy import as_duration
-from graph_kb.model.stopping import stop_if_asked
 from graph_kb.model.verdict import EpistemicState, Standing, SupportDate, Verdict, first_rules_date
 from graph_kb.text.hedges import hedge_in
 

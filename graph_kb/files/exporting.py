@@ -21,7 +21,7 @@ from graph_kb.loading.facts import facts_of_claims, gather
 from graph_kb.model.graph import links_of
 from graph_kb.model.log import Entry
 from graph_kb.model.selection import ClaimFilter
-from graph_kb.model.table import Table
+from graph_kb.presentation.table import Table
 from graph_kb.store.rows import chunks
 from graph_kb.writing.rules.references import resting_on
 

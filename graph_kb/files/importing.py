@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from graph_kb.control.progress import Progress
 from graph_kb.errors import InputError, RefusedError
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.options import Options
@@ -15,9 +16,8 @@ from graph_kb.files.preview import claim_counts, preview_of
 from graph_kb.files.reading import Recall, read_files, read_frame
 from graph_kb.files.report import ImportReport
 from graph_kb.loading.context import present_context
-from graph_kb.model.count_wording import has_range
 from graph_kb.model.findings import Finding, Report
-from graph_kb.model.progress import Progress
+from graph_kb.presentation.count_wording import has_range
 from graph_kb.writing.plan import Plan
 from graph_kb.writing.submission import Submitter
 

@@ -7,9 +7,9 @@ from graph_kb.errors import InputError
 from graph_kb.files.formats.file import MAX_FILE_BYTES, File
 from graph_kb.files.formats.tables.opening import grids_of
 from graph_kb.files.paths import opened
-from graph_kb.model.cells import unguarded
 from graph_kb.model.findings import excerpt
 from graph_kb.model.policy import LikenessKind
+from graph_kb.presentation.cells import unguarded
 from graph_kb.writing.settling import Settlement
 
 _NEEDED = ("decision", "kind", "one_id", "other_id")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 from graph_kb.analysis.details import RecordDetails, read_details
+from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import gather
 from graph_kb.loading.recent import ids_written
@@ -12,7 +13,6 @@ from graph_kb.model.actions import Reinstate, Retract
 from graph_kb.model.content import Document
 from graph_kb.model.log import Revision
 from graph_kb.model.records import Record
-from graph_kb.model.stopping import stop_if_asked
 from graph_kb.store.overlay import Overlay
 from graph_kb.store.protocol import Store
 from graph_kb.store.rows import chunks

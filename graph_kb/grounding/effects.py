@@ -6,6 +6,7 @@ from uuid import uuid4
 
 from graph_kb.analysis.explanation import Origin, explain_side
 from graph_kb.analysis.reasons import reason_for_standing
+from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.counting.standings import Cited, Tally, screen, tally
 from graph_kb.counting.states import ClaimAssessor
 from graph_kb.loading.context import ReadContext
@@ -14,7 +15,6 @@ from graph_kb.model.actors import LOCAL_ADMIN
 from graph_kb.model.content import Citation, Claim, Evidence, Stance
 from graph_kb.model.counts import Counts
 from graph_kb.model.log import Revision
-from graph_kb.model.stopping import stop_if_asked
 from graph_kb.model.verdict import Standing
 from graph_kb.store.overlay import Overlay
 

@@ -13,10 +13,10 @@ from graph_kb.grounding.judged import Judgements
 from graph_kb.grounding.relevance import Relevance
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import neighbours
-from graph_kb.model.brief_repr import brief_repr
 from graph_kb.model.content import Claim, Document, Evidence, Stance, stable_id
 from graph_kb.model.found_sheet import FOUND_COLUMNS
-from graph_kb.model.table import Listing, Table, table_of
+from graph_kb.presentation.brief_repr import brief_repr
+from graph_kb.presentation.table import Listing, Table, table_of
 from graph_kb.text.instructions import instruction_in
 from graph_kb.text.quotes import Span
 

@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from graph_kb.errors import InputError
-from graph_kb.model.brief_repr import brief_repr
-from graph_kb.model.count_wording import OLDER_RULES, has_range, lines_figure
 from graph_kb.model.counts import Counts
 from graph_kb.model.verdict import (
     Coherence,
@@ -19,6 +17,8 @@ from graph_kb.model.verdict import (
     SupportDate,
 )
 from graph_kb.model.versions import RULES_VERSION
+from graph_kb.presentation.brief_repr import brief_repr
+from graph_kb.presentation.count_wording import OLDER_RULES, has_range, lines_figure
 from graph_kb.store.protocol import View
 from graph_kb.text.phrases import clipped, counted
 

@@ -6,10 +6,10 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from graph_kb.algorithms.bm25 import bm25, rarity
+from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.grounding.search import MAX_WORDS, Filters, admitted, candidates, text_of
 from graph_kb.loading.context import ReadContext
 from graph_kb.model.content import Document
-from graph_kb.model.stopping import stop_if_asked
 from graph_kb.text.prose import read_sentences
 from graph_kb.text.quotes import Span
 from graph_kb.text.sentences import pieces_of

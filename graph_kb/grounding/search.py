@@ -11,11 +11,11 @@ from graph_kb.grounding.snippets import searched_texts, snippet_of
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import versions_of
 from graph_kb.model.actions import Amend
-from graph_kb.model.brief_repr import brief_repr
 from graph_kb.model.content import Evidence
 from graph_kb.model.records import Record, suggest
 from graph_kb.model.scalars import id_list
 from graph_kb.model.selection import ClaimFilter
+from graph_kb.presentation.brief_repr import brief_repr
 from graph_kb.store.protocol import SEARCHED_TYPES
 from graph_kb.text.instructions import instruction_in
 from graph_kb.text.queries import Phrase

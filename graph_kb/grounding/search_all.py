@@ -9,17 +9,17 @@ from typing import Any
 
 from graph_kb.algorithms.bm25 import bm25
 from graph_kb.analysis.details import RecordDetails, read_details
+from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.errors import InputError
 from graph_kb.grounding.catalogue import CATALOGUED, catalogue
 from graph_kb.grounding.search import Filters, Hit, Query, admitted, hits_of, text_of
 from graph_kb.grounding.snippets import searched_texts
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import neighbours
-from graph_kb.model.brief_repr import brief_repr
 from graph_kb.model.scalars import parse_time
 from graph_kb.model.selection import ClaimOrder
-from graph_kb.model.stopping import stop_if_asked
 from graph_kb.model.verdict import Verdict
+from graph_kb.presentation.brief_repr import brief_repr
 from graph_kb.store.rows import chunks
 from graph_kb.text.queries import TypedQuery
 from graph_kb.text.runs import plain_letters

@@ -11,7 +11,7 @@ from graph_kb.grounding.claim_grounds import ClaimGrounds, objection_to
 from graph_kb.grounding.entailment import Entailment, EntailmentModel
 from graph_kb.grounding.passages import Passage, PassageIndex, Span
 from graph_kb.loading.context import ReadContext
-from graph_kb.model.brief_repr import brief_repr
+from graph_kb.presentation.brief_repr import brief_repr
 from graph_kb.text.comparison import denies, figures_of, states
 from graph_kb.text.sentences import sentence_spans
 from graph_kb.text.terms import key_terms

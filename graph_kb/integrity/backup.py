@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
+from graph_kb.control.progress import Progress
 from graph_kb.errors import InputError, refusal
 from graph_kb.integrity.backup_file import OPENING, closing_line, record_line, revision_line
 from graph_kb.integrity.hashes import breaks_in_chain, is_intact
@@ -14,7 +15,6 @@ from graph_kb.integrity.reading import between_redactions, headers
 from graph_kb.integrity.results import Backup
 from graph_kb.model.findings import Finding
 from graph_kb.model.log import GENESIS_HASH
-from graph_kb.model.progress import Progress
 from graph_kb.store.protocol import Log, Store
 
 

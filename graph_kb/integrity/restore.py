@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from graph_kb.control.progress import Progress
 from graph_kb.errors import InputError, refusal
 from graph_kb.integrity.backup_file import BackupReader
 from graph_kb.integrity.hashes import record_in
@@ -13,7 +14,6 @@ from graph_kb.model.digests import StoredRecord
 from graph_kb.model.findings import Finding
 from graph_kb.model.graph import edges_of
 from graph_kb.model.log import GENESIS_HASH
-from graph_kb.model.progress import Progress
 from graph_kb.model.records import Record
 from graph_kb.store.protocol import Store
 from graph_kb.writing import commit

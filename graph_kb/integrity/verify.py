@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from graph_kb.control.progress import Progress
 from graph_kb.errors import InputError
 from graph_kb.integrity.hashes import breaks_in_chain, is_intact, record_in
 from graph_kb.integrity.indexes import index_faults
@@ -16,7 +17,6 @@ from graph_kb.integrity.verdicts import VerdictAudit
 from graph_kb.model.findings import Finding
 from graph_kb.model.graph import COUNTED_EDGES, Edge, edges_of
 from graph_kb.model.log import GENESIS_HASH, Revision
-from graph_kb.model.progress import Progress
 from graph_kb.model.records import Record
 from graph_kb.store.protocol import Store
 from graph_kb.store.rows import DamagedError, known_fields

@@ -6,8 +6,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from graph_kb.control.cancellation import stop_if_asked, work_limits
 from graph_kb.errors import BusyError
-from graph_kb.model.stopping import stop_if_asked, work_limits
 
 POLL_SECONDS = 0.1
 

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from itertools import chain
 from typing import NamedTuple, TypeAlias
 
+from graph_kb.control.progress import Progress, no_progress
 from graph_kb.errors import refusal
 from graph_kb.loading.facts import load_policy
 from graph_kb.model.actors import Actor
@@ -14,7 +15,6 @@ from graph_kb.model.digests import SALT_BYTES, StoredRecord, hash_of_revision, t
 from graph_kb.model.findings import Finding
 from graph_kb.model.graph import Edge
 from graph_kb.model.log import GENESIS_HASH, Revision
-from graph_kb.model.progress import Progress, no_progress
 from graph_kb.model.verdict import Verdict
 from graph_kb.model.versions import WORDS_FORMAT
 from graph_kb.store.overlay import Overlay

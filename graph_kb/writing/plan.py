@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
+from graph_kb.control.progress import Progress, no_progress
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.states import Assessment, ClaimAssessor, with_disputes
 from graph_kb.counting.workflow import Workflows
@@ -15,7 +16,6 @@ from graph_kb.model.graph import links_of
 from graph_kb.model.id_recipes import EXPORTED_PREFIX
 from graph_kb.model.log import Revision
 from graph_kb.model.policy import Policy
-from graph_kb.model.progress import Progress, no_progress
 from graph_kb.model.records import Record
 from graph_kb.model.verdict import Status, Verdict
 from graph_kb.store.overlay import Overlay

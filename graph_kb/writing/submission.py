@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
+from graph_kb.control.idempotency import action_id
+from graph_kb.control.progress import Progress, no_progress
 from graph_kb.errors import InputError, RefusedError
 from graph_kb.loading.context import ReadContext
 from graph_kb.model.actors import Actor
-from graph_kb.model.idempotency import action_id
 from graph_kb.model.log import Revision
-from graph_kb.model.progress import Progress, no_progress
 from graph_kb.model.records import Located, Record
 from graph_kb.model.scalars import MAX_ID_BYTES
 from graph_kb.store.protocol import Store, View

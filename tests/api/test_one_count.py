@@ -3,7 +3,7 @@
 import pytest
 
 from graph_kb import Actor, KnowledgeBase
-from graph_kb.model.count_wording import OLDER_RULES, RANGE_NOTE
+from graph_kb.presentation.count_wording import OLDER_RULES, RANGE_NOTE
 from graph_kb_api.demo import load_sample
 from graph_kb_api.mcp_server import build_server
 from tests.api.support import Api

@@ -10,7 +10,7 @@ from contextlib import aclosing, contextmanager
 import pytest
 
 from graph_kb import KnowledgeBase, Snapshot
-from graph_kb.model.stopping import WorkStoppedError
+from graph_kb.control.cancellation import WorkStoppedError
 from graph_kb_api.graphql.runtime.context import Context
 from graph_kb_api.graphql.runtime.execution import stream
 from graph_kb_api.graphql.runtime.polling import poller_of

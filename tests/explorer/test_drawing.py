@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graph_kb import InputError, KnowledgeBase
-from graph_kb.model.text_width import width_of
+from graph_kb.presentation.text_width import width_of
 from graph_kb.results import Direction
 from graph_kb_api.explorer.drawing import layout, lineage_svg
 from graph_kb_api.explorer.drawing import visible_graph as unfolding

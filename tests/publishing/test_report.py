@@ -8,8 +8,8 @@ from markdown_it import MarkdownIt
 
 from graph_kb import InputError, NotFoundError
 from graph_kb.model.counts import Counts
-from graph_kb.model.markup import one_line
 from graph_kb.model.policy import FirstRulesPolicy, Policy
+from graph_kb.presentation.markup import one_line
 from graph_kb.publishing.report.methods import methods
 from tests.counting.reports import report
 from tests.publishing.cases import ODD_TEXT, harbour, with_reviews

@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
+from graph_kb.control.cancellation import WorkLimits, WorkStoppedError, limited
 from graph_kb.errors import BusyError
-from graph_kb.model.stopping import WorkLimits, WorkStoppedError, limited
 from graph_kb.store import open_store
 from tests.store.support import STORY, source
 

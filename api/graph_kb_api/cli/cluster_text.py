@@ -6,9 +6,9 @@ from typing import TextIO
 
 from rich.console import Console
 
-from graph_kb.model.cells import as_text
-from graph_kb.model.count_wording import lines_figure
 from graph_kb.model.counts import Counts
+from graph_kb.presentation.cells import as_text
+from graph_kb.presentation.count_wording import lines_figure
 from graph_kb.results import Anchor, Cluster
 from graph_kb_api.cli.claim_text import print_rest, states_of, table
 from graph_kb_api.cli.output import plain

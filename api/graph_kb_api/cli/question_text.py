@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rich.console import Console
 
 from graph_kb import results
-from graph_kb.model.count_wording import counted, lines_figure
+from graph_kb.presentation.count_wording import counted, lines_figure
 from graph_kb.results import Counts
 from graph_kb_api.cli.claim_text import print_rest, table
 from graph_kb_api.cli.output import plain

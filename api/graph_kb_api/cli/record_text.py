@@ -6,8 +6,8 @@ from rich.console import Console
 from rich.table import Table
 
 from graph_kb import ClaimFilter, Document, Evidence, Snapshot
-from graph_kb.model.count_wording import counted
 from graph_kb.model.source_order import in_source_order, shown_attributes
+from graph_kb.presentation.count_wording import counted
 from graph_kb.results import RecordDetails
 from graph_kb_api.cli.claim_text import claims_table, print_rest
 from graph_kb_api.cli.output import plain

@@ -9,8 +9,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.filters import do_truncate
 
-from graph_kb.model import count_wording
 from graph_kb.model.source_order import in_source_order, shown_attributes
+from graph_kb.presentation import count_wording
 from graph_kb.results import AssessedClaim, Cluster, RecordDetails
 from graph_kb_api.explorer import moments, naming
 from graph_kb_api.shared.wording import day, plural, words

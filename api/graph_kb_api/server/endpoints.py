@@ -14,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from graph_kb import GraphKBError, InputError, RefusedError
-from graph_kb.model.idempotency import idempotent
+from graph_kb.control.idempotency import idempotent
 from graph_kb_api.graphql.runtime.execution import execute
 from graph_kb_api.server.accepting import GRAPHQL_RESPONSE, JSON, graphql_media_type, weights
 from graph_kb_api.shared.access import AccessDeniedError, Caller

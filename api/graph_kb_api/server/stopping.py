@@ -6,7 +6,7 @@ import threading
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from graph_kb.model.stopping import WorkLimits, WorkStoppedError, limited
+from graph_kb.control.cancellation import WorkLimits, WorkStoppedError, limited
 
 
 class StopAbandonedWork:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from starlette.responses import JSONResponse
 
 from graph_kb import BusyError, StoreError
-from graph_kb.model.stopping import WorkStoppedError
+from graph_kb.control.cancellation import WorkStoppedError
 from graph_kb_api.shared.access import AccessDeniedError
 from graph_kb_api.shared.logs import request_id
 from graph_kb_api.shared.statuses import status_of

@@ -3,9 +3,9 @@
 from datetime import datetime
 
 from graph_kb import KnowledgeBase, Snapshot
-from graph_kb.model.count_wording import OLDER_RULES, UPGRADE_HINT
-from graph_kb.model.count_wording import counted as plural
 from graph_kb.model.verdict import Standing
+from graph_kb.presentation.count_wording import OLDER_RULES, UPGRADE_HINT
+from graph_kb.presentation.count_wording import counted as plural
 
 __all__ = ["NO_GRAPHVIZ", "day", "older_rules_note", "plural", "words"]
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from graph_kb.model.stopping import WorkLimits, limited, work_limits
+from graph_kb.control.cancellation import WorkLimits, limited, work_limits
 
 _T = TypeVar("_T")
 READERS = ThreadPoolExecutor(16, "graph-kb-read")

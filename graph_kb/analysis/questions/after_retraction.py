@@ -16,7 +16,7 @@ from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import gather
 from graph_kb.model.actions import Retract
 from graph_kb.model.content import Notice
-from graph_kb.model.table import Table, Tabular, table_of
+from graph_kb.presentation.table import Table, Tabular, table_of
 
 Period: TypeAlias = Literal["before", "after", "unclear", "undated"]
 

@@ -9,7 +9,7 @@ from graph_kb.analysis.questions.subsets import COUNT_COLUMNS, ClaimReports, cou
 from graph_kb.model.content import Citation
 from graph_kb.model.counts import Counts
 from graph_kb.model.findings import excerpt
-from graph_kb.model.table import Table, Tabular, table_of
+from graph_kb.presentation.table import Table, Tabular, table_of
 
 _KIND = "kind"
 _MOST_NAMED = 20

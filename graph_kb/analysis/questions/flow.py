@@ -9,7 +9,7 @@ from graph_kb.analysis.questions.subsets import ClaimReports, note
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import standing_edges
 from graph_kb.model.content import Stance
-from graph_kb.model.table import Table, Tabular, table_of
+from graph_kb.presentation.table import Table, Tabular, table_of
 
 _STANCES: tuple[Stance, ...] = get_args(Stance)
 

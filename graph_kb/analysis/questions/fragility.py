@@ -10,7 +10,7 @@ from graph_kb.analysis.questions.authors import Authors, authors_under, resting_
 from graph_kb.analysis.questions.subsets import COUNT_COLUMNS, ClaimReports, count_cells
 from graph_kb.counting.standings import Tally
 from graph_kb.model.counts import Counts
-from graph_kb.model.table import Table, Tabular, table_of
+from graph_kb.presentation.table import Table, Tabular, table_of
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from graph_kb.analysis.questions.naming import short_name
 from graph_kb.analysis.questions.subsets import ClaimReports, note
 from graph_kb.counting.keys import ROW_KEY
 from graph_kb.model.content import Citation
-from graph_kb.model.table import Table, Tabular, table_of
+from graph_kb.presentation.table import Table, Tabular, table_of
 
 _IMPOSSIBLE = "impossible"
 _MOST_PAIRS = 50_000

@@ -13,8 +13,8 @@ from graph_kb.analysis.questions.subsets import ClaimReports
 from graph_kb.analysis.reasons import reason_for_standing
 from graph_kb.model.content import Citation, Notice, Stance
 from graph_kb.model.scalars import Scalar
-from graph_kb.model.table import Table, Tabular, attribute_columns, table_of
 from graph_kb.model.verdict import Standing
+from graph_kb.presentation.table import Table, Tabular, attribute_columns, table_of
 
 _COLUMNS = (
     *("authors", "year", "title", "identifiers", "stance", "standing", "line", "line_shares"),

@@ -7,7 +7,7 @@ from graph_kb.analysis.details import label_of
 from graph_kb.analysis.questions.authors import authors_under, resting_on
 from graph_kb.analysis.questions.subsets import ClaimReports
 from graph_kb.model.content import Source
-from graph_kb.model.table import Table, attribute_columns, table_of
+from graph_kb.presentation.table import Table, attribute_columns, table_of
 
 _STANCES = ("supports", "refutes", "neutral")
 _COLUMNS = (

@@ -9,10 +9,10 @@ from graph_kb.counting.states import ClaimAssessor
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import facts_of_claims
 from graph_kb.model.content import Citation, Document, Evidence
-from graph_kb.model.count_wording import has_range
 from graph_kb.model.counts import Counts
 from graph_kb.model.scalars import Scalar
 from graph_kb.model.source_order import shown_attributes
+from graph_kb.presentation.count_wording import has_range
 from graph_kb.text.phrases import counted
 
 # Where an import keeps its data set's options. They say nothing of the report that holds them.

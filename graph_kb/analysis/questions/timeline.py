@@ -9,7 +9,7 @@ from graph_kb.analysis.questions.breakdown import Subgroup
 from graph_kb.analysis.questions.subsets import COUNT_COLUMNS, ClaimReports, count_cells, note
 from graph_kb.model.content import Citation
 from graph_kb.model.counts import Counts
-from graph_kb.model.table import Table, Tabular, table_of
+from graph_kb.presentation.table import Table, Tabular, table_of
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,8 +12,8 @@ from graph_kb.checks.running import RULE_ERROR, findings_of
 from graph_kb.errors import RefusedError, StoreError
 from graph_kb.knowledge_base import KnowledgeBase
 from graph_kb.model.actions import Contradiction
-from graph_kb.model.count_wording import lines_figure
 from graph_kb.model.findings import Finding
+from graph_kb.presentation.count_wording import lines_figure
 from graph_kb.snapshot import Snapshot
 
 CONTRADICTION, NOT_GROUNDED = "CONTRADICTION", "NOT_GROUNDED"

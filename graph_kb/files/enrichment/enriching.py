@@ -6,6 +6,7 @@ from typing import Any
 
 from graph_kb.analysis.history import ClaimChange
 from graph_kb.analysis.outcomes import outcome_of
+from graph_kb.control.progress import Progress
 from graph_kb.errors import InputError
 from graph_kb.files.enrichment.crossref import Crossref, CrossrefError
 from graph_kb.files.enrichment.result import Enrichment
@@ -17,7 +18,6 @@ from graph_kb.files.matching.documents.known import stored_document
 from graph_kb.files.matching.sync.ownership import DatasetChoice
 from graph_kb.loading.context import ReadContext
 from graph_kb.model.findings import Finding, Findings, Report
-from graph_kb.model.progress import Progress
 from graph_kb.model.records import Located
 from graph_kb.writing.submission import Submitter
 

@@ -24,10 +24,10 @@ from graph_kb.files.matching.sources import SourceMatcher, removed_from
 from graph_kb.files.values.names import Author
 from graph_kb.files.values.text import one_line
 from graph_kb.model import id_recipes
-from graph_kb.model.cells import as_text
 from graph_kb.model.content import Evidence
 from graph_kb.model.findings import excerpt
 from graph_kb.model.source_order import order_attribute
+from graph_kb.presentation.cells import as_text
 from graph_kb.text.quotes import find_quote
 from graph_kb.text.studies import study_keys
 from graph_kb.writing.rules.documents import nearest_sentence

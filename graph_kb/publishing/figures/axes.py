@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import count
 
-from graph_kb.model.markup import Markup
+from graph_kb.presentation.markup import Markup
 from graph_kb.publishing.figures.canvas import MUTED, SMALL, text
 
 _ROOM_FOR_A_YEAR = 38

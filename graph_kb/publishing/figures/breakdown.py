@@ -3,9 +3,9 @@
 from graph_kb.analysis.questions.breakdown import Breakdown, Subgroup
 from graph_kb.analysis.questions.naming import shortened
 from graph_kb.analysis.questions.subsets import note
-from graph_kb.model.count_wording import lines_figure, summary
 from graph_kb.model.counts import Counts
-from graph_kb.model.markup import Markup, joined
+from graph_kb.presentation.count_wording import lines_figure, summary
+from graph_kb.presentation.markup import Markup, joined
 from graph_kb.publishing.figures.canvas import (
     AGAINST,
     FOR,

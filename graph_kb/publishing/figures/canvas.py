@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
-from graph_kb.model.markup import Markup, element, one_line
+from graph_kb.presentation.markup import Markup, element, one_line
 from graph_kb.publishing.figures.figure import Figure
 from graph_kb.publishing.figures.measuring import width_of, wrapped
 

@@ -11,8 +11,8 @@ from graph_kb.analysis.questions.subsets import ClaimReports
 from graph_kb.analysis.questions.timeline import timeline
 from graph_kb.files.formats.options import check_choice
 from graph_kb.loading.context import ReadContext
-from graph_kb.model.count_wording import OLDER_RULES
 from graph_kb.model.versions import RULES_VERSION
+from graph_kb.presentation.count_wording import OLDER_RULES
 from graph_kb.publishing.basis import Basis, basis_of
 from graph_kb.publishing.figures.breakdown import breakdown_figure
 from graph_kb.publishing.figures.canvas import Frame, Link

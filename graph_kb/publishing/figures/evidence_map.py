@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from graph_kb.analysis.questions.reports import CitedReport, Reports
-from graph_kb.model.count_wording import has_range, lines_phrase, reports_phrase, summary
 from graph_kb.model.counts import Counts
-from graph_kb.model.markup import Markup, element, one_line
+from graph_kb.presentation.count_wording import has_range, lines_phrase, reports_phrase, summary
+from graph_kb.presentation.markup import Markup, element, one_line
 from graph_kb.publishing.figures.canvas import (
     AGAINST,
     FAINT,

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from graph_kb.errors import InputError
-from graph_kb.model.display import for_notebook
-from graph_kb.model.markup import Markup
+from graph_kb.presentation.display import for_notebook
+from graph_kb.presentation.markup import Markup
 
 
 @dataclass(frozen=True, slots=True, repr=False)

@@ -3,8 +3,8 @@
 from enum import Enum
 
 from graph_kb.analysis.questions.reports import CitedReport
-from graph_kb.model.markup import Markup, element, joined
 from graph_kb.model.verdict import Standing
+from graph_kb.presentation.markup import Markup, element, joined
 from graph_kb.publishing.figures.canvas import INK, MUTED, PAPER, box, rule
 
 FULL_SIZE = 9.5

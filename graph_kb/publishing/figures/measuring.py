@@ -2,9 +2,9 @@
 
 import re
 
-from graph_kb.model.markup import one_line
-from graph_kb.model.text_width import characters_fitting
-from graph_kb.model.text_width import width_of as width_of
+from graph_kb.presentation.markup import one_line
+from graph_kb.presentation.text_width import characters_fitting
+from graph_kb.presentation.text_width import width_of as width_of
 
 _YEAR_AT_END = re.compile(r" \d{4}$")
 # No figure has room for more, so the rest of a long text is never measured.

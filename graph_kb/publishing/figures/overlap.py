@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from graph_kb.analysis.questions.overlap import IncludingReview, Overlap, pair_of
 from graph_kb.analysis.questions.subsets import note
-from graph_kb.model.markup import joined
+from graph_kb.presentation.markup import joined
 from graph_kb.publishing.figures.canvas import (
     INK,
     MARGIN,

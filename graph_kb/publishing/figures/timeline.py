@@ -7,9 +7,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from graph_kb.analysis.questions.timeline import Timeline, Year
-from graph_kb.model.count_wording import lines_figure, summary
 from graph_kb.model.counts import Counts
-from graph_kb.model.markup import Markup, element, joined
+from graph_kb.presentation.count_wording import lines_figure, summary
+from graph_kb.presentation.markup import Markup, element, joined
 from graph_kb.publishing.figures.axes import YearAxis, round_step
 from graph_kb.publishing.figures.canvas import (
     AGAINST,

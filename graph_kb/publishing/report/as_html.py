@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from importlib.resources import files
 
-from graph_kb.model.display import html_table
-from graph_kb.model.markup import Markup, element, joined
+from graph_kb.presentation.display import html_table
+from graph_kb.presentation.markup import Markup, element, joined
 from graph_kb.publishing.report.blocks import Block, Command, Heading, Paragraph, Picture
 
 _HEAD = Markup(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from urllib.parse import quote
 
-from graph_kb.model.display import cell_text
-from graph_kb.model.markup import one_line
+from graph_kb.presentation.display import cell_text
+from graph_kb.presentation.markup import one_line
 from graph_kb.publishing.report.blocks import Block, Command, Heading, Paragraph, Picture
 
 # What starts emphasis, code, a link, HTML, a cell, mathematics or a citation; what makes a bare

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from graph_kb.model.table import Table
+from graph_kb.presentation.table import Table
 from graph_kb.publishing.figures.figure import Figure
 
 

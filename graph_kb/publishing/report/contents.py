@@ -17,11 +17,11 @@ from graph_kb.analysis.questions.subsets import ClaimReports
 from graph_kb.analysis.questions.timeline import timeline
 from graph_kb.errors import InputError
 from graph_kb.loading.context import ReadContext
-from graph_kb.model.count_wording import OLDER_RULES, RANGE_NOTE, has_range
 from graph_kb.model.policy import LikenessKind
 from graph_kb.model.scalars import id_list
-from graph_kb.model.table import table_of
 from graph_kb.model.versions import RULES_VERSION
+from graph_kb.presentation.count_wording import OLDER_RULES, RANGE_NOTE, has_range
+from graph_kb.presentation.table import table_of
 from graph_kb.publishing.basis import Basis, basis_of
 from graph_kb.publishing.figures.breakdown import breakdown_figure
 from graph_kb.publishing.figures.canvas import Frame

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from graph_kb.errors import InputError
-from graph_kb.model.markup import element
+from graph_kb.presentation.markup import element
 from graph_kb.publishing.report.as_html import as_html
 from graph_kb.publishing.report.as_markdown import as_markdown
 from graph_kb.publishing.report.blocks import Block, Picture

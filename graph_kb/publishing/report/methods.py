@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from graph_kb.model.count_wording import has_range
 from graph_kb.model.counts import Counts
 from graph_kb.model.policy import LikenessKind, Policy
+from graph_kb.presentation.count_wording import has_range
 
 
 def methods(policy: Policy, counts: Sequence[Counts], version: str) -> str:

@@ -10,8 +10,8 @@ from graph_kb.analysis.questions.reports import CitedReport
 from graph_kb.analysis.questions.subsets import note
 from graph_kb.model.content import Notice
 from graph_kb.model.policy import LikenessKind
-from graph_kb.model.table import Table, table_of
 from graph_kb.model.verdict import Standing
+from graph_kb.presentation.table import Table, table_of
 
 _MOST_SOURCES = 8
 _MOST_LIKENESSES = 200

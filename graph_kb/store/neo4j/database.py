@@ -18,8 +18,8 @@ from neo4j.exceptions import (
     Neo4jError,
 )
 
+from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.errors import InputError, StoreError
-from graph_kb.model.stopping import stop_if_asked
 from graph_kb.store.neo4j.interrupts import closing_session, interrupt_deferred
 
 SCHEMES = ("bolt", "bolt+s", "bolt+ssc", "neo4j", "neo4j+s", "neo4j+ssc")

@@ -9,9 +9,9 @@ from uuid import uuid4
 
 from neo4j import Transaction
 
+from graph_kb.control.cancellation import WorkStoppedError, limited, work_limits
 from graph_kb.errors import BusyError, StoreError
 from graph_kb.model.log import Revision
-from graph_kb.model.stopping import WorkStoppedError, limited, work_limits
 from graph_kb.model.versions import FORMAT_VERSION
 from graph_kb.store.locking import POLL_SECONDS, LockWait
 from graph_kb.store.neo4j.database import Database, query_in

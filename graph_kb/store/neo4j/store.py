@@ -7,9 +7,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from neo4j import Transaction
 from neo4j.exceptions import DriverError, Neo4jError
 
+from graph_kb.control.cancellation import limited, stop_if_asked
 from graph_kb.errors import InputError, RefusedError, StoreError
 from graph_kb.model.log import Revision
-from graph_kb.model.stopping import limited, stop_if_asked
 from graph_kb.model.versions import FORMAT_VERSION
 from graph_kb.store.locking import LockWait
 from graph_kb.store.neo4j import schema

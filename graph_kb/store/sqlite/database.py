@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
+from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.errors import StoreError
-from graph_kb.model.stopping import stop_if_asked
 from graph_kb.store.locking import POLL_SECONDS, LockWait
 from graph_kb.store.rows import DamagedError
 from graph_kb.store.sqlite import wal

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from graph_kb.control.cancellation import limited
 from graph_kb.errors import StoreError
-from graph_kb.model.stopping import limited
 from graph_kb.model.versions import FORMAT_VERSION
 from graph_kb.store.protocol import View, Writer
 from graph_kb.store.sqlite import schema

@@ -18,7 +18,7 @@ def demo(
 ) -> None:
     """Load an invented sample into a temporary store, print what it shows, and serve it."""
     from graph_kb import KnowledgeBase
-    from graph_kb.model.count_wording import RANGE_NOTE
+    from graph_kb.presentation.count_wording import RANGE_NOTE
     from graph_kb_api.cli.claim_text import states_of
     from graph_kb_api.demo import NOTICE, TOUR, load_sample
 

@@ -24,7 +24,7 @@ from graph_kb_api.cli.table_output import Csv, Output, TableOutput, keep_filled_
 
 if TYPE_CHECKING:
     from graph_kb import KnowledgeBase, Snapshot
-    from graph_kb.model.table import Listing
+    from graph_kb.presentation.table import Listing
     from graph_kb.results import Likeness, Outcome
 
 app = typer.Typer()

@@ -71,7 +71,7 @@ def claims(
 ) -> None:
     """List claims with their counts and states."""
     from graph_kb import ClaimFilter, ClaimOrder
-    from graph_kb.model.count_wording import RANGE_NOTE, has_range
+    from graph_kb.presentation.count_wording import RANGE_NOTE, has_range
     from graph_kb_api.cli.claim_text import claims_table, print_rest
 
     where = ClaimFilter(contested=contested or None)

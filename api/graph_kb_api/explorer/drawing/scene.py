@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from graph_kb.model.content import Document, Source
-from graph_kb.model.count_wording import lines_figure
+from graph_kb.presentation.count_wording import lines_figure
 from graph_kb.results import AssessedClaim, RecordDetails
 from graph_kb_api.shared.wording import day, words
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from graph_kb.model.text_width import width_of
+from graph_kb.presentation.text_width import width_of
 from graph_kb_api.explorer.drawing.scene import Box, Scene
 from graph_kb_api.explorer.drawing.text import both_ends, wrap
 

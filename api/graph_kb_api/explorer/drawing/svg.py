@@ -8,7 +8,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from graph_kb.model.text_width import width_of
+from graph_kb.presentation.text_width import width_of
 from graph_kb_api.explorer.drawing.layout import (
     Link,
     NoGraphvizError,

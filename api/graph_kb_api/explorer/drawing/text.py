@@ -2,7 +2,7 @@
 
 import re
 
-from graph_kb.model.text_width import characters_fitting, width_of
+from graph_kb.presentation.text_width import characters_fitting, width_of
 
 _LONGEST_READ = 400
 _DIGITS_AT_END = re.compile(r"\d+$")

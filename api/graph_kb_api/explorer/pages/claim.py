@@ -6,7 +6,7 @@ from functools import partial
 from starlette.responses import Response
 
 from graph_kb import ClaimFilter
-from graph_kb.model.count_wording import has_range
+from graph_kb.presentation.count_wording import has_range
 from graph_kb.results import Explanation, Provenance, RecordDetails
 from graph_kb_api.explorer.drawing.chart import history_chart
 from graph_kb_api.explorer.lines import RECORD_ORIGINS, lines_of, set_aside

@@ -19,8 +19,8 @@ from graph_kb.files.formats.tables.grids import (
     filled_rows,
     too_large,
 )
-from graph_kb.model.cells import as_text
-from graph_kb.model.table import Table
+from graph_kb.presentation.cells import as_text
+from graph_kb.presentation.table import Table
 
 _DELIMITERS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=(.)"?[^\S\n]*(?=\n)', re.I)

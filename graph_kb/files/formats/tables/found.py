@@ -2,8 +2,8 @@
 
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.tables.columns import Table, TableRow
-from graph_kb.model.cells import unguarded
 from graph_kb.model.found_sheet import FOUND_COLUMNS, SHEET_ID
+from graph_kb.presentation.cells import unguarded
 
 _NAMING = ("claim", "claim_id", "document")
 

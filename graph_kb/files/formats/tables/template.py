@@ -1,6 +1,6 @@
 """The starter sheet that `graph-kb template` writes."""
 
-from graph_kb.model.table import Table
+from graph_kb.presentation.table import Table
 
 # The people, the reports and what they say are invented.
 _CLAIM = "Example: the bridge reopened in March."

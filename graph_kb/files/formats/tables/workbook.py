@@ -19,7 +19,7 @@ from graph_kb.files.formats.tables.grids import (
 from graph_kb.files.formats.tables.sheet_details import SheetDetails, sheet_details
 from graph_kb.files.values.text import NOT_IN_XML, storable
 from graph_kb.model.findings import Finding
-from graph_kb.model.table import Cell, Table
+from graph_kb.presentation.table import Cell, Table
 from graph_kb.text.identifiers import normal_identifier
 
 _ESCAPED = re.compile(r"_x(00[01][0-9A-F])_")

@@ -6,8 +6,8 @@ from datetime import date, datetime
 from enum import Enum
 from typing import Any, TypeAlias, TypeVar
 
-from graph_kb.model.display import for_notebook, table_preview
-from graph_kb.model.markup import element
+from graph_kb.presentation.display import for_notebook, table_preview
+from graph_kb.presentation.markup import element
 from graph_kb.text.phrases import counted
 
 Cell: TypeAlias = str | int | float | bool | None

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from graph_kb.model.markup import Markup, element
+from graph_kb.presentation.markup import Markup, element
 
 _MOST_ROWS = 50
 _LONGEST_CELL = 160

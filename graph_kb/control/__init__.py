@@ -1,0 +1,1 @@
+"""How a caller controls a running operation: cancelling it, watching it and retrying it safely."""
