@@ -20,7 +20,7 @@ from pathlib import Path
 
 from benchmarks import workloads
 from benchmarks.timing import medians, timed
-from graph_kb import KnowledgeBase
+from graph_kb import Actor, KnowledgeBase
 
 COMMAND = [sys.executable, "-c", "from graph_kb_api.cli import main; main()"]
 # More records than this are imported in batches, which bounds the memory.
@@ -119,6 +119,9 @@ def over_http(db, topics):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     serve = [*COMMAND, "serve", "--db", db, "--port", str(port)]
+    with KnowledgeBase(db) as kb:
+        _, token = kb.create_token(Actor("benchmark", "service", "reader"))
+    headers = {"Content-Type": "application/json", "Authorization": f"Bearer {token}"}
     with (
         subprocess.Popen(serve, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server,
         closing(http.client.HTTPConnection("127.0.0.1", port)) as client,
@@ -126,7 +129,7 @@ def over_http(db, topics):
 
         def ask(query, **variables):
             body = json.dumps({"query": query, "variables": variables})
-            client.request("POST", "/graphql", body, {"Content-Type": "application/json"})
+            client.request("POST", "/graphql", body, headers)
             if errors := json.load(client.getresponse()).get("errors"):
                 raise SystemExit(errors)
 

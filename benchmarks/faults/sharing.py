@@ -1,11 +1,13 @@
 """Two writers and a server on one store, while a client writes and reads over HTTP."""
 
-import socket
+import re
 import subprocess
 import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import httpx
 
@@ -18,19 +20,21 @@ _READ = f'{{ revision claim(id: "{SHARED_CLAIM}") {{ support {{ citationCount }}
 
 
 def client_of(url: str) -> httpx.Client:
-    return httpx.Client(base_url=url, timeout=PATIENCE_SECONDS, trust_env=False)
+    base, _, token = url.partition("?token=")
+    headers = {"Authorization": f"Bearer {token}"}
+    return httpx.Client(base_url=base, headers=headers, timeout=PATIENCE_SECONDS, trust_env=False)
 
 
 @contextmanager
 def serving(location: str) -> Iterator[tuple[str, int]]:
-    """The URL and process id of `graph-kb serve`, on loopback."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    url, deadline = f"http://127.0.0.1:{port}", time.monotonic() + PATIENCE_SECONDS
-    command = [*COMMAND, "serve", "--port", str(port), "--db", location]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
+    """The printed address and the process id of `graph-kb serve`, on loopback."""
+    deadline, command = time.monotonic() + PATIENCE_SECONDS, [*COMMAND, "serve", "--port", "0"]
+    with (
+        NamedTemporaryFile() as log,
+        subprocess.Popen([*command, "--db", location], stdout=log, stderr=log) as server,
+    ):
         try:
-            while not _is_up(url):
+            while not (url := _ready_address(Path(log.name))):
                 require(server.poll() is None and time.monotonic() < deadline, "no server came up")
                 time.sleep(0.1)
             yield url, server.pid
@@ -38,10 +42,11 @@ def serving(location: str) -> Iterator[tuple[str, int]]:
             server.kill()
 
 
-def _is_up(url: str) -> bool:
-    with suppress(httpx.TransportError), client_of(url) as client:
-        return client.get("/health").is_success
-    return False
+def _ready_address(log: Path) -> str | None:
+    if printed := re.search(r"Serving (\S+)\n", log.read_text()):
+        with suppress(httpx.TransportError), client_of(printed[1]) as client:
+            return printed[1] if client.get("/health").is_success else None
+    return None
 
 
 @contextmanager

@@ -14,6 +14,8 @@ from graph_kb_api.server.app import create_app
 from graph_kb_api.shared.settings import Settings
 
 ROOT = Path(__file__).resolve().parents[2]
+# As the demo is, so that a test needs a token only where it is about one.
+OPEN = {"is_open": True}
 LOCAL = "http://127.0.0.1"
 
 
@@ -33,7 +35,7 @@ class Api:
     """The application, called in this process."""
 
     def __init__(self, kb, **settings):
-        self.app = create_app(kb, Settings(**settings))
+        self.app = create_app(kb, Settings(**OPEN | settings))
         self.http = TestClient(self.app, base_url=LOCAL, follow_redirects=False)
 
     def post(self, query, token=None, **variables):
@@ -77,7 +79,7 @@ def over_socket(socket, query, **variables):
 @contextmanager
 def listening(kb, **settings):
     """The application on a real loopback socket. Yields its host and port."""
-    app = create_app(kb, Settings(poll_seconds=0.02, **settings))
+    app = create_app(kb, Settings(poll_seconds=0.02, **OPEN | settings))
     server = uvicorn.Server(uvicorn.Config(app, port=0, log_config=None, ws="websockets-sansio"))
     thread = threading.Thread(target=server.run)
     thread.start()

@@ -1,8 +1,11 @@
 import pytest
+from starlette.routing import Route
 from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 from graph_kb import Actor, GraphKBError, InputError
+from graph_kb_api.explorer.security import FORM_KEY_COOKIE
+from graph_kb_api.server.app import create_app
 from graph_kb_api.shared.access import AccessDeniedError, Caller, Gate
 from graph_kb_api.shared.settings import Settings
 from tests.api.support import LOCAL, Api, bearer, codes, over_socket, token_for
@@ -10,9 +13,60 @@ from tests.samples import claim
 
 REVISION = {"query": "{ revision }"}
 ELSEWHERE = "https://elsewhere.example"
+RUN = {"is_open": False, "run_token": "made-for-this-run"}
 
 
-def test_with_no_tokens_the_local_caller_is_an_admin(api):
+@pytest.mark.parametrize("given", [None, "made-for-another-run"])
+def test_every_route_needs_the_runs_token(scratch, given):
+    api, answered = Api(scratch, **RUN), set()
+    api.http.cookies.set(FORM_KEY_COOKIE, key := "0" * 32)
+    for route in filter(lambda route: isinstance(route, Route), api.app.routes):
+        for method in route.methods - {"HEAD"}:
+            options = {"headers": bearer(given), "data": {"form_key": key}}
+            if api.http.request(method, route.path, **options).status_code not in (401, 405):
+                answered.add(route.path)
+    assert answered == {"/health", "/ready", "/sign-in", "/sign-out"}
+    assert "`graph-kb serve` prints" in api.post("{ revision }", given).text
+    with pytest.raises(WebSocketDisconnect), api.socket(given):
+        pass
+
+
+def test_an_application_is_closed_by_default(scratch):
+    http = TestClient(create_app(scratch), base_url=LOCAL)
+    assert http.post("/graphql", json=REVISION).status_code == 401
+
+
+def test_the_runs_token_is_the_local_admins_until_the_store_has_one(kb):
+    api, token = Api(kb, **RUN), RUN["run_token"]
+    assert api.data("{ viewer { name role } }", token)["viewer"] == {
+        "name": "local",
+        "role": "ADMIN",
+    }
+    assert api.send([claim()], token).status_code == 200
+    assert not kb.has_tokens()
+    stored = token_for(kb)
+    assert api.post("{ revision }", token).status_code == 401
+    for each in (token, stored):
+        assert api.http.get("/", params={"token": each}).status_code == 401
+
+
+def test_the_printed_address_signs_in_and_drops_its_token(scratch):
+    http = Api(scratch, root_path="/kb", **RUN).http
+    refused = http.get("/kb/?token=earlier")
+    assert (refused.status_code, "earlier" in refused.text) == (401, False)
+    assert (
+        http.get("/kb/search?q=a&token=made-for-this-run").headers["Location"] == "/kb/search?q=a"
+    )
+    assert "local</bdi> · admin" in http.get("/kb/").text
+
+
+def test_with_public_read_only_the_runs_token_writes(scratch):
+    api = Api(scratch, public_read=True, **RUN)
+    assert api.data("{ viewer { name } }") == {"viewer": None}
+    assert api.send([claim()]).status_code == 401
+
+
+def test_on_an_open_server_the_local_caller_is_an_admin(api):
     viewer = api.data("{ viewer { name kind role } }")["viewer"]
     assert viewer == {"name": "local", "kind": "HUMAN", "role": "ADMIN"}
     assert api.post("{ revision }", "a token of another store").status_code == 401

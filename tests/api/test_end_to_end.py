@@ -119,29 +119,48 @@ def test_serve_answers_and_stops_cleanly(tmp_path, workers):
         [*command, "--max-aliases", "0"], stderr=subprocess.PIPE, text=True
     ) as server:
         try:
-            url = re.search(r"http://\S+", server.stderr.readline())[0]
+            address, _, header = (server.stderr.readline().strip() for _ in range(3))
+            url, token = re.fullmatch(r"Serving (http://\S+/)\?token=(\S+)", address).groups()
             with httpx.Client(base_url=url, trust_env=False, timeout=60) as http:
                 while not _answers(http):
                     assert server.poll() is None
+                assert http.get("/").status_code == 401
+                assert http.get(f"/?token={token}", follow_redirects=True).status_code == 200
+                http.headers.update([header.split(": ")])
                 for _ in range(6):
                     aliased = {"query": "{ a: revision }"}
                     answer = http.post("/graphql", json=aliased, headers={"Connection": "close"})
                     assert answer.json()["errors"][0]["extensions"]["limit"] == "max_aliases"
                 assert 'errors_total{code="LIMIT_EXCEEDED"} 6.0' in http.get("/metrics").text
-            assert _close_code_on_stopping(url, server) == 1012
+            assert _close_code_on_stopping(url, token, server) == 1012
         except BaseException:
             server.terminate()
             raise
         logged = [json.loads(line) for line in server.stderr]
     assert server.returncode == 0
+    assert token not in str(logged)
     assert {line["level"] for line in logged} == {"info"}
     assert [path.name for path in tmp_path.iterdir()] == ["new.db"]
 
 
-def _close_code_on_stopping(url, server):
+def test_the_demo_needs_no_token():
+    with subprocess.Popen(
+        [*COMMAND, "demo", "--port", "0"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    ) as server:
+        try:
+            line = next(line for line in server.stderr if line.startswith(b"Serving"))
+            with httpx.Client(base_url=line.split()[1].decode(), trust_env=False) as http:
+                while not _answers(http):
+                    assert server.poll() is None
+                assert "local</bdi> · admin" in http.get("/", timeout=60).text
+        finally:
+            server.terminate()
+
+
+def _close_code_on_stopping(url, token, server):
     address = url.replace("http", "ws", 1) + "graphql"
     with connect(address, subprotocols=["graphql-transport-ws"], proxy=None) as socket:
-        socket.send(json.dumps({"type": "connection_init"}))
+        socket.send(json.dumps({"type": "connection_init", "payload": bearer(token)}))
         socket.recv()
         socket.send(json.dumps({"type": "subscribe", "id": "1", "payload": {"query": WATCH}}))
         socket.send(json.dumps({"type": "ping"}))

@@ -37,7 +37,9 @@ def test_what_is_sent_to_a_client_that_has_left_is_dropped_quietly(local_kb, cap
                 incoming.put_nowait({"type": "websocket.disconnect", "code": 1006})
                 raise OSError
 
-        await asyncio.wait_for(create_app(local_kb)(scope, incoming.get, send), 60)
+        await asyncio.wait_for(
+            create_app(local_kb, Settings(is_open=True))(scope, incoming.get, send), 60
+        )
 
     asyncio.run(run())
     assert len(lost) == 1

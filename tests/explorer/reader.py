@@ -6,6 +6,7 @@ from starlette.testclient import TestClient
 from graph_kb_api.explorer.security import FORM_KEY_COOKIE
 from graph_kb_api.server.app import create_app
 from graph_kb_api.shared.settings import Settings
+from tests.api.support import OPEN
 
 
 class Page:
@@ -31,7 +32,7 @@ class Page:
 
 class Reader(TestClient):
     def __init__(self, kb, **settings):
-        super().__init__(create_app(kb, Settings(**settings)), base_url="http://127.0.0.1")
+        super().__init__(create_app(kb, Settings(**OPEN | settings)), base_url="http://127.0.0.1")
 
     def page(self, path, status=200, **query):
         page = Page(self.get(path, params=query or None))

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from graph_kb import Actor
+from tests.api.support import listening
 from tests.explorer.test_browser import PHONE, SEAWEED, follow, serious_findings
 from tests.samples import add, cite, claim, evidence, sources
 
@@ -198,3 +199,13 @@ class TestOnesOwnStore:
         # The roots share a column, so the view holds that column.
         box = labels.first.bounding_box()
         assert 0 < box["x"] < PHONE["width"] - box["width"]
+
+
+def test_one_click_on_the_printed_address_signs_in(browser, sample):
+    with listening(sample, is_open=False, run_token="run") as host, browser.new_page() as page:
+        page.goto(f"http://{host}/")
+        expect(page.get_by_text("Open the address that")).to_be_visible()
+        page.goto(f"http://{host}/?token=run")
+        assert page.url == f"http://{host}/"
+        page.get_by_role("link", name="Queue").click()
+        expect(page.locator(".account")).to_contain_text("local · admin")

@@ -2,12 +2,11 @@
 
 import pytest
 from neo4j import Session, Transaction
-from starlette.testclient import TestClient
 
 from graph_kb import KnowledgeBase
 from graph_kb.model.graph import EDGE_TYPES, HEADINGS
 from graph_kb.store.neo4j.view import Neo4jView
-from graph_kb_api.server.app import create_app
+from tests.api.support import Api
 from tests.counting.reports import report
 from tests.samples import Clock, add, cite, claim, evidence, sources
 from tests.store.random_log import fill
@@ -50,7 +49,7 @@ def test_everyday_work_takes_few_statements(kb, statements):
     assert statements(lambda: kb.explain("c")) <= 6
     assert statements(lambda: add(kb, sources("s"), evidence("x", "s"), cite("x"))) <= 6
     assert statements(lambda: kb.challenge("c", "Doubtful")) <= 6
-    with TestClient(create_app(kb), base_url="http://127.0.0.1") as client:
+    with Api(kb).http as client:
         assert statements(lambda: client.get("/claim?id=c").raise_for_status()) <= 20
 
 

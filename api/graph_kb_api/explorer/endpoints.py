@@ -50,6 +50,8 @@ def page(handler: Handler, *, public: bool = False, heavy: bool = False) -> Endp
     repeats = Repeats()
 
     def admitted(request: PageRequest) -> Response:
+        if request.http.method != "POST" and request.text("token"):
+            return sign_in.by_address(request)
         request.admit()
         try:
             return repeats.answer(request, handler)

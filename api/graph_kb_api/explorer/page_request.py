@@ -59,8 +59,8 @@ class PageRequest:
 
     def admit(self) -> None:
         held = self.http.cookies.get(security.token_cookie(self.http))
-        # A token left by an earlier server on this port means nothing to one that has none.
-        self.token = held if held and self.gate.has_tokens() else None
+        # A token left by an earlier server on this port means nothing to an open one.
+        self.token = held if held and not self.gate.is_open() else None
         self.caller = self.gate.admit(self.http, self.token)
         self.is_admitted = True
 

@@ -88,7 +88,7 @@ def _tokens(kb: KnowledgeBase) -> Check:
     made = kb.tokens()
     live = [token for token in made if not token.revoked_at]
     if not made:
-        return Check("tokens", "note", "None, so the server listens only on loopback.")
+        return Check("tokens", "note", "None, so `serve` makes one for each run, on loopback.")
     if not live:
         return Check("tokens", "failed", "All are revoked; run `graph-kb token create`.")
     return Check("tokens", "ok", f"{len(live):,} in force, {len(made) - len(live):,} revoked")

@@ -3,13 +3,14 @@
 import json
 import os
 import re
+import secrets
 import signal
 import socket
 import sys
 import threading
 from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import ExitStack, asynccontextmanager, contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -55,14 +56,15 @@ def serve(
         has_tokens = kb.has_tokens()
         if not has_tokens and not is_loopback(host):
             raise InputError(
-                f"With no tokens, anyone who can reach {host or 'this machine'} would be an admin. "
+                "A store with no tokens is served only to its own machine. "
                 "Run `graph-kb token create NAME --role admin` first, or listen on 127.0.0.1."
             )
         port = _free_port(host, port)
         address = f"[{host}]" if ":" in host else host
-        mode = "" if has_tokens else " (no tokens: every caller on this machine is an admin)"
+        if not has_tokens and not settings.is_open:
+            settings = replace(settings, run_token=f"gkb_{secrets.token_urlsafe(32)}")
         url = f"http://{address}:{port}{settings.root_path}/"
-        print(f"Serving {url}{mode}", file=sys.stderr, flush=True)
+        print(_greeting(url, settings), file=sys.stderr, flush=True)
         if workers > 1:
             folder = stack.enter_context(TemporaryDirectory(prefix="graph-kb-metrics-"))
             handover = json.dumps(
@@ -84,6 +86,16 @@ def serve(
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
             timeout_worker_healthcheck=60,
         )
+
+
+def _greeting(url: str, settings: Settings) -> str:
+    if token := settings.run_token:
+        return (
+            f"Serving {url}?token={token}\n"
+            "That address signs you in as an admin, until the server stops. Clients send:\n"
+            f"Authorization: Bearer {token}"
+        )
+    return f"Serving {url}" + (" (open to everyone on this machine)" if settings.is_open else "")
 
 
 def worker_app() -> Starlette:

@@ -1,5 +1,6 @@
 """Who is calling, and whether they may. Every route asks the same gate."""
 
+import hmac
 import math
 import threading
 import time
@@ -13,7 +14,7 @@ from graph_kb.model.actors import LOCAL_ADMIN
 from graph_kb_api.shared.settings import Settings
 from graph_kb_api.shared.sites import is_local, is_same_origin
 
-_HOW_TO_SIGN_IN = "send `Authorization: Bearer TOKEN`. `graph-kb token create` makes one."
+_HEADER = "send `Authorization: Bearer TOKEN`"
 # The logins that a browser sends by itself to a proxy that asked for one.
 _PROXY_SCHEMES = ("basic", "digest", "negotiate", "ntlm")
 
@@ -49,6 +50,16 @@ class Gate:
         self._has_tokens = self._has_tokens or self._kb.has_tokens()
         return self._has_tokens
 
+    def is_open(self) -> bool:
+        """Whether a caller on this machine needs no token."""
+        return self._settings.is_open and not self.has_tokens()
+
+    def is_run_token(self, secret: str) -> bool:
+        """Whether this is the token that the server made for this run, and still holds."""
+        own = self._settings.run_token
+        is_same = own and hmac.compare_digest(secret.encode(errors="replace"), own.encode())
+        return bool(is_same) and not self.has_tokens()
+
     def admit(self, connection: HTTPConnection, token: str | None = None) -> Caller:
         """Identify a caller. It asks the store every time, so a revocation holds at once."""
         caller = self._identify(connection, token)
@@ -60,18 +71,26 @@ class Gate:
         header = connection.headers.get("authorization")
         is_for_proxy = (header or "").strip().partition(" ")[0].lower() in _PROXY_SCHEMES
         if secret := token or (None if is_for_proxy else bearer_token(header)):
+            if self.is_run_token(secret):
+                return Caller(LOCAL_ADMIN)
             found = self._kb.authenticate(secret)
             if found is None:
-                raise AccessDeniedError(401, "This token is unknown or revoked; ask for a new one.")
+                raise self._unauthenticated("This token is unknown or revoked")
             return Caller(found.actor, found.id)
         # Whoever logged in to a proxy may be on any machine, so is never the local admin.
-        if not self.has_tokens() and not is_for_proxy:
+        if self.is_open() and not is_for_proxy:
             self.check_host(connection)
             self._check_page(connection)
             return Caller(LOCAL_ADMIN)
         if self._settings.public_read:
             return Caller(None)
-        raise AccessDeniedError(401, f"This server needs a token; {_HOW_TO_SIGN_IN}")
+        raise self._unauthenticated(f"This server needs a token; {_HEADER}")
+
+    def _unauthenticated(self, problem: str) -> AccessDeniedError:
+        source = "`graph-kb token create` makes one"
+        if self._settings.run_token and not self.has_tokens():
+            source = "`graph-kb serve` prints a new one each time that it starts"
+        return AccessDeniedError(401, f"{problem}. {source}.")
 
     def check_host(self, connection: HTTPConnection) -> None:
         """With no tokens, refuse any host name but loopback's. This stops DNS rebinding."""
@@ -92,7 +111,7 @@ class Gate:
     def admit_write(self, caller: Caller) -> Actor:
         """The actor to write as. Each call spends one write of a token's allowance."""
         if caller.actor is None:
-            raise AccessDeniedError(401, f"Writing needs a token; {_HOW_TO_SIGN_IN}")
+            raise self._unauthenticated(f"Writing needs a token; {_HEADER}")
         if caller.token_id is not None:
             self._spend(caller.token_id)
         return caller.actor
@@ -115,5 +134,5 @@ def bearer_token(header: str | None) -> str | None:
         return None
     scheme, _, secret = header.strip().partition(" ")
     if scheme.lower() != "bearer" or not secret.strip():
-        raise AccessDeniedError(401, f"That is not a bearer token; {_HOW_TO_SIGN_IN}")
+        raise AccessDeniedError(401, f"That is not a bearer token; {_HEADER}.")
     return secret.strip()

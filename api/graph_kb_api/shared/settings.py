@@ -1,7 +1,7 @@
 """What an operator may set. The command line imports this, so it imports nothing heavy."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
+    # Until the store has tokens of its own, this secret signs in the local admin.
+    run_token: str | None = field(default=None, repr=False)
+    # For the demo: until the store has tokens, any caller on this machine is the local admin.
+    is_open: bool = False
     public_read: bool = False
     cors_origins: Sequence[str] = ()
     # The sub-path under which a proxy shows the server, such as /kb.

@@ -40,4 +40,5 @@ def demo(
 
             hint = f"While it runs, try: graph-kb show {next(iter(TOUR))} --db {kb.location}"
             console(stderr=True).print(hint, soft_wrap=True)
-            run(kb.location, port=port, state={"notice": NOTICE, "tour": TOUR}, log_level="warning")
+            state = {"notice": NOTICE, "tour": TOUR}
+            run(kb.location, port=port, state=state, log_level="warning", is_open=True)

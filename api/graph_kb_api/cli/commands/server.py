@@ -186,7 +186,7 @@ def create_token(
     as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Make a token, and print its secret this once. From then on the server needs tokens."""
+    """Make a token, and print its secret this once. It replaces the one that `serve` prints."""
     from graph_kb import Actor, InputError
 
     if secret_from is not None and not os.environ.get(secret_from):

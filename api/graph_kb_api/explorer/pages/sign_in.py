@@ -36,6 +36,19 @@ def sign_in(request: PageRequest) -> Response:
     return response
 
 
+def by_address(request: PageRequest) -> Response:
+    """Sign in with the address that the server printed, and take the token out of it.
+
+    Stored tokens are refused here: they outlive the run, and browsers keep addresses.
+    """
+    token, back = request.text("token"), request.here(token=None)
+    if not request.gate.is_run_token(token):
+        return _page(request, 401, "The token in this address does not sign in here.", back, "")
+    response = request.redirect(back)
+    security.set_cookie(request.http, response, security.token_cookie(request.http), token)
+    return response
+
+
 def sign_out(request: PageRequest) -> Response:
     response = request.redirect(request.address("/"))
     security.forget_token(request.http, response)

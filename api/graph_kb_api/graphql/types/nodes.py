@@ -14,7 +14,9 @@ from graph_kb_api.graphql.types.paging import Connection, page_in_order, page_of
 
 @strawberry.type(description="Who writes. It comes from the caller's token, never from a record.")
 class Actor:
-    name: str = about("`policy` is the engine itself; `local` is a caller who needed no token.")
+    name: str = about(
+        "`policy` is the engine itself; `local` is whoever opened the store or started its server."
+    )
     kind: enums.ActorKind = about("A human, a service or an AI.")
     role: enums.Role = about("What it may write.")
 
