@@ -15,8 +15,11 @@ from functools import cache
 from pathlib import Path
 
 from graph_kb import KnowledgeBase, Snapshot
-from tests.promises.surface import PUBLIC_MODULES
 
+RESULTS = "graph_kb.results"
+PUBLIC_MODULES = ("graph_kb", RESULTS, "graph_kb.checks")
+# The types in `graph_kb.results` that users also make, to pass them to a call.
+ARGUMENTS = ("Judgement", "Settlement")
 PAGE = Path(__file__).parents[2] / "docs" / "reference.md"
 INTRODUCTION = """\
 # Python reference
@@ -85,7 +88,9 @@ def signature(node, owner=None):
     return call if returns == "None" else f"{call} -> {returns}"
 
 
-def field(name, node):
+def field(name, node, is_built):
+    if not is_built:
+        return f"`{name}: {code(node.annotation)}`"
     # A call is the library's way to declare a default, such as `field(default_factory=dict)`.
     if isinstance(node.value, ast.Call):
         has_default = any(each.arg.startswith("default") for each in node.value.keywords)
@@ -99,15 +104,18 @@ def prose(node):
     return " ".join((ast.get_docstring(node) or "").split())
 
 
-def class_entry(cls):
+def class_entry(cls, is_built):
+    """Users only read a result, so its constructors and defaults are left out."""
     yield prose(definition(cls))
     if issubclass(cls, enum.Enum):
         yield "Values: " + ", ".join(f"`{member.value}`" for member in cls) + "."
     if issubclass(cls, Exception):
         yield "Derives from " + " and ".join(f"`{base.__name__}`" for base in cls.__bases__) + "."
     if fields := members(cls, ast.AnnAssign):
-        yield "Fields: " + ", ".join(field(*each) for each in fields.items()) + "."
+        yield "Fields: " + ", ".join(field(*each, is_built) for each in fields.items()) + "."
     listed = sorted(methods(cls), key=lambda node: node.name != "__init__")
+    if not is_built:
+        listed = [n for n in listed if n.name != "__init__" and "classmethod" not in decorators(n)]
     if cls is KnowledgeBase:
         yield "It also has the reads of [Snapshot](#snapshot), which use the newest revision."
         listed = [node for node in listed if node not in methods(Snapshot)]
@@ -117,9 +125,9 @@ def class_entry(cls):
     yield "\n".join(items)
 
 
-def entry(value):
+def entry(value, is_built):
     if inspect.isclass(value):
-        yield from class_entry(value)
+        yield from class_entry(value, is_built)
     elif inspect.isfunction(value):
         yield f"`{signature(definition(value))}`"
         yield prose(definition(value))
@@ -139,7 +147,8 @@ def reference():
         for name, value in exports(module).items():
             parts.append(f"### {name}")
             home = first_seen.setdefault(id(value), module)
-            parts += entry(value) if home == module else [f"The same as `{home}.{name}`."]
+            is_built = module != RESULTS or name in ARGUMENTS
+            parts += entry(value, is_built) if home == module else [f"See `{home}.{name}`."]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

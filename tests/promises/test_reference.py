@@ -1,8 +1,8 @@
-"""The Python reference is up to date, and what it lists has a docstring."""
+"""The generated references are up to date, and what they list has a docstring."""
 
 from tests.promises import reference
-from tests.promises.reference import PAGE, exports, undocumented
-from tests.promises.surface import PUBLIC_MODULES
+from tests.promises.cli_reference import CLI_REFERENCE, cli_reference
+from tests.promises.reference import PAGE, PUBLIC_MODULES, exports, undocumented
 
 
 class Bare:
@@ -14,6 +14,11 @@ class Bare:
 def test_the_python_reference_is_up_to_date():
     update = "run `uv run python -m tests.promises.reference`"
     assert PAGE.read_text(encoding="utf-8") == reference.reference(), update
+
+
+def test_the_command_reference_is_up_to_date():
+    update = "run `uv run python -m tests.promises.cli_reference`"
+    assert CLI_REFERENCE.read_text(encoding="utf-8") == cli_reference(), update
 
 
 def test_every_public_class_function_and_method_has_a_docstring():
