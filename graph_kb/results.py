@@ -2,6 +2,7 @@
 
 from graph_kb.access.tokens import TokenInfo
 from graph_kb.analysis.annotations import Annotations, DocumentCopy, Quotation
+from graph_kb.analysis.assumptions import Assumptions
 from graph_kb.analysis.claims import AssessedClaim
 from graph_kb.analysis.clusters import Anchor, Cluster, ClusterLink, ClusterOrder
 from graph_kb.analysis.dependents import Dependents
@@ -68,6 +69,7 @@ __all__ = [
     "Anchor",
     "Annotations",
     "AssessedClaim",
+    "Assumptions",
     "Backup",
     "Breakdown",
     "CitationFlow",

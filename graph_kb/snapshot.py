@@ -7,6 +7,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from graph_kb.analysis.annotations import Annotations, annotations_of
+from graph_kb.analysis.assumptions import Assumptions, assumptions_of
 from graph_kb.analysis.claims import AssessedClaim, claim_table, read_claims, with_records
 from graph_kb.analysis.cluster_index import cluster_index, whole_clusters
 from graph_kb.analysis.clusters import DEFAULT_LINKS, Cluster, ClusterLink, ClusterOrder
@@ -511,6 +512,11 @@ class Snapshot(Reads):
     def time(self) -> datetime:
         """The clock by which claims go stale."""
         return self._held.now
+
+    @property
+    def assumptions(self) -> Assumptions:
+        """Its "as of" and what-if. `assumptions.mark(result)` is a table that states them."""
+        return assumptions_of(self._held)
 
     def __repr__(self) -> str:
         return f"<Snapshot of revision {self.revision} at {self.time:%Y-%m-%d %H:%M:%S}>"

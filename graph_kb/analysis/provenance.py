@@ -30,6 +30,8 @@ class Provenance:
     edges: Sequence[Edge]
     claims: Mapping[str, AssessedClaim]
     _citations: Citations = field(default_factory=dict)
+    # For a file: the "as of" that it was read at, in words.
+    assumes: str = ""
 
     __repr__ = brief_repr
 

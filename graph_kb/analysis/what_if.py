@@ -32,7 +32,7 @@ def try_retracting(
         for id in targets
     ]
     plan = plan_batch(view, pending, Intake((), LOCAL_ADMIN), decided=retractions)
-    return ReadContext(context.store, plan.overlay, context.now), retractions
+    return ReadContext(context.store, plan.overlay, context.now, context.is_as_of), retractions
 
 
 def tried_retractions(view: View) -> tuple[int, list[str]]:

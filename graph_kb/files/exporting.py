@@ -3,10 +3,12 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from secrets import token_hex
 from typing import BinaryIO
 
+from graph_kb.analysis.assumptions import assumptions_of
 from graph_kb.analysis.claims import claim_table, with_records
 from graph_kb.analysis.provenance import provenance_of, whole_graph
 from graph_kb.errors import InputError
@@ -34,6 +36,7 @@ def export(
     """Write the store, or only what one claim rests on, to a path or a stream."""
     writer = _writer_for(target, format, "jsonl", WRITERS)
     claim = None if claim is None else context.require(claim, "claim").record.id
+    assumed = assumptions_of(context)
     with writing_to(target) as out:
         data: object
         if writer.takes == "records":
@@ -43,9 +46,10 @@ def export(
             verdicts = context.view.find_claims(
                 ClaimFilter(ids=[claim] if claim else None), context.now
             )
-            data = claim_table(list(with_records(context, verdicts).values()))
+            data = assumed.mark(claim_table(list(with_records(context, verdicts).values())))
         else:
-            data = provenance_of(context, claim) if claim else whole_graph(context)
+            graph = provenance_of(context, claim) if claim else whole_graph(context)
+            data = replace(graph, assumes=str(assumed))
         write_file(writer, data, out)
 
 

@@ -23,6 +23,8 @@ class ReadContext:
     store: Store
     view: View
     now: datetime
+    # Whether the reader chose the moment.
+    is_as_of: bool = False
     _policies: list[tuple[Policy, int]] = field(default_factory=list, repr=False)
 
     @property
@@ -85,4 +87,4 @@ def context_at(present: ReadContext, when: When | None) -> ReadContext:
         except ValueError as error:
             raise InputError(f"{when!r} {error}.") from None
         number = log.revision_at(time)
-    return ReadContext(store, store.view(number), time)
+    return ReadContext(store, store.view(number), time, is_as_of=True)

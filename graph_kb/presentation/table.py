@@ -11,6 +11,8 @@ from graph_kb.presentation.markup import element
 from graph_kb.text.phrases import counted
 
 Cell: TypeAlias = str | int | float | bool | None
+# The column in which a table from a what-if or an "as of" says so.
+ASSUMES = "assumes"
 _T = TypeVar("_T")
 
 

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from graph_kb_api.cli.output import console, plain, print_json
+from graph_kb_api.shared.json_values import jsonable
 
 if TYPE_CHECKING:
-    from graph_kb.results import Tabular
+    from graph_kb.results import Assumptions, Tabular
 
 Csv = Annotated[bool, typer.Option("--csv", help="Print the result as CSV.")]
 Output = Annotated[
@@ -33,7 +34,7 @@ class TableOutput:
         if self.as_json and (self.as_csv or self.file):
             raise typer.BadParameter("give --json, or else --csv or --output, not both.")
 
-    def write(self, result: "Tabular") -> bool:
+    def write(self, result: "Tabular", assumed: "Assumptions") -> bool:
         """False if none of them was given, so that the command prints its own text."""
         from graph_kb import KnowledgeBase
         from graph_kb.results import Table
@@ -41,11 +42,13 @@ class TableOutput:
         if self.as_json:
             is_bare = isinstance(result, Table)
             table = result.table() if is_bare else None
-            print_json({"rows": table.dicts(), "notes": table.notes} if table else result)
+            value = jsonable({"rows": table.dicts(), "notes": table.notes} if table else result)
+            is_marked = str(assumed) and isinstance(value, dict)
+            print_json({**value, "assumes": str(assumed)} if is_marked else value)
             return True
         if not self.file and not self.as_csv:
             return False
-        table, written = result.table(), io.BytesIO()
+        table, written = assumed.mark(result), io.BytesIO()
         KnowledgeBase.write_table(
             table, self.file or written, format="csv" if self.as_csv else None
         )

@@ -28,6 +28,12 @@ _Choice = TypeVar("_Choice", bound=StrEnum)
 Value: TypeAlias = str | int | Iterable[str] | None
 
 _MAX_DIGITS = 15
+_MEDIA_TYPES = {
+    "csv": "text/csv",
+    "html": "text/html",
+    "svg": "image/svg+xml",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
 
 
 @dataclass(frozen=True)
@@ -209,6 +215,14 @@ class PageRequest:
         page = templates().get_template(template)
         shared = {"request": self, "is_web_address": security.is_web_address}
         return HTMLResponse(page.render(**shared, **context), status)
+
+    def download(self, content: bytes | str, stem: str, ending: str) -> Response:
+        """A file to save, whose name says what the request assumes."""
+        name = self.snapshot.assumptions.file_name(stem, ending)
+        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+        if ending == "svg":
+            headers["Content-Security-Policy"] = security.DRAWING_POLICY
+        return Response(content, media_type=_MEDIA_TYPES[ending], headers=headers)
 
     def redirect(self, address: str) -> Response:
         return RedirectResponse(address, 303)

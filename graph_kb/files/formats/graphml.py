@@ -19,6 +19,8 @@ def write(provenance: "Provenance", out: BinaryIO) -> None:
 
     graph = provenance.to_networkx()
     written: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
+    if provenance.assumes:
+        written.graph["assumes"] = provenance.assumes
     nodes = [{**values, "record_id": id} for id, values in graph.nodes(data=True)]
     for id, values in zip(graph, _typed(nodes), strict=True):
         written.add_nodes_from([(_token(id), values)])

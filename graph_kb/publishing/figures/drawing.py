@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from graph_kb.analysis.assumptions import assumptions_of
 from graph_kb.analysis.claims import read_claims
 from graph_kb.analysis.questions.breakdown import breakdown
-from graph_kb.analysis.questions.naming import shortened
 from graph_kb.analysis.questions.overlap import overlap
 from graph_kb.analysis.questions.reports import list_reports
 from graph_kb.analysis.questions.subsets import ClaimReports
@@ -13,7 +13,6 @@ from graph_kb.files.formats.options import check_choice
 from graph_kb.loading.context import ReadContext
 from graph_kb.model.versions import RULES_VERSION
 from graph_kb.presentation.count_wording import OLDER_RULES
-from graph_kb.publishing.basis import Basis, basis_of
 from graph_kb.publishing.figures.breakdown import breakdown_figure
 from graph_kb.publishing.figures.canvas import Frame, Link
 from graph_kb.publishing.figures.evidence_map import evidence_map
@@ -22,7 +21,6 @@ from graph_kb.publishing.figures.overlap import overlap_figure
 from graph_kb.publishing.figures.timeline import timeline_figure
 
 KINDS = ("evidence-map", "timeline", "breakdown", "overlap")
-_NAMED = 3
 
 
 def draw(
@@ -39,7 +37,7 @@ def draw(
     check_choice(kind, KINDS, "a kind of figure")
     reports = ClaimReports.load(context, claim)
     assessed = read_claims(context, [reports.claim])[reports.claim]
-    notes = [*caveats(basis_of(context)), *filter(None, [note])]
+    notes = [*caveats(context), *filter(None, [note])]
     frame = Frame(assessed.text, heading, notes, link)
     if kind == "timeline":
         return timeline_figure(timeline(reports), frame)
@@ -51,12 +49,8 @@ def draw(
     return evidence_map(list_reports(reports), *counts, frame, fold=fold)
 
 
-def caveats(basis: Basis) -> Iterator[str]:
+def caveats(context: ReadContext) -> Iterator[str]:
     """A figure travels without its report, so it says itself if it is not of the present store."""
-    if not basis.is_newest:
-        yield f"As of revision {basis.revision.number}, of {basis.revision.time:%Y-%m-%d}."
-    if basis.revision.rules < RULES_VERSION:
+    yield from assumptions_of(context).sentences()
+    if context.view.rules < RULES_VERSION:
         yield OLDER_RULES
-    if names := [shortened(name) for name in basis.without.values()]:
-        more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
-        yield f"What-if: drawn as if {'; '.join(names[:_NAMED])}{more} had been retracted."

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib.metadata import version
 from itertools import count
 
+from graph_kb.analysis.assumptions import Assumptions, assumptions_of
 from graph_kb.analysis.claims import states_in_words
 from graph_kb.analysis.explanation import Explanation, explain
 from graph_kb.analysis.likenesses import open_likenesses
@@ -17,12 +18,12 @@ from graph_kb.analysis.questions.subsets import ClaimReports
 from graph_kb.analysis.questions.timeline import timeline
 from graph_kb.errors import InputError
 from graph_kb.loading.context import ReadContext
+from graph_kb.model.log import Revision
 from graph_kb.model.policy import LikenessKind
 from graph_kb.model.scalars import id_list
 from graph_kb.model.versions import RULES_VERSION
 from graph_kb.presentation.count_wording import OLDER_RULES, RANGE_NOTE, has_range
 from graph_kb.presentation.table import table_of
-from graph_kb.publishing.basis import Basis, basis_of
 from graph_kb.publishing.figures.breakdown import breakdown_figure
 from graph_kb.publishing.figures.canvas import Frame
 from graph_kb.publishing.figures.drawing import caveats
@@ -67,15 +68,18 @@ def _require_attribute(loaded: Sequence[ClaimReports], name: str) -> None:
 class _Writer:
     def __init__(self, context: ReadContext, by: Sequence[str]) -> None:
         self._context, self._by = context, by
-        self._basis = basis_of(context)
+        self._assumed = assumed = assumptions_of(context)
+        self._revision = context.store.log.revisions([assumed.revision])[assumed.revision]
         self._figure_numbers = count(1)
 
     def report(self, claims: Sequence[tuple[ClaimReports, Explanation]]) -> Iterator[Block]:
         context, assessed = self._context, [each.claim for _, each in claims]
         yield Heading(1, "Evidence report")
-        number, day = self._basis.revision.number, context.now.date()
+        number, day = self._revision.number, context.now.date()
         yield Paragraph(f"Revision {number} of the store, read as at {day}.", "aside")
-        yield from (Paragraph(words, "warning") for words in _warnings(self._basis))
+        yield from (
+            Paragraph(words, "warning") for words in _warnings(self._assumed, self._revision)
+        )
         if len(claims) > 1:
             rows = ((each.text, each.summary) for each in assessed)
             yield table_of("claims", ("Claim", "Evidence"), rows)
@@ -84,7 +88,7 @@ class _Writer:
         yield Heading(2, "Methods")
         counts = [side for each in assessed for side in (each.support, each.refutation)]
         words = methods(context.policy, counts, version("graph-kb"))
-        if self._basis.without:
+        if self._assumed.without:
             words += " For this analysis, some records were treated as retracted that were not."
         yield Paragraph(words, "quotable")
         yield from self._reproducing([each.id for each in assessed])
@@ -125,7 +129,7 @@ class _Writer:
         self, reports: ClaimReports, found: Reports, explanation: Explanation
     ) -> Iterator[Picture]:
         claim = explanation.claim
-        frame = Frame(claim.text, heading=False, notes=list(caveats(self._basis)), link=None)
+        frame = Frame(claim.text, heading=False, notes=list(caveats(self._context)), link=None)
         whole = evidence_map(found, claim.support, claim.refutation, frame, fold=True)
         figures = list(self._charts(reports, frame))
         # A tall map would leave the first page empty, so the charts go before it.
@@ -148,7 +152,7 @@ class _Writer:
                 yield breakdown_figure(parts, frame), f"Independent lines by {name}."
 
     def _reproducing(self, claims: Sequence[str]) -> Iterator[Block]:
-        context, revision = self._context, self._basis.revision
+        context, revision = self._context, self._revision
         yield Heading(2, "Reproducing this report")
         yield Paragraph(
             "On a copy of the store, the first command checks that it holds this revision "
@@ -157,7 +161,7 @@ class _Writer:
         )
         options = [
             f"--as-of={revision.number}",
-            *(f"--without={id}" for id in self._basis.without),
+            *(f"--without={id}" for id in self._assumed.without),
             *(f"--by={name}" for name in self._by),
             *("-o", "report.html"),
         ]
@@ -179,14 +183,14 @@ class _Writer:
         yield table_of("basis", ("Item", "Value"), rows)
 
 
-def _warnings(basis: Basis) -> Iterator[str]:
-    if not basis.is_newest:
+def _warnings(assumed: Assumptions, revision: Revision) -> Iterator[str]:
+    if assumed.as_of:
         yield (
-            f"This report is as of revision {basis.revision.number}, written on "
-            f"{basis.revision.time:%Y-%m-%d}. The store has changed since."
+            f"This report is as of revision {revision.number}, written on "
+            f"{revision.time:%Y-%m-%d}. It leaves out whatever was written since."
         )
-    if basis.without:
-        names = "; ".join(shortened(name, 80) for name in basis.without.values())
+    if assumed.without:
+        names = "; ".join(shortened(name, 80) for name in assumed.without.values())
         yield f"This report is a what-if. It reads as if these had been retracted: {names}."
-    if basis.revision.rules < RULES_VERSION:
+    if revision.rules < RULES_VERSION:
         yield OLDER_RULES

@@ -53,12 +53,13 @@ def find(
             documents=documents and ids_of(snapshot, documents, "document"),
             model=load_if_wanted(entailment, model),
         )
+        assumed = snapshot.assumptions
         if not snapshot.lookup(claim, "claim"):
             note = "No stored claim has this text; citing a passage on it will write a new one."
             console(stderr=True).print(note, style="yellow", soft_wrap=True)
     if not (as_json or as_csv):
         _print_passages(passages)
-    table_output.write(passages)
+    table_output.write(passages, assumed)
     if passages and not (as_json or as_csv):
         hint = (
             f"Write for, against or neutral in the first column of {output}, and import it."

@@ -90,7 +90,8 @@ def likenesses(
     keep_filled_in(output, "decisions")
     with reading(db, as_of) as snapshot:
         found = _chosen(snapshot, claim, kinds, members, all_open)
-    if table_output.write(found):
+        assumed = snapshot.assumptions
+    if table_output.write(found, assumed):
         return
     if found:
         print_likenesses(console(), found, limit)

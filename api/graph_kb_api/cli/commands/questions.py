@@ -46,8 +46,8 @@ def _answer(
     from graph_kb_api.cli.question_text import print_answer
 
     with reading(db, as_of, without) as snapshot:
-        answer = ask(snapshot)
-    if not output.write(answer):
+        answer, assumed = ask(snapshot), snapshot.assumptions
+    if not output.write(answer, assumed):
         print_answer(console(), answer, limit)
 
 

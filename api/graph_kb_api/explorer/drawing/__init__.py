@@ -17,4 +17,4 @@ def lineage_svg(
 ) -> str:
     """A record's lineage as an SVG file. What lies past the depth or size limit is counted."""
     view = View(Direction(direction), MAX_NODES if max_depth is None else max_depth)
-    return standalone_svg(provenance_scene(snapshot, id, view))
+    return standalone_svg(provenance_scene(snapshot, id, view), snapshot)

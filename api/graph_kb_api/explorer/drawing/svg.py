@@ -8,6 +8,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from graph_kb import Snapshot
 from graph_kb.presentation.text_width import width_of
 from graph_kb_api.explorer.drawing.layout import (
     Link,
@@ -20,11 +21,13 @@ from graph_kb_api.explorer.drawing.layout import (
 from graph_kb_api.explorer.drawing.legend import LegendEntry, legend_of
 from graph_kb_api.explorer.drawing.scene import Arrow, Scene
 from graph_kb_api.explorer.drawing.shapes import NARROWEST, WIDEST, shape_of
+from graph_kb_api.explorer.drawing.text import wrap
 from graph_kb_api.explorer.rendering import STATIC, templates
 
 _MARGIN = 20
 _LEGEND_ROW = 24
 _LEGEND_MIN_WIDTH = 560
+_MOST_NOTE_LINES = 8
 # Boxes narrow until the layers fit across a page.
 _PAGE_WIDTH = 1160
 _LEAST_GAP, _MOST_GAP, _COMPACT_GAP = 30, 105, 64
@@ -123,8 +126,8 @@ def picture(scene: Scene) -> Picture:
     return Picture(scene, Markup(svg), list(legend_of(scene)))
 
 
-def standalone_svg(scene: Scene) -> str:
-    """The same picture as a file, with its own colours and legend."""
+def standalone_svg(scene: Scene, snapshot: Snapshot) -> str:
+    """The same picture as a file, with its own colours and legend, and what it assumes."""
     placed = _place(scene)
     width = max(placed["width"], _LEGEND_MIN_WIDTH)
     x, y, legend = _MARGIN, placed["height"], []
@@ -134,7 +137,13 @@ def standalone_svg(scene: Scene) -> str:
             x, y = _MARGIN, y + _LEGEND_ROW
         legend.append((entry, x, y))
         x += room
-    placed |= {"width": width, "height": y + _LEGEND_ROW + _MARGIN // 2, "legend": legend}
+    notes = []
+    for sentence in snapshot.assumptions.sentences():
+        for line in wrap(sentence, width - 2 * _MARGIN, 11, _MOST_NOTE_LINES, bold=True):
+            y += _LEGEND_ROW
+            notes.append((line, y))
+    height = y + _LEGEND_ROW + _MARGIN // 2
+    placed |= {"width": width, "height": height, "legend": legend, "notes": notes}
     return templates().get_template("drawing.svg").render(placed, sheet=Markup(_plain_sheet()))
 
 

@@ -10,7 +10,6 @@ from starlette.responses import Response
 
 from graph_kb import InputError, Snapshot
 from graph_kb.results import CitedReport, Figure, Tabular
-from graph_kb_api.explorer import security
 from graph_kb_api.explorer.page_request import PageRequest
 
 
@@ -39,10 +38,6 @@ _TABLES: dict[str, Callable[[Snapshot, str, str], Tabular]] = {
     Analysis.FLOW: lambda snapshot, id, _: snapshot.citation_flow(id),
     # Here the id is a document's.
     Analysis.RETRACTIONS: lambda snapshot, id, _: snapshot.after_retraction(id),
-}
-_MEDIA_TYPES = {
-    "csv": "text/csv",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 
 
@@ -81,24 +76,22 @@ def open_panel(request: PageRequest, claim: str) -> Panel:
 def download_figure(request: PageRequest) -> Response:
     kind = request.choice("view", Analysis) or Analysis.MAP
     figure = request.snapshot.figure(request.id, kind, by=_by(request), fold=_folds(request))
-    response = _attachment(figure.svg.encode(), f"{kind}.svg", "image/svg+xml")
-    response.headers["Content-Security-Policy"] = security.DRAWING_POLICY
-    return response
+    return request.download(figure.svg, kind, "svg")
 
 
 def download_report(request: PageRequest) -> Response:
     report = request.snapshot.evidence_report(request.id, by=request.texts("by"))
-    return _attachment(report.html().encode(), "report.html", "text/html")
+    return request.download(report.html(), "report", "html")
 
 
 def download_table(request: PageRequest) -> Response:
     name, format = request.text("name") or "reports", request.text("format") or "csv"
-    if name not in _TABLES or format not in _MEDIA_TYPES:
+    if name not in _TABLES or format not in ("csv", "xlsx"):
         raise InputError(f"A table is one of {', '.join(_TABLES)}, as csv or xlsx.")
     file = BytesIO()
     answer = _TABLES[name](request.snapshot, request.id, _by(request))
-    request.kb.write_table(answer, file, format=format)
-    return _attachment(file.getvalue(), f"{name}.{format}", _MEDIA_TYPES[format])
+    request.kb.write_table(request.snapshot.assumptions.mark(answer), file, format=format)
+    return request.download(file.getvalue(), name, format)
 
 
 def _after_retractions(request: PageRequest, claim: str) -> dict[str, object]:
@@ -116,8 +109,3 @@ def _by(request: PageRequest) -> str:
 
 def _folds(request: PageRequest) -> bool:
     return not request.text("unfold")
-
-
-def _attachment(content: bytes, name: str, media_type: str) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(content, media_type=media_type, headers=headers)

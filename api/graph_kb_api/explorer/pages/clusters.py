@@ -7,10 +7,9 @@ from starlette.responses import Response
 from graph_kb import ClaimFilter, InputError
 from graph_kb.results import Cluster, ClusterLink, ClusterOrder
 from graph_kb_api.explorer.drawing.cluster import cluster_scene
-from graph_kb_api.explorer.drawing.svg import picture
+from graph_kb_api.explorer.drawing.svg import picture, standalone_svg
 from graph_kb_api.explorer.drawing.visible_graph import MAX_NODES
 from graph_kb_api.explorer.page_request import PageRequest
-from graph_kb_api.explorer.pages.graph import svg_file
 
 _LISTED = 30
 _DRAWN_CLAIMS = 24
@@ -45,7 +44,7 @@ def download(request: PageRequest) -> Response:
     if (found := _find(request)) is None:
         raise InputError(f"{request.id!r} is not contested here, so it has no cluster to draw.")
     scene = cluster_scene(request.snapshot, found, _links(request), _most_claims(request))
-    return svg_file(scene, "cluster")
+    return request.download(standalone_svg(scene, request.snapshot), "cluster", "svg")
 
 
 def _links(request: PageRequest) -> Sequence[ClusterLink]:

@@ -3,9 +3,7 @@
 from starlette.responses import Response
 
 from graph_kb.results import Direction
-from graph_kb_api.explorer import security
 from graph_kb_api.explorer.drawing.provenance import Links, View, provenance_scene
-from graph_kb_api.explorer.drawing.scene import Scene
 from graph_kb_api.explorer.drawing.svg import Picture, picture, standalone_svg
 from graph_kb_api.explorer.drawing.visible_graph import MAX_NODES
 from graph_kb_api.explorer.page_request import PageRequest
@@ -27,15 +25,8 @@ def full_page(request: PageRequest) -> Response:
 
 
 def download(request: PageRequest) -> Response:
-    return svg_file(provenance_scene(request.snapshot, request.id, _view(request)), "provenance")
-
-
-def svg_file(scene: Scene, name: str) -> Response:
-    headers = {
-        "Content-Disposition": f'attachment; filename="{name}.svg"',
-        "Content-Security-Policy": security.DRAWING_POLICY,
-    }
-    return Response(standalone_svg(scene), media_type="image/svg+xml", headers=headers)
+    scene = provenance_scene(request.snapshot, request.id, _view(request))
+    return request.download(standalone_svg(scene, request.snapshot), "provenance", "svg")
 
 
 def _view(request: PageRequest) -> View:

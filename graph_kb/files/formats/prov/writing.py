@@ -42,6 +42,7 @@ def _write(provenance: "Provenance", out: BinaryIO, **how: Any) -> None:
 
     def described(node: "RecordDetails", **own: object) -> dict[Any, object]:
         own["withdrawn"] = bool(node.withdrawn_by) or None
+        own["assumes"] = provenance.assumes or None
         return {terms[term]: value for term, value in own.items() if value is not None}
 
     def attribute(id: str, sources: Iterable[str]) -> None:

@@ -4,8 +4,10 @@ from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.tables.columns import Table, TableRow
 from graph_kb.model.found_sheet import FOUND_COLUMNS, SHEET_ID
 from graph_kb.presentation.cells import unguarded
+from graph_kb.presentation.table import ASSUMES
 
 _NAMING = ("claim", "claim_id", "document")
+_OWN = (*FOUND_COLUMNS, ASSUMES)
 
 
 def is_found_sheet(table: Table) -> bool:
@@ -24,7 +26,7 @@ def decided_rows(table: Table, contents: FileContents) -> dict[str, list[TableRo
             # A stored claim is named by its id alone, since two claims may have one text.
             cells |= {"claim": "", "claim_id": own["claim_id"]} if "claim_id" in own else {}
             cells |= {name: unguarded(cells[name]) for name in _NAMING if name in cells}
-            added = {h: cell for h, cell in others.items() if _name(h) not in FOUND_COLUMNS}
+            added = {h: cell for h, cell in others.items() if _name(h) not in _OWN}
             rows.append(TableRow(line, cells, added))
     if table.has_rows and not any(sheets.values()):
         message = "No row has a stance, so nothing is cited; write for, against or neutral."
