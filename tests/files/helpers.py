@@ -4,6 +4,8 @@ import pytest
 
 from graph_kb import RefusedError
 
+SUPPORTS = {"stance": "supports"}
+
 
 def codes(report):
     return [finding.code for finding in report.findings]

@@ -10,7 +10,7 @@ from graph_kb import InputError
 from graph_kb.files.formats.bibliography.people import people_in
 from graph_kb.files.formats.bibliography.publication_types import kind_of
 from tests.files.bibliographies import ORCID, SAMPLES, TITLE
-from tests.files.helpers import codes, errors, lines, names, stored
+from tests.files.helpers import SUPPORTS, codes, errors, lines, names, stored
 
 CITE = {"claim": "Kelp works", "constants": {"stance": "supports"}}
 SCOPUS = (
@@ -48,9 +48,9 @@ def test_every_format_gives_the_same_paper(local_kb, write, name):
 
 def test_all_formats_together_are_one_document_and_one_line(kb, write):
     files = [write(name, text) for name, text in SAMPLES.items()]
-    kb.import_files(files, claim="Kelp works")
+    kb.import_files(files, claim="Kelp works", constants=SUPPORTS)
     assert (len(documents(kb)), lines(kb)) == (1, (1, 0))
-    assert kb.import_files(files, claim="Kelp works").inserted == 0
+    assert kb.import_files(files, claim="Kelp works", constants=SUPPORTS).inserted == 0
 
 
 @pytest.mark.parametrize("ending", [".txt", ".ris", ".enw", ".dat"])
@@ -220,11 +220,39 @@ def test_a_list_of_dois(local_kb, write, header):
 
 def test_a_claim_cites_each_entry_and_sync_drops_one(kb, write):
     first, second = ris("TI Kelp", "AU Fox, Ada"), ris("TI Moss")
-    report = kb.import_files(write("a.ris", first + second), claim="c", sources="Bo Gray")
-    assert (codes(report), lines(kb)) == (["STANCE_ASSUMED"], (2, 0))
-    assert "SYNC_NEEDED" in [each.code for each in errors(kb, write("a.ris", first), claim="c")]
+    given = {"claim": "c", "constants": SUPPORTS}
+    report = kb.import_files(write("a.ris", first + second), sources="Bo Gray", **given)
+    assert (codes(report), lines(kb)) == ([], (2, 0))
+    assert "SYNC_NEEDED" in [each.code for each in errors(kb, write("a.ris", first), **given)]
     kb.import_files(write("a.ris", first), claim="c", constants={"stance": "against"}, sync=True)
     assert lines(kb) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.ris", ris("TI Kelp", "AU Fox, Ada") + ris("TI Moss", "AU Gray, Bo")),
+        ("a.csv", "Title,Authors,Year\nKelp,Ada Fox,2020\nMoss,Bo Gray,2021\n"),
+        ("matrix.csv", "Study,Dale 2015,Eby 2020\nAsh 2010,1,0\nBirch 2018,0,1\n"),
+    ],
+)
+def test_papers_are_neutral_until_they_are_given_a_stance(kb, write, name, text):
+    file = write(name, text)
+    (advice,) = kb.import_files(file, claim="c").findings
+    assert "--set stance=supports" in advice.message
+    assert [each.record.stance for each in stored(kb, "citation")] == ["neutral"] * 2
+    assert lines(kb) == (0, 0)
+    kb.import_files(file, claim="c", constants={"stance": "supports"}, sync=True)
+    assert lines(kb) == (2, 0)
+
+
+def test_a_list_stored_as_supporting_is_not_cited_again_as_neutral(kb, write):
+    file = write("a.ris", ris("TI Kelp", "AU Fox, Ada"))
+    kb.import_files(file, claim="c", constants=SUPPORTS)
+    assert [each.code for each in errors(kb, file, claim="c")] == ["SYNC_NEEDED"]
+    assert kb.import_files(file, claim="c", constants=SUPPORTS).inserted == 0
+    kb.import_files(file, claim="c", sync=True)
+    assert lines(kb) == (0, 0)
 
 
 @pytest.mark.parametrize("name", ["scopus.ris", "scopus.csv"])

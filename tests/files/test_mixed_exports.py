@@ -63,11 +63,11 @@ def test_a_sheet_made_by_hand_loses_only_the_databases_from_its_sources(local_kb
     assert lines(local_kb) == (3, 0)
 
 
-@pytest.mark.parametrize("options", [CITE, {"claim": "Kelp works"}])
-def test_exports_of_several_formats_are_all_cited(kb, write, options):
+@pytest.mark.parametrize(("options", "count"), [(CITE, 3), ({"claim": "Kelp works"}, 0)])
+def test_exports_of_several_formats_are_all_cited(kb, write, options, count):
     paths = [write("scopus.csv", SCOPUS), write("embase.ris", RIS)]
     kb.import_files(paths, **options)
-    assert (kb.claims()[0].support.reports, lines(kb)) == (3, (3, 0))
+    assert (kb.count("citation"), lines(kb)) == (3, (count, 0))
     assert kb.import_files(paths, **options).inserted == 0
 
 
@@ -115,5 +115,7 @@ def test_notices_alone_report_the_claims_that_they_change(kb, write):
 
 def test_a_claim_that_many_files_cite_is_printed_once(cli, write, tmp_path):
     paths = [write("scopus.csv", SCOPUS), write("embase.ris", RIS)]
-    _, out, _ = cli("import", *paths, "--claim", "Kelp works", "--db", tmp_path / "kb.db")
+    _, out, _ = cli(
+        "import", *paths, "--claim", "Kelp works", "--set", "stance=for", "--db", tmp_path / "kb.db"
+    )
     assert (out.count("Rows of"), out.count("3 independent lines")) == (2, 1)

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from graph_kb import InputError
-from tests.files.helpers import codes, errors, lines, names, stored
+from tests.files.helpers import SUPPORTS, codes, errors, lines, names, stored
 from tests.files.test_tables import workbook
 
 
@@ -38,7 +38,7 @@ def test_a_list_of_papers_with_an_edge_list(kb, write, papers, links):
 
 def test_a_workbook_holds_both_and_may_be_cited(kb, write):
     sheets = ([line.split(",") for line in text.split("\n")] for text in (EDGES, PAPERS))
-    kb.import_files(write("net.xlsx", workbook(*sheets)), claim="It is wet.")
+    kb.import_files(write("net.xlsx", workbook(*sheets)), claim="It is wet.", constants=SUPPORTS)
     assert (edges(kb), lines(kb)) == (LINKED, (3, 0))
 
 
@@ -138,7 +138,7 @@ def test_a_published_matrix(kb, shared_data):
     ]
     assert codes(kb.import_files(path)) == []
     assert (kb.count("document"), kb.count("reference")) == (20, cells.count("1"))
-    kb.import_files(path, claim="It works.")
+    kb.import_files(path, claim="It works.", constants=SUPPORTS)
     overlap = kb.overlap(kb.claims()[0].id)
     assert (kb.count("document"), overlap.review_count, overlap.study_count) == (20, 6, 14)
     assert overlap.corrected_covered_area == pytest.approx((cells.count("1") - 14) / 70)

@@ -6,7 +6,7 @@ import pytest
 
 from graph_kb import Actor
 from tests.files.bibliographies import CROSSREF, RETRACTION_WATCH, SAMPLES
-from tests.files.helpers import codes, errors, lines, stored
+from tests.files.helpers import SUPPORTS, codes, errors, lines, stored
 
 SHEET = "claim,stance,text,author,doi\n" + "".join(
     f"c,for,Finding {n},{name},10.5555/{n}\n"
@@ -96,7 +96,7 @@ def test_a_date_that_cannot_be_read_is_refused(local_kb, listed):
 )
 def test_marks(local_kb, write, field, counted):
     text = f"TY  - JOUR\nAU  - Fox, Ada\n{field}\nDO  - 10.5555/1\nER  - \n"
-    local_kb.import_files(write("a.ris", text), claim="c")
+    local_kb.import_files(write("a.ris", text), claim="c", constants=SUPPORTS)
     assert lines(local_kb) == (counted, 0)
 
 
@@ -105,18 +105,18 @@ MARKED = "TY  - JOUR\nAU  - Fox, Ada\nTI  - RETRACTED: Kelp\nER  - \n"
 
 def test_a_mark_without_an_identifier_retracts_its_document_once(kb, write):
     path = write("a.ris", MARKED)
-    kb.import_files(path, claim="c")
+    kb.import_files(path, claim="c", constants=SUPPORTS)
     assert lines(kb) == (0, 0)
-    assert kb.import_files(path, claim="c").inserted == 0
+    assert kb.import_files(path, claim="c", constants=SUPPORTS).inserted == 0
     kb.reinstate(kb.ids("document")[0], reason="The mark is wrong.")
-    assert kb.import_files(path, claim="c").inserted == 0
+    assert kb.import_files(path, claim="c", constants=SUPPORTS).inserted == 0
     assert lines(kb) == (1, 0)
 
 
 def test_an_old_export_s_mark_does_not_undo_a_reinstatement(local_kb, write, listed):
     local_kb.import_files(listed(RETRACTED, "2,A,1/1/2021,,10.5555/1,,Reinstatement,,\n"))
     text = "TY  - JOUR\nAU  - Fox, Ada\nTI  - RETRACTED: Kelp\nDO  - 10.5555/1\nER  - \n"
-    local_kb.import_files(write("a.ris", text), claim="c")
+    local_kb.import_files(write("a.ris", text), claim="c", constants=SUPPORTS)
     assert lines(local_kb) == (1, 0)
 
 
@@ -138,7 +138,9 @@ DATED = {
 
 @pytest.mark.parametrize("name", DATED)
 def test_a_linked_retraction_has_its_date(local_kb, write, name):
-    local_kb.import_files(write("paper.nbib", SAMPLES["medline.nbib"]), claim="c")
+    local_kb.import_files(
+        write("paper.nbib", SAMPLES["medline.nbib"]), claim="c", constants=SUPPORTS
+    )
     local_kb.import_files(write(name, DATED[name]))
     assert [f"{each.issued_at:%Y-%m-%d}" for each in notices(local_kb)] == ["2021-02-06"]
     assert lines(local_kb) == (0, 0)

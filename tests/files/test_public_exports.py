@@ -10,7 +10,7 @@ import pytest
 from graph_kb.files.formats.dispatch import read_file
 from graph_kb.files.formats.file import File
 from tests.conftest import SHARED_DATA
-from tests.files.helpers import codes, lines, stored
+from tests.files.helpers import SUPPORTS, codes, lines, stored
 
 EXPORTS = sorted(SHARED_DATA.glob("exports/*/*"))
 DOI = r"10\.\d{4,9}/"
@@ -91,18 +91,20 @@ def test_an_export_needs_no_option_and_loses_nobody(local_kb, path):
 
 
 def test_papers_by_one_author_are_one_line(kb, shared_data):
-    kb.import_files(shared_data / "exports/scopus/scopus.bib", claim="c")
+    kb.import_files(shared_data / "exports/scopus/scopus.bib", claim="c", constants=SUPPORTS)
     assert (kb.claims()[0].support.citations, lines(kb)) == (45, (1, 0))
 
 
 def test_a_retracted_work_is_withdrawn_from_its_notice_s_date(kb, shared_data):
-    kb.import_files(shared_data / "exports/crossref/retracted-work.json", claim="c")
+    kb.import_files(
+        shared_data / "exports/crossref/retracted-work.json", claim="c", constants=SUPPORTS
+    )
     dates = {each.record.kind: each.record.issued_at.year for each in stored(kb, "notice")}
     assert (lines(kb), dates) == ((0, 0), {"correction": 2004, "retraction": 2010})
 
 
 def test_ten_articles_are_five_studies(kb, shared_data):
-    kb.import_files(shared_data / "trials", claim="c")
+    kb.import_files(shared_data / "trials", claim="c", constants=SUPPORTS)
     studies = [each.record.studies for each in stored(kb, "document")]
     assert (len(studies), len(set(studies)), set(map(len, studies))) == (10, 5, {1})
     support = kb.claims()[0].support

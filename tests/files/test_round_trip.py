@@ -4,7 +4,8 @@ import io
 
 import pytest
 
-from graph_kb import Actor, ClaimFilter, KnowledgeBase
+from graph_kb import Actor, ClaimFilter, InputError, KnowledgeBase
+from tests.files.helpers import codes, lines
 from tests.samples import Clock, action, add, cite, claim, document, evidence, sources
 
 BOT, BO = Actor("bot", "ai"), Actor("bo")
@@ -139,3 +140,20 @@ def test_what_was_redacted_since_does_not_count_in_an_export_of_the_past(two):
     with KnowledgeBase() as other:
         other.import_json_lines(exported(two, as_of=1))
         assert other.claim("c").support.independent == 1
+
+
+@pytest.mark.parametrize("name", ["results.csv", "results.xlsx"])
+@pytest.mark.parametrize("format", [None, "table", "papers"])
+def test_the_table_of_reports_is_not_taken_for_evidence(local_kb, write, name, format):
+    sheet = write(
+        "s.csv",
+        "id,claim,stance,text,source,derived from\n"
+        "1,c,for,It fell,Ada Fox,\n2,c,for,Fox saw it fall,Bo Gray,1\n",
+    )
+    local_kb.import_files(sheet)
+    (claim,) = local_kb.claims()
+    local_kb.write_table(local_kb.reports(claim.id).table(), results := sheet.with_name(name))
+    with pytest.raises(InputError, match="table of results from `graph-kb reports`"):
+        local_kb.import_files(results, format=format)
+    assert "SKIPPED" in codes(local_kb.import_files(sheet.parent))
+    assert lines(local_kb) == (1, 0)

@@ -149,7 +149,7 @@ def test_results_display_in_a_notebook(local_kb):
 def test_retellings_that_change_nothing_are_counted_and_not_listed(kb, tmp_path):
     matrix = tmp_path / "reviews.csv"
     matrix.write_text("Study,Dale 2015,Eby 2020\nAsh 2010,1,1\nBirch 2012,1,1\n", encoding="utf-8")
-    kb.import_files(matrix, claim="Rain falls.")
+    kb.import_files(matrix, claim="Rain falls.", constants={"stance": "supports"})
     soup = page(kb.evidence_report(kb.claims()[0].id))
     assert soup.select(".likenesses") == []
     assert "Not listed, as they do not affect the range" in soup.text

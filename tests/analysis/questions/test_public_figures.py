@@ -49,7 +49,11 @@ def test_greenberg_rests_on_seven_papers(local_kb, shared_data):
 
 
 def test_the_published_matrix(kb, shared_data):
-    kb.import_files(shared_data / "overlap" / "miyazaki2017plain.csv", claim="Lifestyle helps.")
+    kb.import_files(
+        shared_data / "overlap" / "miyazaki2017plain.csv",
+        claim="Lifestyle helps.",
+        constants={"stance": "supports"},
+    )
     (only,) = kb.claims()
     found = kb.overlap(only.id)
     assert (found.inclusion_count, found.study_count, found.review_count) == (43, 14, 6)

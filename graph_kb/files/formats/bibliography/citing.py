@@ -98,10 +98,7 @@ def cite_bibliographies(contents: FileContents, options: Options) -> None:
     if has_table or not uncited or not given.keys() & {"claim", "claim_id"}:
         return
     contents.cited_beside += [each.file for each in uncited] if sheets else []
-    if "stance" not in given:
-        message = "Every entry is cited as supporting the claim; if not so, use --set stance=..."
-        contents.warn("STANCE_ASSUMED", message, uncited[0].file)
-    options = replace(options, columns={}, constants={"stance": "supports", **given})
+    options = replace(options, columns={}, constants=with_stance(given, uncited[0].file, contents))
     for name, entries in uncited:
         documents = dict(enumerate(entries, 1))
         grid = Grid(name, None, [(0, [_HEADER]), *((at, [_CELL]) for at in documents)])
@@ -113,6 +110,19 @@ def cite_bibliographies(contents: FileContents, options: Options) -> None:
         contents.rows_of(options.dataset or PurePosixPath(name).stem).extend(rows)
         # A fault in an option is the same in every row.
         contents.findings += own.findings[:1]
+
+
+def with_stance(given: Mapping[str, str], file: str, contents: FileContents) -> dict[str, str]:
+    """The constants, with a neutral stance if they give none: a list of papers takes no side."""
+    if "stance" not in given:
+        message = (
+            "No stance was given, so its papers are cited as neutral, and count for neither side. "
+            "If all take one side, import it with --set stance=supports (or refutes), and with "
+            "--sync to change stored stances. To give each its own, import the papers as CSV or "
+            "XLSX with a column `stance`."
+        )
+        contents.warn("STANCE_ASSUMED", message, file)
+    return {"stance": "neutral", **given}
 
 
 def _rows(

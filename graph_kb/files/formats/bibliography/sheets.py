@@ -42,7 +42,8 @@ def recognizes(file: File) -> bool:
     lists = [rows[at:] for rows in sheets if (at := headers.header_among(rows)) is not None]
     if any(headers.is_from_a_database(rows[0], next(iter(rows[1:]), [])) for rows in lists):
         return True
-    if not lists or file.suffix == ".txt" or layout.columns or "stance" in layout.constants:
+    is_mapped = any(layout.columns.values()) or "stance" in layout.constants
+    if not lists or file.suffix == ".txt" or is_mapped:
         return False
     # A column of the user's own may hold stances, so `--claim` must not pass over it.
     if layout.constants and not all(headers.are_all_known(rows[0]) for rows in lists):

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from graph_kb.files.formats.bibliography.citing import with_stance
 from graph_kb.files.formats.contents import Bibliography, DocumentDraft, FileContents, Link, Row
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.networks.marks import Matrix, header_row, is_square, read_matrix
@@ -144,10 +145,7 @@ def _row_from_options(file: File, sheet: str, contents: FileContents) -> Row | N
     given = Layout("citations", constants=file.options.constants).constants
     if not given.keys() & {"claim", "claim_id"}:
         return None
-    if "stance" not in given:
-        message = "Every review is cited as supporting the claim; if not so, use --set stance=..."
-        contents.warn("STANCE_ASSUMED", message, sheet)
-    layout = Layout("citations", constants={"stance": "supports", **given})
+    layout = Layout("citations", constants=with_stance(given, sheet, contents))
     table, own = Table(Grid(sheet, None, [(0, ["text"]), (1, ["review"])]), layout), FileContents()
     rows = read_rows(table, file.options, own)
     contents.findings += own.findings

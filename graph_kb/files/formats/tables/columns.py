@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from graph_kb.errors import ColumnsError
+from graph_kb.errors import ColumnsError, InputError
 from graph_kb.files.formats.contents import ColumnReading, FileContents
 from graph_kb.files.formats.options import Options, check_choice
 from graph_kb.files.formats.tables.grids import HEADER_WITHIN, SAVE_FORMULAS, Grid, header_key
@@ -67,6 +67,8 @@ LATER_FIELDS = ("year", "pmid", "pmcid", "arxiv", "studies", "source_id")
 _REPEATABLE = ("source", "studies", "source_id")
 # A link behind a cell of one of these leads to the row's document.
 _LINKING = ("document", "title", "source")
+# Any two of these headers mark the table that `graph-kb reports` writes.
+_RESULT_HEADERS = {header_key(name) for name in ("standing", "line", "line_shares")}
 _SLOT = re.compile(r"\{([^{}]+)\}")
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
@@ -135,6 +137,13 @@ class Table:
         enough = min(max(scores, default=0), 3)
         at = next((at for at, score in enumerate(scores) if score >= enough), 0)
         self.headers = opening[at] if opening else []
+        if len(_RESULT_HEADERS.intersection(map(header_key, self.headers))) > 1:
+            raise InputError(
+                f"{self.name} is a table of results from `graph-kb reports`, as its columns "
+                "`standing` and `line` show. It lacks the derivations and retractions behind them, "
+                "so importing it would overstate support. Import the original files, or what "
+                "`graph-kb export FILE.jsonl` writes."
+            )
         self._above = grid.rows[:at]
         self._links = grid.links
         self._unsaved = [cell for cell in grid.unsaved if cell[0] > grid.rows[at][0]]
