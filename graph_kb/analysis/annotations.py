@@ -8,7 +8,8 @@ from typing import cast
 from graph_kb.analysis.details import RecordDetails, read_details
 from graph_kb.counting.evidence import EvidenceResolver, find_in, locate
 from graph_kb.counting.facts import Facts
-from graph_kb.counting.likeness.copies import CopyFinder
+from graph_kb.counting.likeness.copies import Copies
+from graph_kb.counting.likeness.rule import Candidates
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import gather, neighbours, standing_edges
 from graph_kb.model.actions import Amend
@@ -119,5 +120,6 @@ def _alike(context: ReadContext, id: str, text: str) -> set[str]:
     facts = Facts(gather(view, ids, ancestors=False), context.policy)
     identities = EvidenceResolver(facts).identities
     works = {identities.group_of(each) for each in ids if isinstance(facts.record(each), Document)}
-    pairs = ({match.one, match.other} for match in CopyFinder(facts, identities).among(works, ()))
+    matches = Copies(facts, identities).matches(Candidates(works, works))
+    pairs = ({match.one, match.other} for match in matches)
     return {other for pair in pairs if id in pair for other in pair} - {id}

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from graph_kb.analysis.details import label_of
 from graph_kb.analysis.questions.naming import shortened
 from graph_kb.analysis.what_if import tried_retractions
 from graph_kb.loading.context import ReadContext
+from graph_kb.presentation.labels import label_of
 from graph_kb.presentation.table import ASSUMES, Table, Tabular, attribute_columns
 
 _NAMED_IN_A_PICTURE = 3

@@ -9,7 +9,6 @@ from typing import cast
 from graph_kb.algorithms.graphs import Partition, ancestors_first, marks_above
 from graph_kb.algorithms.packing import members
 from graph_kb.analysis.claims import AssessedClaim, with_records
-from graph_kb.analysis.details import label_of
 from graph_kb.counting.standings import Tally
 from graph_kb.counting.states import Assessment, ClaimAssessor
 from graph_kb.loading.context import ReadContext
@@ -19,6 +18,7 @@ from graph_kb.model.counts import Counts
 from graph_kb.model.graph import COUNTED_EDGES
 from graph_kb.model.selection import ClaimFilter
 from graph_kb.presentation.brief_repr import brief_repr
+from graph_kb.presentation.labels import label_of
 from graph_kb.text.phrases import counted
 
 ANCHORS_LISTED = 5

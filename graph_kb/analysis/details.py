@@ -9,12 +9,12 @@ from graph_kb.counting.facts import Facts
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import gather
 from graph_kb.model.actors import Actor
-from graph_kb.model.content import Claim, Document, Evidence, Notice, Source, Unit
+from graph_kb.model.content import Document, Evidence, Notice, Source, Unit
 from graph_kb.model.log import Entry, Revision
 from graph_kb.model.records import Record
 from graph_kb.model.verdict import QuoteState
 from graph_kb.presentation.brief_repr import brief_repr
-from graph_kb.presentation.hashed_ids import is_hashed
+from graph_kb.presentation.labels import is_hashed, label_of, quoted
 
 _SHORT = 40
 _NOTICE_NAMES = {"concern": "Expression of concern"}
@@ -85,22 +85,6 @@ class RecordDetails:
         return label_of(self.record)
 
 
-def label_of(record: Record) -> str:
-    """What a person would call a record."""
-    match record:
-        case Source():
-            return record.name or record.id
-        case Document():
-            return record.title or record.id
-        case Evidence():
-            return record.quote or record.text or record.id
-        case Claim():
-            return record.text
-        case Notice():
-            return f"{record.kind.capitalize()} of {record.identifiers[0]}"
-    return f"{record.name} {record.version}" if record.type == "algorithm" else record.id
-
-
 def describe_notice(notice: Notice, *, pending: bool) -> str:
     """Such as "Expression of concern, 2021-03-04: Duplicated images."."""
     when = f", {notice.issued_at:%Y-%m-%d}" if notice.issued_at else ""
@@ -127,8 +111,7 @@ def mention(facts: Facts, id: str) -> str:
     """A record's id or, where that is a hash that tells a reader nothing, its first words."""
     if not is_hashed(id) or (label := label_of(facts.record(id))) == id:
         return id
-    words = " ".join(label[: 4 * _SHORT].split())
-    return f"“{words[:_SHORT].rstrip()}…”" if len(words) > _SHORT else f"“{words}”"
+    return quoted(label, _SHORT)
 
 
 def read_details(context: ReadContext, ids: Collection[str]) -> dict[str, RecordDetails]:

@@ -8,7 +8,7 @@ from typing import get_args
 
 from graph_kb.analysis.claims import AssessedClaim, claim_as_html, with_records
 from graph_kb.analysis.details import mention, notice_lines
-from graph_kb.analysis.likenesses import Likeness, describe_match, identifier_in_words
+from graph_kb.analysis.likenesses import Likeness, describe_match
 from graph_kb.analysis.reasons import (
     Reasons,
     origin_in_words,
@@ -25,8 +25,8 @@ from graph_kb.model.counts import Counts
 from graph_kb.model.verdict import Standing
 from graph_kb.presentation.brief_repr import brief_repr
 from graph_kb.presentation.display import for_notebook, html_table, table_preview
+from graph_kb.presentation.labels import identifier_in_words, studies_first
 from graph_kb.presentation.markup import element
-from graph_kb.presentation.origin_order import studies_first
 from graph_kb.text.identifiers import names_a_work
 
 _KIND_ORDER = get_args(origins.OriginKind)

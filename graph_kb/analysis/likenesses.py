@@ -5,29 +5,21 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from graph_kb.analysis.details import label_of
 from graph_kb.counting.consequences import Consequence, consequences
 from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.facts import Facts
-from graph_kb.counting.likeness.match import Match
+from graph_kb.counting.likeness.rule import Match, rule_of
 from graph_kb.counting.states import ClaimAssessor
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import facts_of_claims
 from graph_kb.model.content import Document, Evidence, Source
 from graph_kb.model.policy import LikenessKind
 from graph_kb.model.selection import ClaimFilter
+from graph_kb.presentation.labels import label_of, quoted
 from graph_kb.presentation.table import Table, table_of
-from graph_kb.text.fingerprints import longest_shared_passage
 from graph_kb.writing.settling import Settlement, is_confirmed
 
 _NAMED = 3
-_SCHEME_NAMES = {
-    "doi": "DOI",
-    "pmid": "PMID",
-    "pmcid": "PMCID",
-    "arxiv": "arXiv id",
-    "url": "address",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +102,7 @@ class _Profiles:
         if isinstance(record := self._facts.record(id), Source):
             written = self._written[id]
             parts = [
-                f"{_quoted(label_of(self._facts.record(each)), 80)} "
+                f"{quoted(label_of(self._facts.record(each)), 80)} "
                 f"{self._date_and_authors(each, 'with', id)}".strip()
                 for each in written[:_NAMED]
             ]
@@ -141,61 +133,5 @@ def _consequences(assessor: ClaimAssessor, claim: str) -> Iterator[Consequence]:
 def describe_match(facts: Facts, match: Match) -> Likeness:
     """A match with its records' labels, and its reason in a sentence."""
     one, other = (label_of(facts.record(id)) for id in (match.one, match.other))
-    reason = _REASONS[match.kind](facts, match, _quoted(one), _quoted(other))
+    reason = rule_of(match.kind).reason(facts, match, quoted(one), quoted(other))
     return Likeness(match.kind, (match.one, match.other), (one, other), reason)
-
-
-def identifier_in_words(identifier: str) -> str:
-    """Such as "the DOI 10.1000/xyz"."""
-    scheme, _, value = identifier.partition(":")
-    name = _SCHEME_NAMES.get(scheme)
-    return f"the {name} {value}" if name else f"the identifier {identifier}"
-
-
-def _quoted(text: str, longest: int = 120) -> str:
-    words = " ".join(text[: 4 * longest].split())
-    return f"“{words}”" if len(words) <= longest else f"“{words[:longest].rstrip()}…”"
-
-
-def _name_reason(facts: Facts, match: Match, one: str, other: str) -> str:
-    kinds = {facts.get(id, Source).kind for id in (match.one, match.other)}
-    return f"{one} and {other} may be one {'person' if kinds == {'person'} else 'source'}."
-
-
-def _title_reason(facts: Facts, match: Match, one: str, other: str) -> str:
-    if one == other:
-        return f"Two documents have the title {one}."
-    return f"The titles {one} and {other} are nearly the same."
-
-
-def _copy_reason(facts: Facts, match: Match, one: str, other: str) -> str:
-    quote = facts.get(match.through, Evidence).quote if match.through else None
-    own, theirs = (
-        quote or facts.get(match.one, Document).text,
-        facts.get(match.other, Document).text,
-    )
-    passage = _quoted(
-        longest_shared_passage(own or "", theirs or "", facts.policy.verbatim_words) or own or ""
-    )
-    if match.share is not None:
-        return f"{match.share:.0%} of the wording of {one} is in {other}, such as {passage}."
-    quoted = "A quote" if match.through == match.one else f"A quote from {one}"
-    return f"{quoted} is also in the text of {other}: {passage}."
-
-
-def _retelling_reason(facts: Facts, match: Match, one: str, other: str) -> str:
-    if match.through is None:
-        return f"{one} is a secondary document, and its references lead to {other}."
-    if match.through in facts.entries:
-        work = _quoted(label_of(facts.record(match.through)))
-    else:
-        work = identifier_in_words(match.through)
-    return f"{one} and {other} are secondary documents, and the references of both lead to {work}."
-
-
-_REASONS = {
-    LikenessKind.NAME: _name_reason,
-    LikenessKind.TITLE: _title_reason,
-    LikenessKind.COPY: _copy_reason,
-    LikenessKind.RETELLING: _retelling_reason,
-}

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from graph_kb.algorithms.graphs import distances
-from graph_kb.analysis.details import describe_notice, label_of, mention
+from graph_kb.analysis.details import describe_notice, mention
 from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.keys import CONCERN_KEY, PROPOSED_KEY, identifiers_of
@@ -15,6 +15,7 @@ from graph_kb.model.actions import Amend
 from graph_kb.model.content import Citation, Notice
 from graph_kb.model.findings import excerpt
 from graph_kb.model.graph import COUNTED_EDGES
+from graph_kb.presentation.labels import label_of
 from graph_kb.store.protocol import View
 
 

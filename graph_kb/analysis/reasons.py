@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import cast
 
 from graph_kb.analysis.claims import AssessedClaim
-from graph_kb.analysis.details import label_of, mention
+from graph_kb.analysis.details import mention
 from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.standings import Cited
 from graph_kb.counting.states import Assessment
@@ -16,6 +16,7 @@ from graph_kb.model.log import Entry
 from graph_kb.model.policy import Policy
 from graph_kb.model.verdict import Coherence, EpistemicState, Standing, Status
 from graph_kb.presentation.count_wording import lines_phrase
+from graph_kb.presentation.labels import label_of
 from graph_kb.text.phrases import counted
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graph_kb.algorithms.packing import Budget, members, pack
 from graph_kb.counting.conflicts import ConflictGroup
-from graph_kb.counting.likeness.match import Match
+from graph_kb.counting.likeness.rule import Match
 
 # Finding a likeness's gain takes a search of its own, so only the widest in a group get one.
 _MOST_SEARCHED = 200

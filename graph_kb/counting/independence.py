@@ -11,7 +11,7 @@ from graph_kb.algorithms.packing import Budget, pack
 from graph_kb.counting.conflicts import ConflictGroup, conflict_groups, lines_resting_on
 from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.likeness.finder import AlikeOrigins, LikenessFinder
-from graph_kb.counting.likeness.match import Match
+from graph_kb.counting.likeness.rule import Match
 from graph_kb.counting.origins import Origin, Origins
 
 _UNDATED = datetime.max.replace(tzinfo=UTC)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from graph_kb.analysis.claims import AssessedClaim, read_claims
-from graph_kb.analysis.details import label_of, read_details
+from graph_kb.analysis.details import read_details
 from graph_kb.files.report import ClaimCounts, ImportPreview, NewDocument, NewQuote
 from graph_kb.loading.context import ReadContext
 from graph_kb.model.actions import Succession
@@ -11,6 +11,7 @@ from graph_kb.model.content import Document, Evidence
 from graph_kb.model.records import Record
 from graph_kb.model.source_order import in_source_order
 from graph_kb.model.verdict import QuoteState
+from graph_kb.presentation.labels import label_of
 from graph_kb.store.overlay import Overlay
 from graph_kb.store.protocol import Store
 from graph_kb.writing.plan import Plan

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
-from graph_kb.analysis.details import label_of, read_details
+from graph_kb.analysis.details import read_details
 from graph_kb.errors import InputError
 from graph_kb.grounding.effects import LineEffect, TriedQuotes
 from graph_kb.grounding.entailment import Entailment, EntailmentModel
@@ -16,6 +16,7 @@ from graph_kb.loading.facts import neighbours
 from graph_kb.model.content import Claim, Document, Evidence, Stance, stable_id
 from graph_kb.model.found_sheet import FOUND_COLUMNS
 from graph_kb.presentation.brief_repr import brief_repr
+from graph_kb.presentation.labels import label_of
 from graph_kb.presentation.table import Listing, Table, table_of
 from graph_kb.text.instructions import instruction_in
 from graph_kb.text.quotes import Span

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from graph_kb.algorithms.graphs import Partition
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.identities import Identities
+from graph_kb.counting.likeness.rule import rule_of
 from graph_kb.errors import InputError
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import gather
@@ -68,9 +69,8 @@ def settling_actions(
 
 
 def _can_merge(facts: Facts, kind: LikenessKind, *members: str) -> bool:
-    """Merging a review with each study that it retells would make the studies one work too."""
     is_evidence = any(facts.record(id).type == "evidence" for id in members)
-    return kind != LikenessKind.RETELLING and not is_evidence
+    return rule_of(LikenessKind(kind)).merges and not is_evidence
 
 
 def _confirmation(*members: str) -> str:

@@ -1,13 +1,18 @@
 """The four likenesses, the range, and `distinct`. Everything here is invented."""
 
+import inspect
 from itertools import combinations
+from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.workloads import common_names
 from graph_kb import KnowledgeBase
 from graph_kb.counting import consequences
+from graph_kb.counting.likeness.rule import rule_of
+from graph_kb.model.policy import LikenessKind
 from tests.counting.reports import lines, prose, reasons, report
 from tests.counting.worlds import some
 from tests.samples import add, claim, document, flat, sources
@@ -218,3 +223,13 @@ def test_no_gain_is_searched_for_where_the_count_itself_was_cut_short(local_kb, 
     assert not local_kb.claim("c0").support.exact
     assert len(found) > 500
     assert searches.count(max(searches)) == 2
+
+
+@pytest.mark.parametrize("kind", LikenessKind)
+def test_each_kind_has_a_whole_rule_and_is_documented(kind):
+    rule = rule_of(kind)
+    assert not inspect.isabstract(rule)
+    assert rule.title
+    assert len(rule.answers) == 2
+    manual = Path(__file__).parents[2] / "docs" / "counting.md"
+    assert f"| `{kind.name}` |" in manual.read_text(encoding="utf-8")

@@ -12,7 +12,7 @@ from graph_kb import Snapshot
 from graph_kb.model.findings import excerpt
 from graph_kb.model.log import Entry
 from graph_kb.presentation.count_wording import RANGE_NOTE, breakdown, has_range
-from graph_kb.presentation.hashed_ids import is_hashed
+from graph_kb.presentation.labels import is_hashed
 from graph_kb.results import (
     AssessedClaim,
     ClaimChange,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from graph_kb import Document, Snapshot
-from graph_kb.model.policy import LikenessKind
+from graph_kb.counting.likeness.rule import rule_of
 from graph_kb.results import DocumentCopy, Likeness, RecordDetails
 from graph_kb_api.explorer.passages import Excerpt, in_context
 
@@ -77,7 +77,7 @@ def sides_of(snapshot: Snapshot, likenesses: Sequence[Likeness]) -> list[tuple[M
 
     def sides(likeness: Likeness) -> tuple[Member, Member]:
         one, other = likeness.members
-        is_copy = likeness.kind is LikenessKind.COPY
+        is_copy = rule_of(likeness.kind).shares_wording
         shared = _shared_passages(snapshot, records[one], records[other]) if is_copy else {}
         return member(one, shared.get(one)), member(other, shared.get(other))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from graph_kb import Standing
-from graph_kb.presentation.origin_order import studies_first
+from graph_kb.presentation.labels import studies_first
 from graph_kb.results import ExplainedCitation, Origin, Side
 
 RECORD_ORIGINS = ("evidence", "document", "source")

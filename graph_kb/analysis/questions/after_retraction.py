@@ -7,7 +7,6 @@ from datetime import datetime
 from typing import Literal, TypeAlias
 
 from graph_kb.analysis.citers import citers_of
-from graph_kb.analysis.details import label_of
 from graph_kb.analysis.questions.subsets import note
 from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.facts import Facts
@@ -16,6 +15,7 @@ from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import gather
 from graph_kb.model.actions import Retract
 from graph_kb.model.content import Notice
+from graph_kb.presentation.labels import label_of
 from graph_kb.presentation.table import Table, Tabular, table_of
 
 Period: TypeAlias = Literal["before", "after", "unclear", "undated"]

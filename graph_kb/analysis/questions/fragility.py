@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from graph_kb.algorithms.packing import members
 from graph_kb.algorithms.removal import Choice, Group, fewest_to_none, fewest_to_tie
-from graph_kb.analysis.details import label_of
 from graph_kb.analysis.questions.authors import Authors, authors_under, resting_on
 from graph_kb.analysis.questions.subsets import COUNT_COLUMNS, ClaimReports, count_cells
 from graph_kb.counting.standings import Tally
 from graph_kb.model.counts import Counts
+from graph_kb.presentation.labels import label_of
 from graph_kb.presentation.table import Table, Tabular, table_of
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from graph_kb.algorithms.packing import members
-from graph_kb.analysis.details import label_of
 from graph_kb.analysis.questions.authors import authors_under, resting_on
 from graph_kb.analysis.questions.subsets import COUNT_COLUMNS, ClaimReports, count_cells, note
 from graph_kb.model.content import Citation
 from graph_kb.model.counts import Counts
+from graph_kb.presentation.labels import label_of
 from graph_kb.presentation.table import Table, Tabular, table_of
 
 

@@ -4,21 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from graph_kb.analysis.details import label_of
 from graph_kb.analysis.explanation import ExplainedCitation, Side
 from graph_kb.analysis.questions.naming import short_name, shortened
 from graph_kb.analysis.questions.subsets import ClaimReports
+from graph_kb.counting.likeness.names import ALIKE
+from graph_kb.counting.likeness.rule import rule_of
 from graph_kb.model.content import Stance
-from graph_kb.model.policy import LikenessKind
+from graph_kb.presentation.labels import label_of
 
 # Among origins that join equally many reports, the one that says most comes first.
 _STRENGTH = ("study", "context", "evidence", "document", "identifier", "source", "text", "wording")
-_ALIKE = {
-    LikenessKind.TITLE: "alike titles",
-    LikenessKind.COPY: "copied wording",
-    LikenessKind.RETELLING: "a retelling",
-}
-_ALIKE_NAME = " (alike)"
 _NAMED_IN_A_LABEL = 2
 # A code such as "S3" says nothing unless it is told what it is.
 _LONGEST_CODE = 4
@@ -71,7 +66,7 @@ def _shared(reports: ClaimReports, others: Sequence[ExplainedCitation]) -> tuple
         if len(rest := [names for names in own if name not in names]) < len(own):
             needed.append(name[1])
         own = rest
-    needed = [name for name in needed if name.removesuffix(_ALIKE_NAME) not in {*needed} - {name}]
+    needed = [name for name in needed if name.removesuffix(ALIKE) not in {*needed} - {name}]
     label = "; ".join(needed[:_NAMED_IN_A_LABEL])
     more = len(needed) - _NAMED_IN_A_LABEL
     return list(dict.fromkeys(n for _, n in ranked)), f"{label} +{more}" if more > 0 else label
@@ -92,7 +87,5 @@ def _names(reports: ClaimReports, echo: ExplainedCitation) -> Iterator[tuple[int
             name = origin.value
         yield _STRENGTH.index(origin.kind), shortened(name)
     for likeness in echo.likenesses:
-        name = (
-            _ALIKE.get(likeness.kind) or f"{shortened(max(likeness.labels, key=len))}{_ALIKE_NAME}"
-        )
-        yield len(_STRENGTH), name
+        labels = list(map(shortened, likeness.labels))
+        yield len(_STRENGTH), rule_of(likeness.kind).line_label(labels)

@@ -2,13 +2,13 @@
 
 import re
 
-from graph_kb.analysis.details import label_of, mention
+from graph_kb.analysis.details import mention
 from graph_kb.counting.evidence import EvidenceResolver, Reading
 from graph_kb.counting.facts import Facts
 from graph_kb.model.content import Source
 from graph_kb.model.records import Record
 from graph_kb.model.source_order import in_source_order, source_places
-from graph_kb.presentation.hashed_ids import is_hashed
+from graph_kb.presentation.labels import is_hashed, label_of
 from graph_kb.text.phrases import clipped
 
 _LONGEST = 40

@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice
 
-from graph_kb.analysis.details import label_of
 from graph_kb.analysis.questions.naming import short_name
 from graph_kb.analysis.questions.subsets import ClaimReports, note
 from graph_kb.counting.keys import ROW_KEY
 from graph_kb.model.content import Citation
+from graph_kb.presentation.labels import label_of
 from graph_kb.presentation.table import Table, Tabular, table_of
 
 _IMPOSSIBLE = "impossible"

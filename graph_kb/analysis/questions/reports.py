@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
-from graph_kb.analysis.details import label_of, notice_lines, notices_on
+from graph_kb.analysis.details import notice_lines, notices_on
 from graph_kb.analysis.explanation import explain_side
 from graph_kb.analysis.questions.lines import Line, lines_of
 from graph_kb.analysis.questions.naming import name_in_a_reason, short_name, sources_in_order
@@ -14,6 +14,7 @@ from graph_kb.analysis.reasons import reason_for_standing
 from graph_kb.model.content import Citation, Notice, Stance
 from graph_kb.model.scalars import Scalar
 from graph_kb.model.verdict import Standing
+from graph_kb.presentation.labels import label_of
 from graph_kb.presentation.table import Table, Tabular, attribute_columns, table_of
 
 _COLUMNS = (

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 
 from graph_kb.algorithms.packing import members
-from graph_kb.analysis.details import label_of
 from graph_kb.analysis.questions.authors import authors_under, resting_on
 from graph_kb.analysis.questions.subsets import ClaimReports
 from graph_kb.model.content import Source
+from graph_kb.presentation.labels import label_of
 from graph_kb.presentation.table import Table, attribute_columns, table_of
 
 _STANCES = ("supports", "refutes", "neutral")

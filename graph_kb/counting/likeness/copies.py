@@ -1,16 +1,23 @@
 """Documents that share much of their wording, or one of which holds a quote from the other."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.identities import Identities
-from graph_kb.counting.likeness.match import Match
+from graph_kb.counting.likeness.rule import Candidates, LikenessRule, Match
 from graph_kb.model.actions import Amend
 from graph_kb.model.content import Document, Evidence
-from graph_kb.model.policy import LikenessKind
-from graph_kb.text.fingerprints import STORED_RUN_WORDS, fingerprint_of, quote_fingerprint, runs_of
+from graph_kb.model.policy import LikenessKind, Policy
+from graph_kb.presentation.labels import quoted
+from graph_kb.text.fingerprints import (
+    STORED_RUN_WORDS,
+    fingerprint_of,
+    longest_shared_passage,
+    quote_fingerprint,
+    runs_of,
+)
 
 # A shorter passage, such as a licence or one quoted sentence, does not make a text a copy,
 # unless the text is so short that the passage is a third of it.
@@ -18,37 +25,59 @@ LEAST_SHARED_WORDS = 40
 LEAST_SHARE_OF_A_SHORT_TEXT = 1 / 3
 
 
-class CopyFinder:
+class Copies(LikenessRule):
     """Compares texts through an index of the runs of words that occur more than once."""
 
+    kind = LikenessKind.COPY
+    title = "Copied wording"
+    answers = "A copy", "A coincidence"
+    shares_wording = True
+
     def __init__(self, facts: Facts, identities: Identities) -> None:
-        self._facts, self._identities = facts, identities
+        super().__init__(facts, identities)
         self._run_words = facts.policy.verbatim_words
         self._runs: dict[str, Sequence[int]] = {}
 
-    def among(self, works: Collection[str], evidence: Collection[Evidence]) -> Iterator[Match]:
+    def matches(self, among: Candidates) -> Iterator[Match]:
         """The copies among these works, and the quotes of this evidence that they hold."""
+        _, works, evidence = among
         documents = [
-            d.id for work in sorted(works) for d in self._identities.documents(work) if d.text
+            d.id for work in sorted(works) for d in self.identities.documents(work) if d.text
         ]
         if not documents:
             return
         # A quote is only looked for in other works than its own.
-        with_text = set(map(self._identities.group_of, documents))
+        with_text = set(map(self.identities.group_of, documents))
         quotes = {
             each.id: runs_of(quote_fingerprint(each.quote, self._run_words))
             for each in evidence
             if each.quote
-            and with_text != {each.document and self._identities.group_of(each.document)}
+            and with_text != {each.document and self.identities.group_of(each.document)}
         }
         if len(with_text) < 2 and not any(quotes.values()):
             return
         runs = {id: self._runs_of(id) for id in documents}
-        holders = _holders(runs, {run for quoted in quotes.values() for run in quoted})
+        holders = _holders(runs, {run for own in quotes.values() for run in own})
         yield from self._copies(runs, holders)
         for each in evidence:
             for id in {id for run in quotes.get(each.id, ()) for id in holders.get(run, ())}:
-                yield Match(LikenessKind.COPY, each.document or each.id, id, through=each.id)
+                yield Match(self.kind, each.document or each.id, id, through=each.id)
+
+    @staticmethod
+    def reason(facts: Facts, match: Match, one: str, other: str) -> str:
+        quote = facts.get(match.through, Evidence).quote if match.through else None
+        own = quote or facts.get(match.one, Document).text or ""
+        theirs = facts.get(match.other, Document).text or ""
+        passage = quoted(longest_shared_passage(own, theirs, facts.policy.verbatim_words) or own)
+        if match.share is not None:
+            return f"{match.share:.0%} of the wording of {one} is in {other}, such as {passage}."
+        subject = "A quote" if match.through == match.one else f"A quote from {one}"
+        return f"{subject} is also in the text of {other}: {passage}."
+
+    @staticmethod
+    def method(policy: Policy) -> str:
+        share = f"{100 * policy.copy_share:g}%"
+        return f"copied wording (at least {share} of the shorter text, or a quoted passage)"
 
     def _copies(
         self, runs: Mapping[str, Sequence[int]], holders: Mapping[int, Sequence[str]]
@@ -61,7 +90,7 @@ class CopyFinder:
                 passages[id].append((ids, length))
         for id, own in passages.items():
             floor = min(least_runs, LEAST_SHARE_OF_A_SHORT_TEXT * len(runs[id]))
-            needed = max(floor, self._facts.policy.copy_share * len(runs[id]))
+            needed = max(floor, self.facts.policy.copy_share * len(runs[id]))
             if sum(length for _, length in own) < needed:
                 continue
             shared: dict[str, int] = defaultdict(int)
@@ -70,11 +99,11 @@ class CopyFinder:
                     shared[other] += length
             for other, count in shared.items():
                 if count >= needed and (len(runs[id]), id) < (len(runs[other]), other):
-                    yield Match(LikenessKind.COPY, id, other, share=count / len(runs[id]))
+                    yield Match(self.kind, id, other, share=count / len(runs[id]))
 
     def _runs_of(self, document: str) -> Sequence[int]:
         if document not in self._runs:
-            entry = self._facts.text_entry(document)
+            entry = self.facts.text_entry(document)
             assert entry
             stored = self._stored.get(entry.record.id)
             text = getattr(entry.record, "text", "")
@@ -83,8 +112,8 @@ class CopyFinder:
 
     @cached_property
     def _stored(self) -> Mapping[str, bytes]:
-        """Those of every text at hand, in one call. They serve only the default length of run."""
-        facts = self._facts
+        """The stored fingerprints of the loaded texts, if runs have the default length."""
+        facts = self.facts
         if not facts.fingerprints or self._run_words != STORED_RUN_WORDS:
             return {}
         records = (entry.record for entry in facts.entries.values())
@@ -93,13 +122,13 @@ class CopyFinder:
         )
 
 
-def _holders(runs: Mapping[str, Sequence[int]], quoted: set[int]) -> dict[int, list[str]]:
+def _holders(runs: Mapping[str, Sequence[int]], in_quotes: set[int]) -> dict[int, list[str]]:
     """The documents that hold each run, for the runs that are quoted or are in two texts."""
     # Imported here, since it takes longer to import than a small write takes.
     import numpy
 
     arrays = {id: numpy.asarray(own, numpy.uint64) for id, own in runs.items()}
-    every = numpy.concatenate([*arrays.values(), numpy.fromiter(quoted, numpy.uint64)])
+    every = numpy.concatenate([*arrays.values(), numpy.fromiter(in_quotes, numpy.uint64)])
     every.sort()
     wanted = every[1:][every[1:] == every[:-1]]
     # A table of the wanted hashes' low bits rules out nearly every other run in one step.

@@ -5,11 +5,7 @@ from functools import cached_property
 from typing import NamedTuple, cast
 
 from graph_kb.counting.evidence import EvidenceResolver
-from graph_kb.counting.likeness.copies import CopyFinder
-from graph_kb.counting.likeness.match import Match
-from graph_kb.counting.likeness.names import alike_names
-from graph_kb.counting.likeness.retellings import retellings
-from graph_kb.counting.likeness.titles import alike_titles
+from graph_kb.counting.likeness.rule import Candidates, Match, rule_of
 from graph_kb.counting.origins import Origin, Origins
 from graph_kb.model.actions import Distinct, Succession
 from graph_kb.model.log import Entry
@@ -27,9 +23,12 @@ class AlikeOrigins(NamedTuple):
 
 
 class LikenessFinder:
+    """Runs the policy's kinds of likeness, and leaves out the pairs marked as distinct."""
+
     def __init__(self, resolver: EvidenceResolver, origins: Origins) -> None:
         self._resolver, self._origins, self._facts = resolver, origins, resolver.facts
-        self._copies = CopyFinder(resolver.facts, resolver.identities)
+        kinds = self._facts.policy.likenesses
+        self._rules = [rule_of(kind)(self._facts, resolver.identities) for kind in kinds]
 
     def among(self, evidence: Iterable[str]) -> list[AlikeOrigins]:
         """One for each pair of origins that these records carry, in an order fixed by their ids."""
@@ -41,26 +40,16 @@ class LikenessFinder:
         return list(found.values())
 
     def _matches(self, evidence: Iterable[str]) -> Iterator[Match]:
-        facts, identities, kinds = (
-            self._facts,
-            self._resolver.identities,
-            self._facts.policy.likenesses,
-        )
-        if not kinds:
+        if not self._rules:
             return
         readings = [self._resolver.lineage(id).reading for id in evidence]
         carried = {origin for each in readings for origin in self._origins.of(each.record.id)}
         # `same_origin` may join a source with a document, so a group may hold both.
         groups = {id for kind, id in carried if kind in ("source", "document")}
-        works = {group for group in groups if identities.documents(group)}
-        if LikenessKind.NAME in kinds:
-            yield from alike_names(facts, identities, groups)
-        if LikenessKind.TITLE in kinds:
-            yield from alike_titles(identities, works)
-        if LikenessKind.COPY in kinds:
-            yield from self._copies.among(works, [each.record for each in readings])
-        if LikenessKind.RETELLING in kinds:
-            yield from retellings(facts, identities, works)
+        works = {group for group in groups if self._resolver.identities.documents(group)}
+        among = Candidates(groups, works, [each.record for each in readings])
+        for rule in self._rules:
+            yield from rule.matches(among)
 
     @cached_property
     def _distinct(self) -> set[frozenset[Origin]]:

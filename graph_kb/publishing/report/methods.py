@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from graph_kb.counting.likeness.rule import rule_of
 from graph_kb.model.counts import Counts
-from graph_kb.model.policy import LikenessKind, Policy
+from graph_kb.model.policy import Policy
 from graph_kb.presentation.count_wording import has_range
 
 
@@ -20,7 +21,7 @@ def _sentences(policy: Policy, counts: Sequence[Counts], version: str) -> Iterat
         f"evidence that they derived from shared {_any_of(list(_origins(policy)))}."
     )
     if policy.likenesses:
-        alike = _any_of([_likeness(kind, policy) for kind in policy.likenesses])
+        alike = _any_of([rule_of(kind).method(policy) for kind in policy.likenesses])
         yield (
             "Unless a curator had marked the records as distinct, we also treated as dependent "
             f"those with {alike}."
@@ -57,21 +58,6 @@ def _origins(policy: Policy) -> Iterator[str]:
     else:
         yield "a named context"
     yield f"a run of {policy.verbatim_words:,} quoted words"
-
-
-def _likeness(kind: LikenessKind, policy: Policy) -> str:
-    return {
-        LikenessKind.NAME: "sources whose names were compatible",
-        LikenessKind.TITLE: "nearly identical titles",
-        LikenessKind.COPY: (
-            f"copied wording (at least {100 * policy.copy_share:g}% of the shorter text, or a "
-            "quoted passage)"
-        ),
-        LikenessKind.RETELLING: (
-            "a retelling (a review, news story or the like that cited the other, or two that "
-            "cited one work)"
-        ),
-    }[kind]
 
 
 def _exclusions(policy: Policy) -> Iterator[str]:

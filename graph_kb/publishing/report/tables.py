@@ -1,5 +1,6 @@
 """The report's tables, worded for a reader and narrow enough for a page."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from datetime import MAXYEAR
 
@@ -8,8 +9,8 @@ from graph_kb.analysis.likenesses import Likeness
 from graph_kb.analysis.questions.naming import shortened
 from graph_kb.analysis.questions.reports import CitedReport
 from graph_kb.analysis.questions.subsets import note
+from graph_kb.counting.likeness.rule import rule_of
 from graph_kb.model.content import Notice
-from graph_kb.model.policy import LikenessKind
 from graph_kb.model.verdict import Standing
 from graph_kb.presentation.table import Table, table_of
 
@@ -17,7 +18,7 @@ _MOST_SOURCES = 8
 _MOST_LIKENESSES = 200
 _LONGEST_TITLE = 300
 _LONGEST_QUOTE = 600
-_IDLE_RETELLINGS = "Not listed, as they do not affect the range: {}."
+_IDLE = "Not listed, as they do not affect the range: {}."
 
 
 def states_table(explanation: Explanation) -> Table:
@@ -86,13 +87,13 @@ def _standing(report: CitedReport, is_pending: Callable[[str], bool]) -> str:
 
 
 def likenesses_table(likenesses: Sequence[Likeness]) -> Table:
-    # Each study of each review is a retelling, so these would fill pages and say nothing.
-    listed = [x for x in likenesses if x.claims or x.kind is not LikenessKind.RETELLING]
+    listed = [x for x in likenesses if x.claims or rule_of(x.kind).is_always_listed]
+    idle = Counter(x.kind for x in likenesses) - Counter(x.kind for x in listed)
     shown = listed[:_MOST_LIKENESSES]
     rows = ((x.kind, x.reason, "yes" if x.claims else "no") for x in shown)
     notes = [
         *note(len(listed) - len(shown), "likeness", "Not listed: {}.", "likenesses"),
-        *note(len(likenesses) - len(listed), "retelling", _IDLE_RETELLINGS),
+        *(line for kind, number in idle.items() for line in note(number, kind, _IDLE)),
     ]
     return table_of("likenesses", ("Kind", "What matched", "Affects the range"), rows, notes)
 

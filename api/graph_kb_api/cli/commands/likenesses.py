@@ -1,6 +1,5 @@
 """Commands that list the open likenesses, and settle them."""
 
-from enum import StrEnum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -31,18 +30,9 @@ app = typer.Typer()
 _PANEL = "Curate"
 
 
-class Kind(StrEnum):
-    """The engine's `LikenessKind`, which `--help` must not import."""
-
-    NAME = auto()
-    TITLE = auto()
-    COPY = auto()
-    RETELLING = auto()
-
-
 Kinds = Annotated[
-    list[Kind] | None,
-    typer.Option("--kind", case_sensitive=False, help="Only of this kind; repeat it."),
+    list[str] | None,
+    typer.Option("--kind", help="Only of this kind, such as name or copy; repeat it."),
 ]
 Members = Annotated[
     list[str] | None,
@@ -54,16 +44,19 @@ AllOpen = Annotated[bool, typer.Option("--all", help="Also those that change no 
 def _chosen(
     reads: "KnowledgeBase | Snapshot",
     claim: str | None,
-    kinds: list[Kind] | None,
+    kinds: list[str] | None,
     members: list[str] | None,
     all_open: bool,
 ) -> "Listing[Likeness]":
     from graph_kb.results import LikenessKind
 
+    if unknown := [kind for kind in kinds or () if kind.lower() not in list(LikenessKind)]:
+        choices = ", ".join(LikenessKind)
+        raise typer.BadParameter(f"{unknown[0]!r} is not one of {choices}.", param_hint="--kind")
     named = {reads.record(id).id for id in ids_of(reads, members, "source", "document")}
     found = reads.likenesses(
         None if claim is None else id_of(reads, claim, "claim"),
-        kinds=[LikenessKind(kind) for kind in kinds or Kind],
+        kinds=[LikenessKind(kind.lower()) for kind in kinds or LikenessKind],
         all_open=all_open,
     )
     found[:] = [each for each in found if named.issubset(each.members)]
@@ -83,7 +76,7 @@ def likenesses(
     as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """List the alike names, titles, texts and retellings that change a count, weightiest first."""
+    """List the likenesses that change a count, such as alike names, weightiest first."""
     from graph_kb_api.cli.claim_text import print_likenesses
 
     table_output = TableOutput(output, as_csv, as_json)

@@ -11,8 +11,8 @@ from typing import Protocol, cast
 from starlette.responses import Response
 
 from graph_kb import InputError, KnowledgeBase, RefusedError
+from graph_kb.counting.likeness.rule import rule_of
 from graph_kb.model.actions import SettableStatus
-from graph_kb.model.policy import LikenessKind
 from graph_kb.results import Outcome
 from graph_kb_api.explorer.page_request import PageRequest
 from graph_kb_api.explorer.pages import amending, likenesses
@@ -87,7 +87,7 @@ def _settle(request: PageRequest, kb: KnowledgeBase) -> _Decision:
             " Two records that are each merged with a third become one too, even if they were"
             " called different. So a count can fall below its range."
         )
-    merged = (each for each in answers if each.same and each.kind is not LikenessKind.RETELLING)
+    merged = (each for each in answers if each.same and rule_of(each.kind).merges)
     if any({each.one, each.other} <= documents for each in merged):
         note += _ONE_WORK
     return _Decision(name, items, partial(kb.settle, answers), note)

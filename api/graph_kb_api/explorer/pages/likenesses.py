@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from starlette.responses import Response
 
 from graph_kb import ClaimFilter, InputError, Snapshot
+from graph_kb.counting.likeness.rule import rule_of
 from graph_kb.model.policy import LikenessKind
 from graph_kb.results import Likeness, Settlement
 from graph_kb_api.explorer.likeness_sides import sides_of
@@ -30,7 +31,7 @@ def listing(request: PageRequest) -> Response:
         pairs=list(zip(shown, map(_field_name, shown), sides_of(snapshot, shown), strict=True)),
         paging=paging,
         total=len(found),
-        kinds=LikenessKind,
+        rules={kind: rule_of(kind) for kind in LikenessKind},
     )
 
 

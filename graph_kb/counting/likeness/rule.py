@@ -1,0 +1,82 @@
+"""What a kind of likeness must define, and the rule of each kind."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import ClassVar, NamedTuple
+
+from graph_kb.counting import likeness
+from graph_kb.counting.facts import Facts
+from graph_kb.counting.identities import Identities
+from graph_kb.model.content import Evidence
+from graph_kb.model.policy import LikenessKind, Policy
+
+
+class Match(NamedTuple):
+    """Two records that are alike."""
+
+    kind: LikenessKind
+    one: str
+    other: str
+    # For a copy: the share of the shorter text that is in the other. None if only a quote is.
+    share: float | None = None
+    # For a copy: the evidence whose quote is in the other text. For a retelling: the work that
+    # both cite, as an id or an identifier; None where `one` cites `other`.
+    through: str | None = None
+
+
+class Candidates(NamedTuple):
+    """The records under one claim that are compared."""
+
+    # The sources and documents, each by the id of its group in `Identities`.
+    groups: Collection[str]
+    # Those groups that hold a document.
+    works: Collection[str]
+    evidence: Sequence[Evidence] = ()
+
+
+class LikenessRule(ABC):
+    """One kind of likeness: how it is found, settled and worded."""
+
+    kind: ClassVar[LikenessKind]
+    # Its name in a heading, and a curator's two answers: they are one origin, or are not.
+    title: ClassVar[str]
+    answers: ClassVar[tuple[str, str]]
+    # Whether `same` merges the two records. If not, it ties this pair and no others.
+    merges: ClassVar[bool] = True
+    # Whether the two are shown with the longest passage that they share.
+    shares_wording: ClassVar[bool] = False
+    # Whether a report lists the pairs that change no count. If not, it gives their number.
+    is_always_listed: ClassVar[bool] = True
+
+    def __init__(self, facts: Facts, identities: Identities) -> None:
+        self.facts, self.identities = facts, identities
+
+    @abstractmethod
+    def matches(self, among: Candidates) -> Iterator[Match]:
+        """The alike pairs, in any order. A pair may be given more than once."""
+
+    @staticmethod
+    @abstractmethod
+    def reason(facts: Facts, match: Match, one: str, other: str) -> str:
+        """A sentence that says what matched. `one` and `other` are the records' quoted labels."""
+
+    @staticmethod
+    @abstractmethod
+    def method(policy: Policy) -> str:
+        """The end of a report's sentence "We also treated as dependent those with …"."""
+
+    @classmethod
+    def line_label(cls, labels: Sequence[str]) -> str:
+        """What reports that are joined by a pair with these labels share, in a few words."""
+        return cls.title.lower()
+
+
+@cache
+def rule_of(kind: LikenessKind) -> type[LikenessRule]:
+    """The class that defines a kind of likeness."""
+    for module in iter_modules(likeness.__path__):
+        import_module(f"{likeness.__name__}.{module.name}")
+    return {rule.kind: rule for rule in LikenessRule.__subclasses__()}[kind]

@@ -1,0 +1,64 @@
+"""How records, identifiers and origins are named to a reader."""
+
+import re
+from collections.abc import Iterable
+from typing import Protocol, TypeVar
+
+from graph_kb.model.content import Claim, Document, Evidence, Notice, Source
+from graph_kb.model.records import Record
+
+_HASHED = re.compile(r"[0-9a-f]{16}$")
+_SCHEME_NAMES = {
+    "doi": "DOI",
+    "pmid": "PMID",
+    "pmcid": "PMCID",
+    "arxiv": "arXiv id",
+    "url": "address",
+}
+
+
+class _Origin(Protocol):
+    @property
+    def kind(self) -> str: ...
+
+
+_T = TypeVar("_T", bound=_Origin)
+
+
+def studies_first(origins: Iterable[_T]) -> list[_T]:
+    """One study or context explains why reports share authors, so it is named before them."""
+    return sorted(origins, key=lambda origin: origin.kind not in ("study", "context"))
+
+
+def is_hashed(id: str) -> bool:
+    """Whether an id is a digest, which tells a reader nothing."""
+    return bool(_HASHED.search(id))
+
+
+def label_of(record: Record) -> str:
+    """What a person would call a record."""
+    match record:
+        case Source():
+            return record.name or record.id
+        case Document():
+            return record.title or record.id
+        case Evidence():
+            return record.quote or record.text or record.id
+        case Claim():
+            return record.text
+        case Notice():
+            return f"{record.kind.capitalize()} of {record.identifiers[0]}"
+    return f"{record.name} {record.version}" if record.type == "algorithm" else record.id
+
+
+def identifier_in_words(identifier: str) -> str:
+    """Such as "the DOI 10.1000/xyz"."""
+    scheme, _, value = identifier.partition(":")
+    name = _SCHEME_NAMES.get(scheme)
+    return f"the {name} {value}" if name else f"the identifier {identifier}"
+
+
+def quoted(text: str, longest: int = 120) -> str:
+    """The text on one line in quotation marks, cut after `longest` characters."""
+    words = " ".join(text[: 4 * longest].split())
+    return f"“{words}”" if len(words) <= longest else f"“{words[:longest].rstrip()}…”"
