@@ -6,10 +6,10 @@ from typing import TypeAlias, TypeVar, cast
 
 from graph_kb.algorithms.graphs import Partition, distances
 from graph_kb.counting.amendments import amended
-from graph_kb.model.actions import Action, Amend, Retract, SameOrigin, Succession, Transfer
+from graph_kb.model.actions import Action, Amend, SameOrigin, Succession, Transfer
 from graph_kb.model.content import Citation, Document, Evidence, Reference, Source
 from graph_kb.model.graph import RETRACTABLE, targets_of
-from graph_kb.model.id_recipes import DATASET_PREFIX, misquote_retraction_id
+from graph_kb.model.imported import is_dropping
 from graph_kb.model.log import Entry
 from graph_kb.model.policy import Policy
 from graph_kb.model.records import Record
@@ -118,7 +118,7 @@ class Facts:
     def decisions_on(self, ids: Iterable[str]) -> list[Entry]:
         """The retractions and reinstatements of these records that hold for their other forms."""
         switches = (a for id in ids for a in self.actions_on(id, *_SWITCHES, "redact"))
-        decisions = (a for a in switches if not _only_ends_a_form(cast(Retract, a.record)))
+        decisions = (a for a in switches if not is_dropping(a.record))
         return sorted(decisions, key=lambda decision: decision.order)
 
     def in_force_since(self, id: str) -> tuple[int, int]:
@@ -219,12 +219,6 @@ class Facts:
             if cast(Document | Amend, entry.record).text is not None:
                 return entry
         return None
-
-
-def _only_ends_a_form(switch: Retract) -> bool:
-    """Whether an import wrote it because its table no longer has the record."""
-    is_a_row = switch.id.startswith(DATASET_PREFIX) and switch.target.startswith(DATASET_PREFIX)
-    return is_a_row or switch.id == misquote_retraction_id(switch.target)
 
 
 def _ends_retracted(switches: Sequence[Entry]) -> bool:

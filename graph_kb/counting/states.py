@@ -11,7 +11,7 @@ from graph_kb.counting.independence import Independence
 from graph_kb.counting.standings import Tally, tally
 from graph_kb.counting.workflow import Workflow
 from graph_kb.model.content import Citation, Claim, Source
-from graph_kb.model.id_recipes import DATASET_PREFIX
+from graph_kb.model.imported import dataset_of
 from graph_kb.model.log import Entry
 from graph_kb.model.policy import as_duration
 from graph_kb.model.verdict import EpistemicState, Standing, SupportDate, Verdict, first_rules_date
@@ -147,7 +147,7 @@ class ClaimAssessor:
 
     def _undated_observations(self, support: Tally) -> list[datetime]:
         """When each was recorded. A document or a sheet's row is none, as it may be of any age."""
-        own = (c for c in support.eligible() if not c.id.startswith(DATASET_PREFIX))
+        own = (c for c in support.eligible() if not dataset_of(c))
         return [
             each.newest_root
             for each in (self.resolver.lineage(citation.evidence) for citation in own)

@@ -142,6 +142,7 @@ class Succession(Action):
     target: Id
     successor: Id
     keep: Flag = False
+    dataset: Id | None = None
 
     def __post_init__(self) -> None:
         if self.target == self.successor:
@@ -163,8 +164,9 @@ class Transfer(Action):
 class Amend(Action):
     """What was learnt later. Lists are added to, and the other fields are set.
 
-    `remove` takes values out of `identifiers`, `studies` and `cites`. A `proposed` amendment has no
-    effect until a curator accepts it.
+    `remove` takes values out of `identifiers`, `studies`, `cites` and a document's `sources`. A
+    `proposed` amendment has no effect until a curator accepts it. An `imported` one holds what a
+    file said, and is nobody's decision.
     """
 
     type: Literal["amend"] = "amend"
@@ -186,6 +188,9 @@ class Amend(Action):
     cites: Labels = ()
     remove: Labels = ()
     proposed: Flag = False
+    imported: Flag = False
+    length: Offset | None = None
+    dataset: Id | None = None
 
     @property
     def unit_sources(self) -> list[str]:
@@ -220,11 +225,16 @@ AMENDABLE: dict[str, tuple[str, ...]] = {
 
 @validated
 class Retract(Action):
-    """Withdraws a record, until it is reinstated. `issued_at` is the publisher's own date."""
+    """Withdraws a record, until it is reinstated. `issued_at` is the publisher's own date.
+
+    `dropped` says that a file no longer has the record, so nothing passes to its other forms.
+    """
 
     type: Literal["retract"] = "retract"
     target: Id
     issued_at: Time | None = None
+    dropped: Flag = False
+    dataset: Id | None = None
 
 
 @validated
@@ -233,6 +243,7 @@ class Reinstate(Action):
 
     type: Literal["reinstate"] = "reinstate"
     target: Id
+    dataset: Id | None = None
 
 
 @validated

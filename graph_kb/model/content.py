@@ -51,7 +51,10 @@ def stable_id(prefix: str, *parts: str) -> str:
 
 @validated
 class Source:
-    """Who said or observed something."""
+    """Who said or observed something.
+
+    `handle` is a digest by which an import finds it again, where no name tells who it is.
+    """
 
     type: Literal["source"] = "source"
     id: Id
@@ -62,6 +65,7 @@ class Source:
     identifiers: Labels = ()
     family: Label | None = None
     given: Label | None = None
+    handle: Label | None = None
 
 
 @validated
@@ -101,7 +105,11 @@ def sources_of_units(units: Sequence[Unit]) -> list[str]:
 
 @validated
 class Document:
-    """A paper, page, conversation or data set, or one version of it."""
+    """A paper, page, conversation or data set, or one version of it.
+
+    An import finds it again by `handle`, a digest of its first description. Once it is redacted,
+    only the `length` of its text is left to keep an import from storing it again.
+    """
 
     type: Literal["document"] = "document"
     id: Id
@@ -120,6 +128,8 @@ class Document:
     identifiers: Labels = ()
     studies: Labels = ()
     cites: Labels = ()
+    handle: Label | None = None
+    length: Offset | None = None
 
     def __post_init__(self) -> None:
         if self.replaces and self.text is None:
@@ -245,6 +255,7 @@ class Citation:
     stance: Stance
     strength: Fraction = 1.0
     attributes: Attributes = dataclasses.field(default_factory=dict)
+    dataset: Id | None = None
 
     def __post_init__(self) -> None:
         if not self.id:
@@ -261,6 +272,7 @@ class Reference:
     citing: Id
     cited: Id
     attributes: Attributes = dataclasses.field(default_factory=dict)
+    dataset: Id | None = None
 
     def __post_init__(self) -> None:
         if not self.id:

@@ -15,15 +15,18 @@ _ERASED = frozenset(
     {"attributes", "context", "correlation_id", "fingerprint", "name", "object", "predicate"}
     | {"producer", "quote", "reason", "subject", "text", "title", "uri"}
     | {"cites", "family", "given", "identifiers", "remove", "studies"}
+    | {"digest", "handle", "key", "options"}
 )
 _KEPT = frozenset(
     # Ids, which hold the graph together.
     {"id", "cited", "citing", "claim", "claims", "derivation", "document", "evidence", "members"}
     | {"parents", "replaces", "sources", "successor", "superseded_by", "target"}
+    | {"authors", "citation", "dataset", "gave"}
     # Choices from a fixed list, numbers and times.
     | {"type", "coherence", "confidence", "end", "negated", "observed_at", "published_at"}
     | {"stance", "start", "status", "strength", "tier", "valid_from", "valid_to", "values"}
     | {"issued_at", "keep", "premises_admitted", "proposed", "written_by_ai"}
+    | {"dropped", "imported", "length", "reader"}
     # A tool's name and version, and the units without their labels.
     | {"extractor", "units"}
 )

@@ -83,6 +83,9 @@ LINKS: dict[str, tuple[Link, ...]] = {
     "algorithm": (),
     "policy": (),
     "notice": (),
+    "dataset": (),
+    # It makes no edge, so no count loads it.
+    "row": (Link("citation", ("citation",)),),
     "document": (
         Link("sources", _SOURCE, "ATTRIBUTED_TO"),
         Link("unit_sources", _SOURCE, "ATTRIBUTED_TO"),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from graph_kb.model.actions import Amend
 from graph_kb.model.actors import Actor
 from graph_kb.model.content import Notice
-from graph_kb.model.id_recipes import DATASET_PREFIX
+from graph_kb.model.imported import dataset_of
 from graph_kb.model.log import Entry
 from graph_kb.model.records import Record
 
@@ -29,7 +29,7 @@ def retraction_barrier(
         return None
     # What a table says of a document is its writer's to take back, and so is a proposal.
     is_revocable = is_proposal(record) or (
-        record.type in ("amend", "reference") and record.id.startswith(DATASET_PREFIX)
+        record.type in ("amend", "reference") and dataset_of(record) is not None
     )
     if record.type not in _RETRACTABLE_BY_WRITER and not is_revocable:
         return "retract anything but a citation, evidence, a challenge or a dismissal"

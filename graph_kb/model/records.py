@@ -9,7 +9,7 @@ from typing import Annotated, Any, NamedTuple, TypeAlias, get_args
 from pydantic import Field, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
-from graph_kb.model import actions, content
+from graph_kb.model import actions, content, datasets
 from graph_kb.model.policy import Policy
 
 Record: TypeAlias = (
@@ -21,6 +21,8 @@ Record: TypeAlias = (
     | content.Reference
     | content.Notice
     | content.Algorithm
+    | datasets.Dataset
+    | datasets.DatasetRow
     | actions.Challenge
     | actions.Contradiction
     | actions.Confirm

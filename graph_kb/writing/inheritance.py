@@ -12,7 +12,7 @@ from graph_kb.loading.facts import neighbours, out_of_force
 from graph_kb.model.actions import Amend, Contradiction, Reinstate, Succession
 from graph_kb.model.content import AUTO_PREFIX, stable_id
 from graph_kb.model.graph import targets_of
-from graph_kb.model.id_recipes import DATASET_PREFIX
+from graph_kb.model.imported import dataset_of
 from graph_kb.model.inherited import carried_over_from, original_of
 from graph_kb.model.log import Entry
 from graph_kb.store.overlay import Overlay
@@ -45,7 +45,7 @@ def inherited_actions(overlay: Overlay) -> list[Amend | Contradiction]:
     for succession in (s for s in successions if s.id not in dropped and _inherits(s, forms)):
         for action in list(held[succession.target]):
             is_due = succession.id in fresh or action.id in fresh or action.id in copies
-            if not is_due or action.id in dropped or action.id.startswith(DATASET_PREFIX):
+            if not is_due or action.id in dropped or dataset_of(action):
                 continue
             for copy in _copied(action, succession):
                 if not any(_says_the_same(copy, other) for other in held[succession.successor]):

@@ -10,7 +10,7 @@ from graph_kb.model.actors import Actor, Role
 from graph_kb.model.content import Document, Evidence, Source
 from graph_kb.model.findings import Finding
 from graph_kb.model.graph import targets_of
-from graph_kb.model.id_recipes import DATASET_PREFIX
+from graph_kb.model.imported import dataset_of
 from graph_kb.model.permissions import FILE_ATTRIBUTES, is_proposal, retraction_barrier
 from graph_kb.model.records import Record
 from graph_kb.writing.rules.batch import Batch
@@ -101,7 +101,7 @@ def _follows_an_earlier_edit(facts: Facts, succession: Succession) -> bool:
     may_revive = succession.keep and facts.entries[succession.target].record.type == "claim"
     for entry in facts.standing_actions_on(succession.target, "succession"):
         earlier = cast(Succession, entry.record)
-        is_revived = may_revive and not earlier.keep and earlier.id.startswith(DATASET_PREFIX)
+        is_revived = may_revive and not earlier.keep and dataset_of(earlier)
         allowed = [pair, pair[::-1]] if is_revived else [pair]
         if entry.revision.number < revision and (earlier.target, earlier.successor) in allowed:
             return True

@@ -38,9 +38,9 @@ def recognizes(file: File) -> bool:
     items = [item for item in _items_in(file.json()) if isinstance(item, dict)]
     record_types = {str(item.get("type")) for item in items} & RECORD_CLASSES.keys()
     if any(item.keys() & _CSL_FIELDS for item in items):
-        # CSL has these two types as well.
-        return record_types <= {"document", "review"}
-    return bool(items) and not record_types and all("title" in item for item in items)
+        # CSL has these types as well.
+        return record_types <= {"dataset", "document", "review"}
+    return bool(items) and record_types <= {"dataset"} and all("title" in item for item in items)
 
 
 def read(file: File) -> FileContents:

@@ -1,0 +1,52 @@
+"""What an import wrote a record for.
+
+Records say so in fields. Those of formats 1 and 2 lack the fields, and the log is never rewritten,
+so this is the one place that reads it from their ids and reasons.
+"""
+
+import re
+
+from graph_kb.model.actions import Amend, Retract
+from graph_kb.model.content import stable_id
+from graph_kb.model.datasets import Dataset
+from graph_kb.model.new_ids import MEMBER_PREFIX
+from graph_kb.model.records import Record
+
+_OLDER_MEMBER = re.compile(r"row:([0-9a-f]{16}(?:-[0-9a-f]{8})?):(?:[0-9a-f]{32}|options:\d+)")
+_OLDER_CONTENT = re.compile(r"(?:source|document|evidence|claim|amend|notice):[0-9a-f]{32}")
+# The attribute of an amendment in which format 2 kept a data set's options.
+OLDER_OPTIONS = "import_options"
+
+
+def dataset_of(record: Record) -> str | None:
+    """The id of the data set that a record belongs to."""
+    if dataset := getattr(record, "dataset", None):
+        return str(dataset)
+    if isinstance(record, Dataset):
+        return record.id
+    older = _OLDER_MEMBER.fullmatch(record.id)
+    return f"dataset:{older[1]}" if older else None
+
+
+def is_dropping(switch: Record) -> bool:
+    """Whether an import retracted a record only because its file no longer has it."""
+    if not isinstance(switch, Retract):
+        return False
+    is_older_row = _OLDER_MEMBER.fullmatch(switch.id) and _OLDER_MEMBER.fullmatch(switch.target)
+    return switch.dropped or bool(is_older_row) or switch.id == stable_id("retract:", switch.target)
+
+
+def is_imported(amendment: Amend) -> bool:
+    """Whether it holds what a file said, and is nobody's decision."""
+    is_older = is_made_from_content(amendment.id) and amendment.reason == "Added by an import."
+    return amendment.imported or is_older or dataset_of(amendment) is not None
+
+
+def is_made_from_content(id: str) -> bool:
+    """Whether an id is a digest of what its record says, so that a guess can be confirmed."""
+    return bool(_OLDER_CONTENT.fullmatch(id) or _OLDER_MEMBER.fullmatch(id))
+
+
+def older_members_prefix(name: str) -> str:
+    """What the ids of the records of the older data sets with this name start with."""
+    return stable_id(MEMBER_PREFIX, name.casefold())[: len(MEMBER_PREFIX) + 16]
