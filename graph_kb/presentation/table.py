@@ -1,7 +1,7 @@
 """Results as rows and columns: the one form that CSV, Excel and pandas are all made from."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from enum import Enum
 from typing import Any, TypeAlias, TypeVar
@@ -24,6 +24,11 @@ class Tabular:
     def table(self) -> "Table":
         """Its rows and columns."""
         raise NotImplementedError
+
+    def summary(self) -> "Table":
+        """The table as a terminal or a page shows it: its main columns, in words."""
+        table = self.table()
+        return replace(table, columns=[c.replace("_", " ").capitalize() for c in table.columns])
 
     def to_pandas(self) -> Any:
         """Its table as a DataFrame, with the notes in `attrs`. pandas must be installed."""
@@ -53,6 +58,8 @@ class Table(Tabular):
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     notes: Sequence[str] = ()
+    # A sentence that goes above a summary.
+    headline: str = ""
 
     def table(self) -> "Table":
         """Itself."""
@@ -82,10 +89,14 @@ class Listing(Tabular, list[_T]):
 
 
 def table_of(
-    name: str, columns: Sequence[str], rows: Iterable[Iterable[object]], notes: Sequence[str] = ()
+    name: str,
+    columns: Sequence[str],
+    rows: Iterable[Iterable[object]],
+    notes: Sequence[str] = (),
+    headline: str = "",
 ) -> Table:
     """A table from values of any kind: a date becomes ISO text, and a list is joined by "; "."""
-    return Table(name, tuple(columns), [tuple(map(_cell, row)) for row in rows], notes)
+    return Table(name, tuple(columns), [tuple(map(_cell, row)) for row in rows], notes, headline)
 
 
 def attribute_columns(

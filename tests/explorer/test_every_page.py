@@ -6,7 +6,7 @@ from graph_kb import ClaimOrder, KnowledgeBase
 from graph_kb.model.graph import RETRACTABLE
 from graph_kb.model.records import RECORD_CLASSES
 from graph_kb_api.explorer.drawing.provenance import DRAWN_TYPES
-from graph_kb_api.explorer.pages.analyses import Analysis
+from graph_kb_api.explorer.pages.analyses import TABS
 from tests.explorer.reader import Reader
 from tests.samples import Clock, add, cite, claim, document, evidence, sources
 from tests.store.random_log import fill
@@ -32,7 +32,7 @@ def pages_of(kb, record):
 
 def analyses_of(claim):
     by_id = {"id": claim.id}
-    yield from (("/claim", {**by_id, "view": view}) for view in list(Analysis)[1:])
+    yield from (("/claim", {**by_id, "view": view}) for view in list(TABS)[1:])
     yield from ((path, by_id) for path in ("/figure.svg", "/table", "/report"))
     yield "/find", by_id
     yield "/likenesses", {"claim": claim.id, "all": "1"}

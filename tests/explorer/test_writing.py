@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from graph_kb import Actor
-from graph_kb_api.explorer.pages.analyses import Analysis
+from graph_kb_api.explorer.pages.analyses import TABS
 from tests.explorer.reader import Reader
 from tests.samples import action, add, cite, claim, document, evidence, sources
 
@@ -207,7 +207,7 @@ def test_users_text_stays_text(kb, reader):
     pages = [reader.page("/record", id=id) for id in ids.values()]
     pages += [reader.page(path, id=ids["c"]) for path in ("/", "/queue", "/clusters", "/cluster")]
     pages += [reader.page("/amend", id=ids[name]) for name in "sde"]
-    pages += [reader.page("/claim", id=ids["c"], view=view) for view in Analysis]
+    pages += [reader.page("/claim", id=ids["c"], view=view) for view in TABS]
     pages += [reader.page("/what-if", without=ids["s"], q=odd), reader.page("/console", query=odd)]
     for page in pages:
         assert odd in page.text()

@@ -7,9 +7,11 @@ from xml.etree import ElementTree
 import openpyxl
 import pytest
 
-from graph_kb_api.explorer.pages.analyses import _DRAWN, _TABLES
+from graph_kb_api.explorer.pages.analyses import TABLES, TABS
 from tests.explorer.reader import Reader
 from tests.samples import add, cite, claim, evidence, sources
+
+DRAWN = [name for name, each in TABS.items() if each.is_drawn]
 
 NAME = 'Zoë "Z" <Lee>'
 
@@ -47,8 +49,8 @@ def test_every_download_says_what_it_assumes(stocked, query, in_name, in_file):
     reader = Reader(stocked)
     asked = [
         *((getattr(route, "path", ""), {}) for route in reader.app.routes),
-        *(("/figure.svg", {"view": kind.value}) for kind in _DRAWN),
-        *(("/table", {"name": n, "format": f}) for n in map(str, _TABLES) for f in ("csv", "xlsx")),
+        *(("/figure.svg", {"view": kind}) for kind in DRAWN),
+        *(("/table", {"name": n, "format": f}) for n in TABLES for f in ("csv", "xlsx")),
     ]
     names = set()
     for path, own in asked:
@@ -60,7 +62,7 @@ def test_every_download_says_what_it_assumes(stocked, query, in_name, in_file):
             assert in_name in name if in_name else "-if" not in name and "as-of" not in name
             text = text_of(name, response.content)
             assert [words in text for words in in_file] == [bool(query)] * len(in_file), name
-    assert len(names) == len(_DRAWN) + 2 * len(_TABLES) + len(["report", "graph", "cluster"])
+    assert len(names) == len(DRAWN) + 2 * len(TABLES) + len(["report", "graph", "cluster"])
 
 
 @pytest.mark.parametrize(

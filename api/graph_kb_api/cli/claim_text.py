@@ -38,7 +38,7 @@ _NAMED_CAUSES = 5
 _SHOWN_LIKENESSES = 5
 
 
-def table(*columns: str) -> Table:
+def table(*columns: str | Text) -> Table:
     made = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for column in columns:
         made.add_column(column, overflow="fold")

@@ -17,6 +17,7 @@ from graph_kb.model.actions import Retract
 from graph_kb.model.content import Notice
 from graph_kb.presentation.labels import label_of
 from graph_kb.presentation.table import Table, Tabular, table_of
+from graph_kb.text.phrases import counted
 
 Period: TypeAlias = Literal["before", "after", "unclear", "undated"]
 
@@ -58,6 +59,14 @@ class AfterRetraction(Tabular):
         return table_of(
             "after retraction", ("year", "before", "after", "unclear"), rows, self.notes
         )
+
+    def summary(self) -> Table:
+        """The table, under the date of the retraction."""
+        when = f"Retracted on {self.retracted_at:%Y-%m-%d}. " if self.retracted_at else ""
+        headline = f"{when}Cited by {counted(len(self.citers), 'work')}."
+        rows = ((str(year), *rest) for year, *rest in self.table().rows)
+        columns = ("Year", "Before", "After", "Unclear")
+        return table_of("after retraction", columns, rows, self.notes, headline)
 
 
 def after_retraction(context: ReadContext, document: str) -> AfterRetraction:

@@ -5,7 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from graph_kb.analysis.questions.subsets import COUNT_COLUMNS, ClaimReports, count_cells, note
+from graph_kb.analysis.questions.subsets import (
+    COUNT_COLUMNS,
+    SUMMARY_COLUMNS,
+    ClaimReports,
+    count_cells,
+    note,
+    summary_cells,
+)
 from graph_kb.model.content import Citation
 from graph_kb.model.counts import Counts
 from graph_kb.model.findings import excerpt
@@ -39,6 +46,13 @@ class Breakdown(Tabular):
         """One row a value."""
         rows = ((s.value, *count_cells(s.support, s.refutation)) for s in self.subgroups)
         return table_of("breakdown", ("value", *COUNT_COLUMNS), rows, self.notes)
+
+    def summary(self) -> Table:
+        """Each value's reports and lines."""
+        rows = (
+            (s.value or "(none)", *summary_cells(s.support, s.refutation)) for s in self.subgroups
+        )
+        return table_of("breakdown", (self.by, *SUMMARY_COLUMNS), rows, self.notes)
 
 
 def breakdown(reports: ClaimReports, by: str) -> Breakdown:

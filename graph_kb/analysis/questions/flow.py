@@ -10,6 +10,7 @@ from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import standing_edges
 from graph_kb.model.content import Stance
 from graph_kb.presentation.table import Table, Tabular, table_of
+from graph_kb.text.phrases import counted
 
 _STANCES: tuple[Stance, ...] = get_args(Stance)
 
@@ -48,6 +49,22 @@ class CitationFlow(Tabular):
             for each in self.stances
         )
         return table_of("citation flow", columns, rows, self.notes)
+
+    def summary(self) -> Table:
+        """One row a side, under the totals."""
+        sides = ("For", "Against", "Neutral")
+        rows = [(side, *row[1:]) for side, row in zip(sides, self.table().rows, strict=True)]
+        columns = (
+            "Side",
+            "Documents",
+            "References received",
+            "From those for",
+            "From those against",
+            "From neutral ones",
+        )
+        references = counted(self.reference_count, "reference")
+        headline = f"{references} between {counted(self.document_count, 'document')}."
+        return table_of("citation flow", columns, rows, self.notes, headline)
 
 
 def citation_flow(context: ReadContext, reports: ClaimReports) -> CitationFlow:

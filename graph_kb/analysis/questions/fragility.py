@@ -6,9 +6,14 @@ from dataclasses import dataclass
 from graph_kb.algorithms.packing import members
 from graph_kb.algorithms.removal import Choice, Group, fewest_to_none, fewest_to_tie
 from graph_kb.analysis.questions.authors import Authors, authors_under, resting_on
-from graph_kb.analysis.questions.subsets import COUNT_COLUMNS, ClaimReports, count_cells
+from graph_kb.analysis.questions.subsets import (
+    COUNT_COLUMNS,
+    ClaimReports,
+    count_cells,
+)
 from graph_kb.counting.standings import Tally
 from graph_kb.model.counts import Counts
+from graph_kb.presentation.count_wording import lines_figure
 from graph_kb.presentation.labels import label_of
 from graph_kb.presentation.table import Table, Tabular, table_of
 
@@ -46,6 +51,19 @@ class Fragility(Tabular):
             for goal, r in (("to_none", self.to_none), ("to_tie", self.to_tie))
         )
         columns = ("goal", "size", "exact", "names", "sources", *left)
+        return table_of("fragility", columns, rows, self.notes)
+
+    def summary(self) -> Table:
+        """The sources to retract for each goal, and the lines that are left."""
+        rows = (
+            (
+                *(goal, f"{r.size:,}" if r.exact else f"at most {r.size:,}"),
+                *(lines_figure(side, short=True) for side in (r.support, r.refutation)),
+                r.labels,
+            )
+            for goal, r in (("no support", self.to_none), ("no more for than against", self.to_tie))
+        )
+        columns = ("To leave", "Sources", "Lines for", "Lines against", "Retract")
         return table_of("fragility", columns, rows, self.notes)
 
 

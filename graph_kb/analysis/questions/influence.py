@@ -7,9 +7,15 @@ from typing import Literal, NamedTuple
 
 from graph_kb.algorithms.packing import members
 from graph_kb.analysis.questions.authors import authors_under, resting_on
-from graph_kb.analysis.questions.subsets import COUNT_COLUMNS, ClaimReports, count_cells, note
+from graph_kb.analysis.questions.subsets import (
+    COUNT_COLUMNS,
+    ClaimReports,
+    count_cells,
+    note,
+)
 from graph_kb.model.content import Citation
 from graph_kb.model.counts import Counts
+from graph_kb.presentation.count_wording import lines_figure
 from graph_kb.presentation.labels import label_of
 from graph_kb.presentation.table import Table, Tabular, table_of
 
@@ -50,6 +56,23 @@ class Influence(Tabular):
         )
         without = (f"{column}_without" for column in COUNT_COLUMNS)
         return table_of("influence", (*columns, *without), rows, self.notes)
+
+    def summary(self) -> Table:
+        """Each source's or study's reports, and the lines without it."""
+
+        def lines(*sides: Counts) -> str:
+            return " : ".join(lines_figure(side, short=True) for side in sides)
+
+        rows = (
+            (
+                *(each.label, each.kind, each.reports_for, each.reports_against),
+                lines(each.support_without, each.refutation_without),
+            )
+            for each in self.origins
+        )
+        columns = ("Name", "Kind", "Reports for", "Reports against", "Lines without it")
+        headline = f"Lines for : against, with everything: {lines(self.support, self.refutation)}"
+        return table_of("influence", columns, rows, self.notes, headline)
 
 
 class _Candidate(NamedTuple):

@@ -12,6 +12,7 @@ from graph_kb.counting.keys import ROW_KEY
 from graph_kb.model.content import Citation
 from graph_kb.presentation.labels import label_of
 from graph_kb.presentation.table import Table, Tabular, table_of
+from graph_kb.text.phrases import counted
 
 _IMPOSSIBLE = "impossible"
 _MOST_PAIRS = 50_000
@@ -69,6 +70,28 @@ class Overlap(Tabular):
             rows.append((names[p.one], names[p.other], *sizes, area, p.one, p.other))
         return table_of("overlap", (*columns, "corrected_covered_area", *ids), rows, self.notes)
 
+    def summary(self) -> Table:
+        """The pairs that share a study, the most alike first."""
+        names = {review.evidence: review.label for review in self.reviews}
+        rows = [
+            (
+                *(names[p.one], names[p.other], p.shared_count, p.study_count),
+                _percent(p.corrected_covered_area),
+            )
+            for p in sorted(self.pairs, key=lambda pair: -(pair.corrected_covered_area or 0))
+            if p.shared_count
+        ]
+        headline = (
+            f"{counted(self.inclusion_count, 'inclusion')} of "
+            f"{counted(self.study_count, 'study', 'studies')} in "
+            f"{counted(self.review_count, 'review')}: the corrected covered area is "
+            f"{_percent(self.corrected_covered_area)}."
+        )
+        if apart := len(self.pairs) - len(rows):
+            headline += f" Pairs that share no study, and are not shown: {apart:,}."
+        columns = ("Review", "Other review", "In both", "In either", "Area")
+        return table_of("overlap", columns, rows, self.notes, headline)
+
 
 def overlap(reports: ClaimReports) -> Overlap:
     facts = reports.facts
@@ -111,6 +134,10 @@ def overlap(reports: ClaimReports) -> Overlap:
 def _area(inclusions: int, studies: int, reviews: int, impossible: int) -> float | None:
     possible = studies * reviews - studies - impossible
     return (inclusions - studies) / possible if possible > 0 else None
+
+
+def _percent(area: float | None) -> str:
+    return "undefined" if area is None else f"{area:.1%}"
 
 
 def pair_of(one: IncludingReview, other: IncludingReview) -> ReviewPair:

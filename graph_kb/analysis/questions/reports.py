@@ -86,6 +86,15 @@ class Reports(Tabular):
         )
         return table_of("reports", (*_COLUMNS, *extra.values()), rows, self.notes)
 
+    def summary(self) -> Table:
+        """Each report's line, standing and reason."""
+        rows = (
+            (r.label, r.stance, r.line, (r.standing or "").replace("_", " "), r.reason)
+            for r in self.reports
+        )
+        columns = ("Report", "Stance", "Line", "Standing", "Why")
+        return table_of("reports", columns, rows, self.notes)
+
 
 def list_reports(reports: ClaimReports) -> Reports:
     rows: list[CitedReport] = []

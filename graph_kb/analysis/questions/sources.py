@@ -1,6 +1,7 @@
 """One row a source: whose work a claim's reports are, and whose they rest on."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 
 from graph_kb.algorithms.packing import members
 from graph_kb.analysis.questions.authors import authors_under, resting_on
@@ -14,6 +15,13 @@ _COLUMNS = (
     *("name", "kind", "identifiers", "reports_for", "reports_against", "reports_neutral"),
     *("reports_resting_on_it", "retracted", "same_or_alike", "source"),
 )
+
+
+class _SourceTable(Table):
+    def summary(self) -> Table:
+        """Without the ids and attributes, which are for files."""
+        whole, end = super().summary(), _COLUMNS.index("source")
+        return replace(whole, columns=whole.columns[:end], rows=[row[:end] for row in whole.rows])
 
 
 def source_table(reports: ClaimReports) -> Table:
@@ -43,4 +51,5 @@ def source_table(reports: ClaimReports) -> Table:
         )
 
     columns = (*_COLUMNS, *extra.values())
-    return table_of("sources", columns, map(row, sources), reports.retracted_note())
+    rows = table_of("sources", columns, map(row, sources)).rows
+    return _SourceTable("sources", columns, rows, reports.retracted_note())

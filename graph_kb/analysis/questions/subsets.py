@@ -12,18 +12,24 @@ from graph_kb.model.content import Citation, Document, Evidence
 from graph_kb.model.counts import Counts
 from graph_kb.model.scalars import Scalar
 from graph_kb.model.source_order import shown_attributes
-from graph_kb.presentation.count_wording import has_range
+from graph_kb.presentation.count_wording import has_range, lines_figure
 from graph_kb.text.phrases import counted
 
 # Where an import keeps its data set's options. They say nothing of the report that holds them.
 IMPORT_OPTIONS = "import_options"
 _COUNTS = ("reports", "independent", "independent_at_most", "exact")
 COUNT_COLUMNS = tuple(f"{side}_{name}" for side in ("support", "refutation") for name in _COUNTS)
+SUMMARY_COLUMNS = ("Reports for", "Lines for", "Reports against", "Lines against")
 
 
 def count_cells(support: Counts, refutation: Counts) -> list[int]:
     """The cells under `COUNT_COLUMNS`."""
     return [getattr(side, name) for side in (support, refutation) for name in _COUNTS]
+
+
+def summary_cells(*sides: Counts) -> list[str]:
+    """The cells under `SUMMARY_COLUMNS`."""
+    return [cell for s in sides for cell in (f"{s.reports:,}", lines_figure(s, short=True))]
 
 
 def note(number: int, noun: str, said: str, plural: str | None = None) -> list[str]:

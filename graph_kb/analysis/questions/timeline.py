@@ -6,7 +6,14 @@ from itertools import groupby
 from operator import itemgetter
 
 from graph_kb.analysis.questions.breakdown import Subgroup
-from graph_kb.analysis.questions.subsets import COUNT_COLUMNS, ClaimReports, count_cells, note
+from graph_kb.analysis.questions.subsets import (
+    COUNT_COLUMNS,
+    SUMMARY_COLUMNS,
+    ClaimReports,
+    count_cells,
+    note,
+    summary_cells,
+)
 from graph_kb.model.content import Citation
 from graph_kb.model.counts import Counts
 from graph_kb.presentation.table import Table, Tabular, table_of
@@ -34,6 +41,13 @@ class Timeline(Tabular):
         """One row a year."""
         rows = ((each.year, *count_cells(each.support, each.refutation)) for each in self.years)
         return table_of("timeline", ("year", *COUNT_COLUMNS), rows, self.notes)
+
+    def summary(self) -> Table:
+        """One row a year, and one for the undated reports."""
+        rows = [(str(y.year), *summary_cells(y.support, y.refutation)) for y in self.years]
+        undated = self.undated.support, self.undated.refutation
+        rows += [("undated", *summary_cells(*undated))] if any(s.reports for s in undated) else []
+        return table_of("timeline", ("Up to", *SUMMARY_COLUMNS), rows, self.notes)
 
 
 def timeline(reports: ClaimReports) -> Timeline:

@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 
 from graph_kb import KnowledgeBase
+from graph_kb_api.shared.questions import QUESTIONS
 from tests.counting.reports import report
 from tests.samples import add, cite, claim, evidence, sources
 
@@ -33,6 +34,7 @@ def test_each_question_in_each_form(run, tmp_path):
         "citation-flow c": ("No reference", 3),
         "after-retraction a": ("not retracted", 0),
     }
+    assert {command.split()[0] for command in expected} == set(QUESTIONS)
     for command, (said, rows) in expected.items():
         words = command.split()
         assert said in run(*words).out

@@ -1,53 +1,35 @@
 """The analyses on a claim's page, and their files. Only the one that is opened is computed."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from enum import StrEnum
 from io import BytesIO
 
 from markupsafe import Markup
 from starlette.responses import Response
 
-from graph_kb import InputError, Snapshot
-from graph_kb.results import CitedReport, Figure, Tabular
+from graph_kb import InputError
+from graph_kb.results import CitedReport, Figure
 from graph_kb_api.explorer.page_request import PageRequest
+from graph_kb_api.shared.questions import QUESTIONS, Question
 
-
-class Analysis(StrEnum):
-    MAP = "evidence-map"
-    TIMELINE = "timeline"
-    BREAKDOWN = "breakdown"
-    INFLUENCE = "influence"
-    FRAGILITY = "fragility"
-    OVERLAP = "overlap"
-    FLOW = "citation-flow"
-    RETRACTIONS = "after-retraction"
-
-
-_DRAWN = (Analysis.MAP, Analysis.TIMELINE, Analysis.BREAKDOWN, Analysis.OVERLAP)
+_MAP = Question(
+    "evidence-map",
+    "Every report, by independent line and year. A mark opens its report.",
+    "Evidence map",
+    is_drawn=True,
+)
+TABS = {each.name: each for each in (_MAP, *QUESTIONS.values()) if each.tab}
+TABLES = {**QUESTIONS, "likenesses": Question("likenesses", "A claim's open likenesses.")}
 _RETRACTED_SHOWN = 5
-_TABLES: dict[str, Callable[[Snapshot, str, str], Tabular]] = {
-    "reports": lambda snapshot, id, _: snapshot.reports(id),
-    "sources": lambda snapshot, id, _: snapshot.sources(id),
-    "likenesses": lambda snapshot, id, _: snapshot.likenesses(id),
-    Analysis.TIMELINE: lambda snapshot, id, _: snapshot.timeline(id),
-    Analysis.BREAKDOWN: lambda snapshot, id, by: snapshot.breakdown(id, by),
-    Analysis.INFLUENCE: lambda snapshot, id, _: snapshot.influence(id),
-    Analysis.FRAGILITY: lambda snapshot, id, _: snapshot.fragility(id),
-    Analysis.OVERLAP: lambda snapshot, id, _: snapshot.overlap(id),
-    Analysis.FLOW: lambda snapshot, id, _: snapshot.citation_flow(id),
-    # Here the id is a document's.
-    Analysis.RETRACTIONS: lambda snapshot, id, _: snapshot.after_retraction(id),
-}
 
 
 @dataclass(frozen=True)
 class Panel:
     """The open analysis: its figure if it has one, and the engine's answer if the page lists it."""
 
-    kind: Analysis
+    question: Question
     figure: Figure | None
     answer: object
+    tabs = TABS
 
     @property
     def svg(self) -> Markup:
@@ -56,25 +38,25 @@ class Panel:
 
 
 def open_panel(request: PageRequest, claim: str) -> Panel:
-    kind, snapshot = request.choice("view", Analysis) or Analysis.MAP, request.snapshot
+    question, snapshot = _chosen(request), request.snapshot
 
     def link(about: object) -> str | None:
         return request.link(about.evidence) if isinstance(about, CitedReport) else None
 
     figure, answer = None, None
-    if kind in _DRAWN:
+    if question.is_drawn:
         figure = snapshot.figure(
-            claim, kind, by=_by(request), fold=_folds(request), heading=False, link=link
+            claim, question.name, by=_by(request), fold=_folds(request), heading=False, link=link
         )
-    if kind is Analysis.RETRACTIONS:
-        return Panel(kind, None, _after_retractions(request, claim))
-    if kind not in (Analysis.MAP, Analysis.OVERLAP):
-        answer = _TABLES[kind](snapshot, claim, _by(request))
-    return Panel(kind, figure, answer)
+    if question.about == "document":
+        return Panel(question, None, _of_withdrawn_documents(request, question, claim))
+    if question is not _MAP:
+        answer = question.ask(snapshot, claim, by=_by(request))
+    return Panel(question, figure, answer)
 
 
 def download_figure(request: PageRequest) -> Response:
-    kind = request.choice("view", Analysis) or Analysis.MAP
+    kind = _chosen(request).name
     figure = request.snapshot.figure(request.id, kind, by=_by(request), fold=_folds(request))
     return request.download(figure.svg, kind, "svg")
 
@@ -86,21 +68,29 @@ def download_report(request: PageRequest) -> Response:
 
 def download_table(request: PageRequest) -> Response:
     name, format = request.text("name") or "reports", request.text("format") or "csv"
-    if name not in _TABLES or format not in ("csv", "xlsx"):
-        raise InputError(f"A table is one of {', '.join(_TABLES)}, as csv or xlsx.")
+    if name not in TABLES or format not in ("csv", "xlsx"):
+        raise InputError(f"A table is one of {', '.join(TABLES)}, as csv or xlsx.")
     file = BytesIO()
-    answer = _TABLES[name](request.snapshot, request.id, _by(request))
+    answer = TABLES[name].ask(request.snapshot, request.id, by=_by(request))
     request.kb.write_table(request.snapshot.assumptions.mark(answer), file, format=format)
     return request.download(file.getvalue(), name, format)
 
 
-def _after_retractions(request: PageRequest, claim: str) -> dict[str, object]:
-    """Who cites each of the claim's withdrawn documents."""
+def _chosen(request: PageRequest) -> Question:
+    if (name := request.text("view") or _MAP.name) not in TABS:
+        raise InputError(f"view takes one of {', '.join(TABS)}; fix the address.")
+    return TABS[name]
+
+
+def _of_withdrawn_documents(
+    request: PageRequest, question: Question, claim: str
+) -> dict[str, object]:
+    """The answer for each of the claim's withdrawn documents."""
     snapshot = request.snapshot
     cited = snapshot.records(filter(None, (r.document for r in snapshot.reports(claim).reports)))
     withdrawn = [each for each in cited.values() if each.withdrawn_by]
     cut = request.truncate("retracted", withdrawn, _RETRACTED_SHOWN)
-    return {"cut": cut, "works": [(d, snapshot.after_retraction(d.id)) for d in cut.shown]}
+    return {"cut": cut, "works": [(d, question.ask(snapshot, d.id)) for d in cut.shown]}
 
 
 def _by(request: PageRequest) -> str:

@@ -18,7 +18,7 @@ from graph_kb_api.graphql.types.changes import ClaimDiff, Impact, by_claim
 from graph_kb_api.graphql.types.claims import Claim
 from graph_kb_api.graphql.types.clusters import Cluster
 from graph_kb_api.graphql.types.evidence import Lineage, lineage_of
-from graph_kb_api.graphql.types.fields import After, First, field, read
+from graph_kb_api.graphql.types.fields import After, Cost, First, field, read
 from graph_kb_api.graphql.types.likenesses import Likeness, page_of_likenesses
 from graph_kb_api.graphql.types.nodes import Node
 from graph_kb_api.graphql.types.paging import (
@@ -126,14 +126,15 @@ class AnalysisQuery:
         scope = info.context.scope(as_of)
         return await lineage_of(scope, normal_id(id), direction, max_depth, first, after)
 
-    @field("All that stands behind a claim.")
+    @field("All that stands behind a claim.", Cost.HEAVY)
     def provenance(self, info: Info, claim: strawberry.ID, as_of: When = None) -> Provenance:
         scope = info.context.scope(as_of)
         return Provenance(scope=scope, found=scope.snapshot.provenance(claim))
 
     @field(
         "The fewest edges that join two records, whichever way each points, in order; "
-        "null if none do."
+        "null if none do.",
+        Cost.HEAVY,
     )
     def path(
         self,
@@ -153,7 +154,8 @@ class AnalysisQuery:
 
     @field(
         "Contested claims, grouped; by CONTRADICTION and EVIDENCE unless `linkBy` says "
-        "otherwise. `minIndependent` applies to each side."
+        "otherwise. `minIndependent` applies to each side.",
+        Cost.HEAVY,
     )
     def contested_clusters(
         self,
@@ -180,12 +182,12 @@ class AnalysisQuery:
             after,
         )
 
-    @field("What retracting these records would do. Writes nothing.")
+    @field("What retracting these records would do. Writes nothing.", Cost.HEAVY)
     def impact(self, info: Info, ids: list[strawberry.ID], as_of: When = None) -> Impact:
         scope = info.context.scope(as_of)
         return Impact(found=scope.snapshot.impact(ids), old=scope, new=scope.without(ids))
 
-    @field("The claims that read differently at two moments, by id.")
+    @field("The claims that read differently at two moments, by id.", Cost.HEAVY)
     def diff(
         self,
         info: Info,
@@ -201,7 +203,8 @@ class AnalysisQuery:
 
     @field(
         "What a curator should look at, most pressing first. Each task is on a claim; "
-        "`proposals` also has the proposals that concern no open claim."
+        "`proposals` also has the proposals that concern no open claim.",
+        Cost.HEAVY,
     )
     def queue(
         self,
@@ -223,14 +226,16 @@ class AnalysisQuery:
             after,
         )
 
-    @field("The amendments and notices that await a curator, by id; those on no claim too.")
+    @field(
+        "The amendments and notices that await a curator, by id; those on no claim too.", Cost.HEAVY
+    )
     def proposals(
         self, info: Info, first: First = None, after: After = None, as_of: When = None
     ) -> Connection[Node]:
         scope = info.context.scope(as_of)
         return page_of_ids(scope, (each.id for each in scope.snapshot.proposals()), first, after)
 
-    @field("The open likenesses that change a count, the most consequential first.")
+    @field("The open likenesses that change a count, the most consequential first.", Cost.HEAVY)
     def likenesses(
         self,
         info: Info,
@@ -245,7 +250,10 @@ class AnalysisQuery:
         found = scope.snapshot.likenesses(claim, kinds=wanted)
         return page_of_likenesses(scope, found, first, after)
 
-    @field("Pairs too loose to be disputed, for one claim or for all. It stops at 1,000 pairs.")
+    @field(
+        "Pairs too loose to be disputed, for one claim or for all. It stops at 1,000 pairs.",
+        Cost.HEAVY,
+    )
     def suggestions(
         self,
         info: Info,

@@ -11,7 +11,7 @@ from graph_kb_api.graphql.types import enums
 from graph_kb_api.graphql.types.citations import Origin, page_of_origins
 from graph_kb_api.graphql.types.documents import Document
 from graph_kb_api.graphql.types.evidence import Evidence
-from graph_kb_api.graphql.types.fields import After, First, about, field, read
+from graph_kb_api.graphql.types.fields import After, Cost, First, about, field, read
 from graph_kb_api.graphql.types.paging import Connection, each, page
 
 
@@ -76,7 +76,8 @@ class FoundPassage:
 class FindingQuery:
     @field(
         "The `limit` stored passages that best match a claim, without those that are cited on it "
-        "or dismissed for it. `claim` is an id, or a text of several words."
+        "or dismissed for it. `claim` is an id, or a text of several words.",
+        Cost.HEAVY,
     )
     def find_evidence(
         self,

@@ -14,7 +14,7 @@ from graph_kb_api.graphql.runtime.scope import Scope
 from graph_kb_api.graphql.types.claims import Claim
 from graph_kb_api.graphql.types.documents import Document
 from graph_kb_api.graphql.types.evidence import Evidence
-from graph_kb_api.graphql.types.fields import After, First, field, read
+from graph_kb_api.graphql.types.fields import After, Cost, First, field, read
 from graph_kb_api.graphql.types.nodes import Node
 from graph_kb_api.graphql.types.paging import (
     Connection,
@@ -186,7 +186,8 @@ class GroundingQuery:
     @field(
         f"The records that hold the words, best first; {_MOST_HITS:,} at most. The "
         "words are never query syntax. `sources` and `documents` keep only evidence and "
-        "documents, and `filter` only claims."
+        "documents, and `filter` only claims.",
+        Cost.INDEXED,
     )
     def search(
         self,
@@ -227,7 +228,8 @@ class GroundingQuery:
 
     @field(
         "Every record that has all the words; quote a phrase. With no words, it lists records. "
-        "`since` and `before` bound a document's or evidence's own date."
+        "`since` and `before` bound a document's or evidence's own date.",
+        Cost.INDEXED,
     )
     def search_all(
         self,
@@ -277,7 +279,7 @@ class GroundingQuery:
         build = each(lambda row: Hit(scope=scope, found=row[1]))
         return fetched_page(rows, total, lambda row: (row[0],), build, first, after)
 
-    @field("The open, fresh claims that bear on a question, in `budget` characters.")
+    @field("The open, fresh claims that bear on a question, in `budget` characters.", Cost.INDEXED)
     def context(
         self,
         info: Info,
@@ -298,7 +300,7 @@ class GroundingQuery:
         )
         return ContextPack(scope=scope, found=pack)
 
-    @field("Label each sentence of an answer, by its wording alone.")
+    @field("Label each sentence of an answer, by its wording alone.", Cost.INDEXED)
     def trace(
         self,
         info: Info,

@@ -16,7 +16,7 @@ from graph_kb_api.graphql.types.actions import Action
 from graph_kb_api.graphql.types.claims import Claim, claims_by_id
 from graph_kb_api.graphql.types.documents import Document, Notice, Source
 from graph_kb_api.graphql.types.evidence import Algorithm, Evidence
-from graph_kb_api.graphql.types.fields import After, First, about, field
+from graph_kb_api.graphql.types.fields import After, Cost, First, about, field
 from graph_kb_api.graphql.types.log import Policy, Revision, revision_in
 from graph_kb_api.graphql.types.nodes import Actor, Node
 from graph_kb_api.graphql.types.paging import (
@@ -100,7 +100,8 @@ class RecordQuery:
 
     @field(
         "The records that a reference may mean. It is tried as an id; an identifier, such as a "
-        "DOI or an ORCID; a row's key; an exact title, name or claim; and the start of an id."
+        "DOI or an ORCID; a row's key; an exact title, name or claim; and the start of an id.",
+        Cost.INDEXED,
     )
     def lookup(
         self,

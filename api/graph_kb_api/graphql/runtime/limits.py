@@ -19,33 +19,11 @@ from graphql import (
 from graphql.language import VariableNode
 
 from graph_kb_api.graphql.runtime.errors import LimitError
+from graph_kb_api.graphql.types.fields import Cost, cost_of
 from graph_kb_api.shared.settings import Settings
 
 # What a list with no `first` is taken to hold. Most are short, and `budget` stops the rest.
 ASSUMED_LIST_SIZE = 10
-# A write, or a root field that works through much of the store and cannot be batched.
-HEAVY_FIELD_COST = 5_000
-_HEAVY_QUERIES = {
-    *("contestedClusters", "context", "diff", "impact", "likenesses", "lookup", "path"),
-    *("proposals", "provenance", "queue", "search", "suggestions", "trace"),
-    *("findEvidence", "searchAll"),
-}
-# Those among them that start from an index, and so need not wait behind the others.
-_INDEXED_QUERIES = {"context", "lookup", "search", "searchAll", "trace"}
-# A question about one claim or document, which is counted afresh and cannot be batched.
-QUESTION_COST = 2_000
-_QUESTIONS = {
-    "Claim": {
-        "breakdown",
-        "citationFlow",
-        "fragility",
-        "influence",
-        "overlap",
-        "timeline",
-        "undated",
-    },
-    "Document": {"afterRetraction"},
-}
 
 
 class Size(NamedTuple):
@@ -135,13 +113,9 @@ class _SizeEstimator:
             if name in ("nodes", "edges") and "pageInfo" in parent.fields:
                 return Size(depth, aliases, row_cost=cost)
             cost *= rows
-        is_heavy = parent is self._schema.query_type and name in _HEAVY_QUERIES
-        self.met_heavy_query |= is_heavy and name not in _INDEXED_QUERIES
-        if is_heavy or parent is self._schema.mutation_type:
-            cost += HEAVY_FIELD_COST
-        if name in _QUESTIONS.get(parent.name, ()):
-            cost += QUESTION_COST
-        return Size(depth, aliases, cost)
+        own = Cost.WRITE if parent is self._schema.mutation_type else cost_of(field)
+        self.met_heavy_query |= own.waits
+        return Size(depth, aliases, cost + own.points)
 
     def _page_size(self, node: FieldNode) -> int:
         given = next((a.value for a in node.arguments or () if a.name.value == "first"), None)

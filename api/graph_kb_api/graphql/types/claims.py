@@ -13,7 +13,7 @@ from graph_kb_api.graphql.runtime.context import AsOf, moment_of
 from graph_kb_api.graphql.runtime.scope import Scope
 from graph_kb_api.graphql.types import questions, refs
 from graph_kb_api.graphql.types.citations import Corroboration, Mention
-from graph_kb_api.graphql.types.fields import After, First, about, field, read
+from graph_kb_api.graphql.types.fields import After, Cost, First, about, field, read
 from graph_kb_api.graphql.types.likenesses import Likeness, page_of_likenesses
 from graph_kb_api.graphql.types.nodes import Node
 from graph_kb_api.graphql.types.paging import Connection, each, page, page_of_ids, page_size
@@ -73,25 +73,33 @@ class Claim(VerdictFields, Node):
         found = await self.scope.loader(_likenesses).load(self.verdict.id)
         return page_of_likenesses(self.scope, found, first, after)
 
-    @field("Its counts at the end of each year that has a report, in order. See also `undated`.")
+    @field(
+        "Its counts at the end of each year that has a report, in order. See also `undated`.",
+        Cost.QUESTION,
+    )
     def timeline(self) -> list[questions.Year]:
         return _rows(self.scope.answer(Snapshot.timeline, self.verdict.id).years)
 
-    @field("Its reports that have no date, and so are in no year of the `timeline`.")
+    @field("Its reports that have no date, and so are in no year of the `timeline`.", Cost.QUESTION)
     def undated(self) -> questions.Subgroup:
         timeline = self.scope.answer(Snapshot.timeline, self.verdict.id)
         return cast(questions.Subgroup, timeline.undated)
 
-    @field("Its counts within each value of an attribute, the largest subgroup first.")
+    @field(
+        "Its counts within each value of an attribute, the largest subgroup first.", Cost.QUESTION
+    )
     def breakdown(self, by: _Attribute) -> list[questions.Subgroup]:
         return _rows(self.scope.answer(Snapshot.breakdown, self.verdict.id, by).subgroups)
 
-    @field("The sources and studies behind the most reports, and its counts without each.")
+    @field(
+        "The sources and studies behind the most reports, and its counts without each.",
+        Cost.QUESTION,
+    )
     def influence(self, first: First = None) -> list[questions.InfluentialOrigin]:
         found = self.scope.snapshot.influence(self.verdict.id, limit=page_size(first)).origins
         return _rows([questions.InfluentialOrigin(scope=self.scope, found=one) for one in found])
 
-    @field("The fewest sources whose retraction would end its support, or its lead.")
+    @field("The fewest sources whose retraction would end its support, or its lead.", Cost.QUESTION)
     def fragility(self) -> questions.Fragility:
         found = self.scope.answer(Snapshot.fragility, self.verdict.id)
         return questions.Fragility(
@@ -100,12 +108,17 @@ class Claim(VerdictFields, Node):
             notes=list(found.notes),
         )
 
-    @field("How far its reviews include the same studies; null if it cites no review.")
+    @field(
+        "How far its reviews include the same studies; null if it cites no review.", Cost.QUESTION
+    )
     def overlap(self) -> questions.Overlap | None:
         found = self.scope.answer(Snapshot.overlap, self.verdict.id)
         return questions.Overlap(scope=self.scope, found=found) if found.reviews else None
 
-    @field("Its documents by stance, and the references between them that each stance receives.")
+    @field(
+        "Its documents by stance, and the references between them that each stance receives.",
+        Cost.QUESTION,
+    )
     def citation_flow(self) -> list[questions.StanceFlow]:
         return _rows(self.scope.answer(Snapshot.citation_flow, self.verdict.id).stances)
 

@@ -8,7 +8,7 @@ import strawberry
 from graph_kb import Snapshot, Unit
 from graph_kb_api.graphql.runtime.scope import Scope
 from graph_kb_api.graphql.types import enums, refs
-from graph_kb_api.graphql.types.fields import After, First, about, field, read
+from graph_kb_api.graphql.types.fields import After, Cost, First, about, field, read
 from graph_kb_api.graphql.types.nodes import Node
 from graph_kb_api.graphql.types.paging import Connection, each, page, page_in_order, page_of_ids
 from graph_kb_api.graphql.types.questions import AfterRetraction
@@ -138,7 +138,7 @@ class Document(Node):
     async def evidence(self, first: First = None, after: After = None) -> Connection[refs.Evidence]:
         return await self.linked("in", "QUOTES", first, after)
 
-    @field("The works that cite it, by year, before and after its retraction.")
+    @field("The works that cite it, by year, before and after its retraction.", Cost.QUESTION)
     def after_retraction(self) -> AfterRetraction:
         return cast(AfterRetraction, self.scope.answer(Snapshot.after_retraction, self.record.id))
 
