@@ -13,11 +13,13 @@ from graph_kb.text.addresses import normal_url, url_key
 # Documents that share an identifier of one of these schemes are one work.
 WORK_SCHEMES = ("doi", "pmid", "pmcid", "arxiv")
 
-_DOI = r"10\.\d{4,9}/[^\s]+"
+# Patterns for a DOI's registrant, which a slash follows, and for a whole DOI.
+DOI_PREFIX = r"10\.\d{4,9}"
+DOI = rf"{DOI_PREFIX}/\S+"
 _ARXIV = r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})(?:v\d+)?(?:\.pdf)?"
 _ORCID = r"(\d{4})[- ]?(\d{4})[- ]?(\d{4})[- ]?(\d{3}[\dx])"
 _WRITTEN = {
-    "doi": re.compile(rf"(?:doi\b:? ?|(?:info|urn):doi[/:])*({_DOI})"),
+    "doi": re.compile(rf"(?:doi\b:? ?|(?:info|urn):doi[/:])*({DOI})"),
     "pmid": re.compile(r"(?:pmid|pubmed(?: id)?|medline)[:# ]*0*(\d{1,9})(?:\.0)?"),
     "pmcid": re.compile(r"(?:pmcid[: ]*(?:pmc)?|pmc[: ]*)0*(\d{1,9})(?:\.\d+)?"),
     "arxiv": re.compile(rf"arxiv(?: preprint arxiv)?[: ]*(?:abs/)?{_ARXIV}(?: ?\[[\w.-]+\])?"),
@@ -38,7 +40,7 @@ _LINKED = {
     "orcid": re.compile(rf"orcid\.org/{_ORCID}"),
     "scopus": re.compile(r"scopus[.-]com[^/]*/.*\bauthorid=(\d+)"),
 }
-_DOI_IN_LINK = re.compile(r"(?:/|\b(?:doi|id)(?:[=:]|%3a))(10\.\d{4,9}(?:/|%2f)[^\s?#]+)")
+_DOI_IN_LINK = re.compile(rf"(?:/|\b(?:doi|id)(?:[=:]|%3a))({DOI_PREFIX}(?:/|%2f)[^\s?#]+)")
 # The parameters of a link that was escaped to stand inside another.
 _AFTER_A_DOI = re.compile(r"\s|[?&][\w.-]+=")
 _NATURE_ARTICLE = re.compile(r"\bnature[.-]com[^/]*/articles/([\w.-]+)")
@@ -123,10 +125,14 @@ def _spell(scheme: str, match: re.Match[str]) -> str:
     return f"{scheme}:{prefix}{'-'.join(match.groups())}"
 
 
-def _doi(doi: str) -> str:
+def trimmed_doi(doi: str) -> str:
+    """A DOI without the punctuation of the sentence around it."""
     doi = doi.rstrip(".,;")
-    if doi.endswith(")") and doi.count(")") > doi.count("("):
-        doi = doi[:-1]
+    return doi[:-1] if doi.endswith(")") and doi.count(")") > doi.count("(") else doi
+
+
+def _doi(doi: str) -> str:
+    doi = trimmed_doi(doi)
     if arxiv := _ARXIV_DOI.fullmatch(doi):
         return f"arxiv:{arxiv[1]}"
     return "doi:" + _PREPRINT_VERSION.sub(r"\1", doi)

@@ -10,13 +10,13 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from graph_kb.text.addresses import normal_url
+from graph_kb.text.identifiers import DOI, trimmed_doi
 from graph_kb.text.runs import words_of
 
-_DOI = r"10\.\d{4,9}/\S+"
 _WHOLE_DOI = re.compile(
-    rf"(?:doi:?\s*|(?:info|urn):doi[/:]|(?:https?://)?(?:dx\.|www\.)?doi\.org/)*({_DOI})", re.I
+    rf"(?:doi:?\s*|(?:info|urn):doi[/:]|(?:https?://)?(?:dx\.|www\.)?doi\.org/)*({DOI})", re.I
 )
-_DOI_IN_PATH = re.compile(rf"/doi/(?:(?:abs|full|pdf|epdf)/)?({_DOI})")
+_DOI_IN_PATH = re.compile(rf"/doi/(?:(?:abs|full|pdf|epdf)/)?({DOI})")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _AROUND_TITLE = re.compile(
     r"^\W{0,3}(?:retracted|withdrawn)(?: (?:article|paper|chapter|publication))? ?[:\])] ?"
@@ -50,20 +50,14 @@ def normal_doi(text: str) -> str | None:
     if url := normal_url(text):
         parts = urlsplit(url)
         if in_path := _DOI_IN_PATH.search(unquote(parts.path)):
-            return _trimmed(in_path[1])
+            return trimmed_doi(in_path[1]).lower()
         text = unquote(parts.netloc + parts.path)
     match = _WHOLE_DOI.fullmatch(text)
-    return _trimmed(match[1]) if match else None
+    return trimmed_doi(match[1]).lower() if match else None
 
 
 def dois_in(text: str) -> set[str]:
-    return {_trimmed(doi) for doi in re.findall(_DOI, text)}
-
-
-def _trimmed(doi: str) -> str:
-    doi = doi.rstrip(".,;")
-    unbalanced = doi.endswith(")") and doi.count(")") > doi.count("(")
-    return (doi[:-1] if unbalanced else doi).lower()
+    return {trimmed_doi(doi).lower() for doi in re.findall(DOI, text)}
 
 
 def title_key(title: str) -> str:

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from graph_kb.text.identifiers import DOI_PREFIX
 from graph_kb.text.quotes import Span
 
 _EDGE_LINES = 4
@@ -18,7 +19,7 @@ _PAGE_NUMBER = re.compile(
     r"(?:page |p\. ?|[-–] ?)?([0-9]{1,6})(?: ?(?:of|/) ?[0-9]+| ?[-–])?", re.I
 )
 _YEAR = re.compile(r"\b(?:19|20)[0-9]{2}\b")
-_IMPRINT = re.compile(rf"{_YEAR.pattern}|\bet al\b|©|\b10\.[0-9]{{4,9}}/")
+_IMPRINT = re.compile(rf"{_YEAR.pattern}|\bet al\b|©|\b{DOI_PREFIX}/")
 _LINK = re.compile(r"\S*(?:/|www\.)\S*")
 _SMALL_WORDS = frozenset(
     {"al", "and", "de", "doi", "et", "for", "in", "of", "on", "pp", "the", "vol"}

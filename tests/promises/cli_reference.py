@@ -28,7 +28,7 @@ def spelling(parameter):
     is_argument = parameter.param_type_name == "argument"
     many = "..." if parameter.nargs == -1 else ""
     return (
-        [(parameter.metavar or parameter.name).upper() + many]
+        [(parameter.metavar or parameter.name).upper().rstrip(".") + many]
         if is_argument
         else parameter.opts + parameter.secondary_opts
     )

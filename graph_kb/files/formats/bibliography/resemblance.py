@@ -3,6 +3,7 @@
 import re
 
 from graph_kb.model.findings import Finding
+from graph_kb.text.identifiers import DOI_PREFIX
 
 _OPENING = 200_000
 # The start of an entry in RIS, MEDLINE, Ovid, RefWorks, EndNote, Web of Science and BibTeX, and
@@ -12,7 +13,7 @@ _ENTRY = re.compile(
     r"|@[A-Za-z]+\{[^\s,]+,|PMID: \d|SOURCE: Scopus|RECORD \d+ *$)|\bPMID: \d+[.;]",
     re.M,
 )
-_DOI = re.compile(r"10\.\d{4,9}/\S")
+_DOI = re.compile(rf"{DOI_PREFIX}/\S")
 # A paper's text is far longer for each DOI in it than a list of references is.
 _MOST_CHARACTERS_A_REFERENCE = 500
 

@@ -8,13 +8,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from graph_kb.files.values.identifiers import dois_in
+from graph_kb.text.identifiers import DOI
 
 _EDGE_LINES = 3
 _LINES_BEFORE = 4
-_DOI = re.compile(r"10\.\d{4,9}/\S+")
+_DOI = re.compile(DOI)
 _ALONE = re.compile(
     r"(?:(?:digital object identifier|doi)\b\W{0,3})*(?:(?:https?://)?(?:dx\.)?doi\.org/)?"
-    r"10\.\d{4,9}/\S+",
+    rf"{DOI}",
     re.I,
 )
 _REFERENCES = re.compile(

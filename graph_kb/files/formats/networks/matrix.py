@@ -16,9 +16,10 @@ from graph_kb.files.formats.tables.grids import Grid
 from graph_kb.files.formats.tables.opening import grids_of, openings
 from graph_kb.files.formats.tables.rows import read_rows
 from graph_kb.files.values.names import Author
+from graph_kb.text.identifiers import DOI_PREFIX
 
 _NAMES_A_PAPER = re.compile(
-    r"(?<!\d)(?:1[89]|20)\d\d(?!\d)|\bet al\b|\b10\.\d{4,9}/|^pmid|^(?:review|sr|ma|r)[ _.]?\d"
+    rf"(?<!\d)(?:1[89]|20)\d\d(?!\d)|\bet al\b|\b{DOI_PREFIX}/|^pmid|^(?:review|sr|ma|r)[ _.]?\d"
     r"|^review [a-z]$",
     re.I,
 )

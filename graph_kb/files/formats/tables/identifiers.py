@@ -5,12 +5,12 @@ import re
 from graph_kb.files.formats.tables.cells import read_key, without_thousands
 from graph_kb.files.values.names import Author, is_placeholder
 from graph_kb.files.values.text import one_line
-from graph_kb.text.identifiers import normal_identifier, scheme_of
+from graph_kb.text.identifiers import DOI_PREFIX, normal_identifier, scheme_of
 
 # The fields that identify a row's document, each named after its scheme, and an example.
 WORK_FIELDS = {"pmid": "12345678", "pmcid": "PMC1234567", "arxiv": "1901.00001"}
 _AUTHOR_SCHEMES = ("orcid", "scopus", "email")
-_BETWEEN_DOIS = re.compile(r"[,;|]\s*(?=(?:doi:|https?://(?:dx\.)?doi\.org/)?10\.\d{4,9}/)", re.I)
+_BETWEEN_DOIS = re.compile(rf"[,;|]\s*(?=(?:doi:|https?://(?:dx\.)?doi\.org/)?{DOI_PREFIX}/)", re.I)
 _SCOPUS_HEADER = re.compile(r"scopus|^author\(s\) id$", re.I)
 
 
