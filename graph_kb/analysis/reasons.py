@@ -72,6 +72,8 @@ def reason_for_standing(resolver: EvidenceResolver, cited: Cited) -> str:
             return f"{subject} has only sources that an AI named."
         case Standing.UNATTRIBUTED:
             return f"{subject} names no source."
+        case Standing.UNVERIFIED if cause == lineage.misquote:
+            return f"{subject} has a quote that is not in its document as whole words and figures."
         case Standing.UNVERIFIED:
             return f"{subject} has no verified quote, and the policy requires one."
     return "Shares no origin with another counted line."

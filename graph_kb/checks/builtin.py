@@ -127,7 +127,7 @@ def quotes_verified(snapshot: Snapshot) -> Iterator[Finding]:
     for evidence in standing_evidence(snapshot):
         state = evidence.quote and evidence.quote.state
         if state is QuoteState.UNVERIFIED:
-            message = "There is no text to check its quote against; add its document's text."
+            message = "No stored text has its quote; add its document's text, or quote anew."
             yield Finding("QUOTE_UNVERIFIED", message, evidence.id)
         elif state is QuoteState.OUTDATED:
             message = "Its document's newest version lacks its quote; quote anew, and retract this."

@@ -17,7 +17,7 @@ from graph_kb.model.content import Document, Evidence, Source, Unit, sources_of_
 from graph_kb.model.policy import Policy
 from graph_kb.model.verdict import QuoteState
 from graph_kb.text.passages import find_whole_words
-from graph_kb.text.quotes import Span, find_quote
+from graph_kb.text.quotes import Span, find_quote, is_at
 
 
 class Reading(NamedTuple):
@@ -35,6 +35,8 @@ class Reading(NamedTuple):
     all_sources: Sequence[str]
     withdrawn_by: str | None
     outdated: bool
+    # Its document's text lacks its quote. Only an earlier release can have accepted it.
+    misquoted: bool
 
     @property
     def quote_state(self) -> QuoteState | None:
@@ -66,6 +68,7 @@ class LineageSummary:
     ai_record: str | None = None
     unattributed_root: str | None = None
     unverified_root: str | None = None
+    misquote: str | None = None
 
     @property
     def direct(self) -> bool:
@@ -91,6 +94,7 @@ class LineageSummary:
         self.ai_record = self.ai_record or parent.ai_record
         self.unattributed_root = self.unattributed_root or parent.unattributed_root
         self.unverified_root = self.unverified_root or parent.unverified_root
+        self.misquote = self.misquote or parent.misquote
 
 
 class EvidenceResolver:
@@ -114,12 +118,13 @@ class EvidenceResolver:
         facts = self.facts
         record = facts.get(id, Evidence)
         sources = all_sources = record.sources
-        work, span, outdated = None, None, False
+        work, span, outdated, misquoted = None, None, False, False
         units: Sequence[Unit] = ()
         if record.document:
             work, own = self.work(record.document), facts.get(record.document, Document)
             if own.text is not None and not facts.entries[id].erased:
                 span = locate(record, own.text, own.units, facts.policy)
+                misquoted = record.quote is not None and span is None
             if span:
                 units = self._units_at(own, span)
             speakers = sources_of_units(units)
@@ -136,7 +141,9 @@ class EvidenceResolver:
         carriers = (id, *all_sources, record.algorithm)
         retracted = next((c for c in carriers if c and facts.is_retracted(c)), None)
         withdrawn_by = retracted or (work.retracted if work else None)
-        return Reading(record, work, span, units, sources, all_sources, withdrawn_by, outdated)
+        return Reading(
+            record, work, span, units, sources, all_sources, withdrawn_by, outdated, misquoted
+        )
 
     def _units_at(self, document: Document, span: Span) -> list[Unit]:
         """The units that a span lies in, found by bisection, since a chat may have very many."""
@@ -166,6 +173,8 @@ class EvidenceResolver:
             )
             lineage.unattributed_root = None if self._is_attributed(reading) else id
             lineage.unverified_root = None if reading.span else id
+        if reading.misquoted:
+            lineage.misquote = id
         if self._is_ai_output(reading):
             lineage.ai_record = id
         for premise in reading.record.premises:
@@ -250,4 +259,4 @@ def locate(evidence: Evidence, text: str, units: Iterable[Unit], policy: Policy)
         return None
     if start is None or end is None:
         return find_in(quote, text, units, policy)
-    return (start, end) if end <= len(text) and text[start:end] == quote else None
+    return (start, end) if is_at(quote, text, start, end) else None

@@ -54,7 +54,8 @@ def screen(resolver: EvidenceResolver, citation: Citation) -> Cited:
         return Cited(citation, Standing.INFERRED, cause)
     if cause := lineage.unattributed_root:
         return Cited(citation, Standing.UNATTRIBUTED, cause)
-    if policy.require_verified_quotes and (cause := lineage.unverified_root):
+    unverified = lineage.unverified_root if policy.require_verified_quotes else None
+    if cause := lineage.misquote or unverified:
         return Cited(citation, Standing.UNVERIFIED, cause)
     return Cited(citation, Standing.SHARED_ORIGIN)
 

@@ -143,6 +143,7 @@ class _ClaimPresenter:
             text, document = reading.record.quote or reading.record.text, reading.record.document
             if (
                 standing.live
+                and not lineage.misquote
                 and self._may_show(id, text, document, *reading.sources)
                 and (self._options.conversations or not self._comes_from_conversation(id))
             ):

@@ -180,6 +180,8 @@ def exclusion_reason_of(lineage: LineageSummary) -> str | None:
         return "is outdated"
     if lineage.withdrawn_ancestor or lineage.outdated_ancestor or lineage.inadmissible_premise:
         return "is derived from something withdrawn"
+    if lineage.misquote:
+        return "rests on a misquote"
     if lineage.ai_record:
         return "is AI-written"
     return "is itself a recorded answer" if is_answer(reading.record) else None

@@ -1,6 +1,6 @@
 """Finds a quote as people copy it: with other spaces and hyphens, and without a page's layout.
 
-Rules 2 try this where `find_quote` finds nothing. Verdicts depend on it.
+This is tried where `find_quote` finds nothing. Verdicts depend on it.
 """
 
 import re
@@ -11,15 +11,13 @@ from itertools import accumulate, pairwise
 
 from rapidfuzz import fuzz
 
+from graph_kb.text.boundaries import splits_a_word
 from graph_kb.text.pages import without_layout
-from graph_kb.text.quotes import Span, fold
-from graph_kb.text.spacing import Gap, are_run_together, is_spaced_letter, say_the_same
+from graph_kb.text.quotes import MOST_CANDIDATES, Span, fold
+from graph_kb.text.spacing import Gap, say_the_same
 
 _RUN = re.compile("[^-\u00ad ^]+")
-_MOST_CANDIDATES = 1_000
 _LONGEST_WORD = 24
-_SIGN_OR_FIGURE_BEFORE = re.compile(r"(?:\d[.,^]?|(?<!\w)[-−–.]|\^)\Z")
-_FIGURE_AFTER = re.compile(r"[.,^]?\d|\^")
 _LONGEST_COMPARED = 400
 _LONGEST_SEARCHED = 2_000_000
 
@@ -69,7 +67,7 @@ def find_whole_words(quote: str, text: str, pages: Sequence[Span] = ()) -> Span 
     own: list[Gap] = []
     for reading in _readings(text, tuple(pages)):
         at = -1
-        for _ in range(_MOST_CANDIDATES):
+        for _ in range(MOST_CANDIDATES):
             if (at := reading.chars.find(wanted.chars, at + 1)) < 0:
                 break
             own, found = own or wanted.gaps(0, size), reading.gaps(at, at + size)
@@ -82,34 +80,11 @@ def find_whole_words(quote: str, text: str, pages: Sequence[Span] = ()) -> Span 
             has_dashes = all("-" in found[n].shape for n in (0, -1) if "-" in own[n].shape)
             if (
                 has_dashes
-                and not cuts_a_word(reading.text, (start, end), quote)
+                and not splits_a_word(reading.text, (start, end), quote)
                 and say_the_same(wanted.chars, own, found)
             ):
                 return start, end
     return None
-
-
-def cuts_a_word(text: str, span: Span, quote: str) -> bool:
-    """Whether a span starts or ends within a word or a figure, or leaves out a figure's sign."""
-    start, end = span
-    before, after = text[max(start - _LONGEST_WORD, 0) : start], text[end : end + _LONGEST_WORD]
-    passage = text[start:end]
-    if re.match(r"\.?\d", passage) and _SIGN_OR_FIGURE_BEFORE.search(before):
-        return True
-    if passage[-1:].isdigit() and _FIGURE_AFTER.match(after):
-        return True
-    words = quote.split()
-    return _is_within_word(before[::-1], passage, words) or _is_within_word(
-        after, passage[::-1], [word[::-1] for word in reversed(words)]
-    )
-
-
-def _is_within_word(outside: str, inside: str, words: list[str]) -> bool:
-    """Whether letters go on past an edge. All three are read from the edge."""
-    if not (outside and inside and is_spaced_letter(outside[0]) and is_spaced_letter(inside[0])):
-        return False
-    # In a line that has lost its spaces, a word may start anywhere.
-    return not (are_run_together(words[:3]) and inside.startswith("".join(words[:3])))
 
 
 def nearest_passage(quote: str, text: str) -> str | None:

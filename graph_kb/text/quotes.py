@@ -8,9 +8,15 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple, TypeAlias
 
+from graph_kb.text.boundaries import splits_a_word
+
 Span: TypeAlias = tuple[int, int]
+
+# How many places a quote is tried at.
+MOST_CANDIDATES = 1_000
 
 # Stands for a hyphen at a line's end, which may be part of the word or only of the layout.
 _BREAK = "\u00ad"
@@ -107,19 +113,34 @@ def _across_breaks(quote: str) -> re.Pattern[str]:
 
 
 def find_quote(quote: str, text: str) -> Span | None:
-    """The first exact span of a quote or, failing that, the first that folds to the same."""
-    if (start := text.find(quote)) >= 0:
-        return start, start + len(quote)
+    """The first of a quote's `occurrences` that splits no word or figure."""
+    spans = islice(occurrences(quote, text), MOST_CANDIDATES)
+    return next((span for span in spans if not splits_a_word(text, span, quote)), None)
+
+
+def is_at(quote: str, text: str, start: int, end: int) -> bool:
+    """Whether these offsets hold exactly the quote, and split no word or figure."""
+    is_there = end <= len(text) and text[start:end] == quote
+    return is_there and not splits_a_word(text, (start, end), quote)
+
+
+def occurrences(quote: str, text: str) -> Iterator[Span]:
+    """The exact spans of a quote, and then those that fold to the same."""
+    yield from _exact(quote, text)
     wanted, folded = fold(quote).text.strip(), _fold_document(text)
     if not wanted:
-        return None
-    if (start := folded.text.find(wanted)) >= 0:
-        return folded.original(start, start + len(wanted))
+        return
+    yield from (folded.original(*span) for span in _exact(wanted, folded.text))
     has_breaks = _BREAK in wanted or _BREAK in folded.text
     if has_breaks and _bare(wanted) in _bare_document(folded.text):
-        match = _across_breaks(wanted).search(folded.text)
-        return folded.original(*match.span()) if match else None
-    return None
+        for match in _across_breaks(wanted).finditer(folded.text):
+            yield folded.original(*match.span())
+
+
+def _exact(quote: str, text: str) -> Iterator[Span]:
+    start = -1
+    while (start := text.find(quote, start + 1)) >= 0:
+        yield start, start + len(quote)
 
 
 def _bare(folded: str) -> str:

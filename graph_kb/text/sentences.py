@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
+from graph_kb.text.boundaries import is_within_word
 from graph_kb.text.quotes import Span
 
 _MARKER = r"(?:[-*+•>]|#{1,6}|\d{1,2}[.)])[ \t]+"
@@ -88,8 +90,9 @@ def pieces_of(text: str, sentence: Span, longest: int) -> Iterator[Span]:
     start, end = sentence
     while end - start > longest:
         limit = start + longest
-        gaps = (text.rfind(gap, start + longest // 4, limit) for gap in "\n ")
-        cut = next((at for at in gaps if at > 0), limit)
+        places = range(limit - 1, start + longest // 4 - 1, -1)
+        gaps = (at for gap in "\n " for at in places if text[at] == gap)
+        cut = next((at for at in chain(gaps, places) if not is_within_word(text, at)), limit)
         yield start, start + len(text[start:cut].rstrip())
         start = cut
         while text[start].isspace():

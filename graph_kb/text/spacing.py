@@ -26,6 +26,12 @@ _JOINING_ENDINGS = frozenset({"able", "less"})
 _SEPARATE_WORDS = frozenset({"the", "that", "this", "which", "was", "were", "from"})
 # "Re-sign" is not "resign", and "un-ionized" is not "unionized".
 _HYPHENATED_PREFIXES = frozenset({"re", "un"})
+# How the names of their characters begin.
+_UNSPACED_SCRIPTS = (
+    *("CJK", "IDEOGRAPHIC", "BOPOMOFO", "HIRAGANA", "KATAKANA", "HALFWIDTH", "COMBINING KATAKANA"),
+    *("THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN", "TAI ", "NEW TAI", "YI ", "JAVANESE"),
+    *("BALINESE", "VARIATION"),
+)
 _SHORTEST_COMPOUND = 7
 _SHORTEST_RUN_OF_WORDS = 12
 
@@ -106,10 +112,9 @@ def _words_spaced_otherwise(
 
 
 def is_spaced_letter(char: str) -> bool:
-    """Whether it is a letter of a script that puts spaces between words."""
-    return char.isalpha() and not unicodedata.name(char, "").startswith(
-        ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
-    )
+    """Whether it is a letter, or a mark on one, of a script that puts spaces between words."""
+    is_letter = unicodedata.category(char)[0] in "LM"
+    return is_letter and not unicodedata.name(char, "").startswith(_UNSPACED_SCRIPTS)
 
 
 def _is_harmless(side: int | None, words: list[str]) -> bool:

@@ -44,17 +44,20 @@ def test_the_tutorial_runs_and_prints_what_it_shows(cli, salt, monkeypatch):
 
 
 @pytest.mark.parametrize("offsets", [True, False])
-def test_every_annotation_is_found_in_its_article(kb, shared_data, offsets):
+def test_every_annotation_of_whole_words_is_found_in_its_article(kb, shared_data, offsets):
     folder = shared_data / "evidence-inference"
     columns = {"claim": "Prompt {PromptID}"} | ({} if offsets else {"start": "", "end": ""})
     report = kb.import_files(
         [folder / "txt", folder / "annotations.csv"],
         columns=columns,
         constants={"stance": "neutral"},
+        skip_misquotes=True,
     )
     quotes = stored(kb, "evidence")
-    # Ten of the 201 rows repeat another in every cell.
-    assert (kb.count("document"), kb.count("citation")) == (40, 191)
+    # Ten of the 201 rows repeat another in every cell. Three start within a word or a figure.
+    assert (kb.count("document"), kb.count("citation")) == (40, 188)
+    skipped = [each.location for each in report.findings if each.code == "SKIPPED_ROW"]
+    assert skipped == [f"annotations.csv:{line}" for line in (24, 201, 225)]
     assert codes(report).count("REPEATED_ROW") == 10
     assert {each.quote.state for each in quotes} == {QuoteState.VERIFIED}
     assert {each.record.start is not None for each in quotes} == {offsets}

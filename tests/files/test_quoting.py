@@ -36,14 +36,15 @@ def test_a_refusal_shows_the_nearest_passage(kb, write):
     assert error.message.endswith("The nearest passage is 'the dose was 15 mg a day.'.")
 
 
-@pytest.mark.parametrize(
-    ("quote", "is_partial"),
-    [("5 mg", True), ("3 points", True), ("significant", True), ("15 mg", False), ("7 mg", False)],
-)
-def test_a_quote_that_cuts_a_figure_or_a_word_is_warned_of(kb, write, quote, is_partial):
-    text = "At 15 mg it was -3 points, and insignificant, as at 17 mg and at 7 mg."
+@pytest.mark.parametrize("quote", ["5 mg", "3 points", "significant"])
+def test_a_row_whose_quote_splits_a_word_or_a_figure_is_refused(kb, write, quote):
+    text = "At 15 mg it was -3 points, and insignificant."
     kb.import_files(write("a.txt", text), sources="Ada Fox")
-    assert codes(kb.import_files(quoting(write, "a.txt", quote))) == ["PARTIAL_QUOTE"] * is_partial
+    sheet = quoting(write, "a.txt", quote)
+    (error,) = errors(kb, sheet)
+    assert (error.code, "splits a word or a figure" in error.message) == ("QUOTE_NOT_FOUND", True)
+    assert "SKIPPED_ROW" in codes(kb.import_files(sheet, skip_misquotes=True))
+    assert kb.count("evidence") == 0
 
 
 def test_misquotes_and_what_derives_from_them_can_be_left_out(kb, write):

@@ -63,7 +63,7 @@ def test_a_normal_doi_stays_as_it_is(text):
 @fuzzing
 @given(prose, prose)
 def test_a_quote_is_found_within_its_text(quote, text):
-    assert find_quote(quote, text + quote) is not None
+    assert find_quote(quote, f"{text} ({quote})") is not None
     if span := find_quote(quote, text):
         assert 0 <= span[0] <= span[1] <= len(text)
 

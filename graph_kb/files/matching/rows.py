@@ -28,7 +28,7 @@ from graph_kb.model.content import Evidence
 from graph_kb.model.findings import excerpt
 from graph_kb.model.source_order import order_attribute
 from graph_kb.presentation.cells import as_text
-from graph_kb.text.quotes import find_quote
+from graph_kb.text.quotes import find_quote, is_at
 from graph_kb.text.studies import study_keys
 from graph_kb.writing.rules.documents import nearest_sentence
 
@@ -265,7 +265,7 @@ class RowConverter:
                     continue
                 # A cell loses the white space at its ends, which the offsets may include.
                 span = text[row.start : row.end]
-                if row.end <= len(text) and _is_cell_of(quote, span.strip()):
+                if is_at(span, text, row.start, row.end) and _is_cell_of(quote, span.strip()):
                     return {"document": version, "quote": span}
         return None
 

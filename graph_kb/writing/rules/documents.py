@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 
-from graph_kb.counting.evidence import find_in, locate, pages_of
+from graph_kb.counting.evidence import find_in, locate
 from graph_kb.counting.facts import Facts
 from graph_kb.model.actions import Reinstate
 from graph_kb.model.content import Document, Evidence
 from graph_kb.model.findings import Finding, excerpt
-from graph_kb.text.passages import cuts_a_word, find_whole_words, nearest_passage
-from graph_kb.text.quotes import Span
+from graph_kb.text.passages import nearest_passage
+from graph_kb.text.quotes import occurrences
 from graph_kb.writing.rules.batch import Batch
+
+# How many characters a message shows on each side of a quote's ends.
+_SHOWN = 20
 
 
 def check_quotes(batch: Batch, stored: Iterable[Evidence]) -> Iterator[Finding]:
@@ -36,9 +39,7 @@ def _check_quote(facts: Facts, evidence: Evidence, blamed: str) -> Iterator[Find
     is_erased = facts.entries[evidence.id].erased or facts.entries[evidence.document].erased
     if text is None or is_erased:
         return
-    if span := locate(evidence, text, document.units, facts.policy):
-        if blamed == evidence.id and evidence.start is None:
-            yield from _warn_of_cut(evidence.id, evidence.quote, document, span)
+    if locate(evidence, text, document.units, facts.policy):
         return
     fix = "copy it from the document word for word, or give it as `text` instead"
     quote = "The quote"
@@ -46,6 +47,12 @@ def _check_quote(facts: Facts, evidence: Evidence, blamed: str) -> Iterator[Find
         quote = f"The quote {excerpt(evidence.quote)} of {evidence.id!r}"
         fix = "check the text, keep that evidence retracted, or fix its table's row with --sync"
     named = repr(evidence.document) + (f" ({excerpt(document.title)})" if document.title else "")
+    if around := _split_passage(evidence, evidence.quote, text):
+        whole = "quote whole words, and figures with their signs" if blamed == evidence.id else fix
+        message = f"{quote} splits a word or a figure of {named}, which has {around!r}; {whole}."
+        code = "QUOTE_NOT_FOUND" if evidence.start is None else "QUOTE_MISMATCH"
+        yield Finding(code, message, blamed)
+        return
     if evidence.start is None:
         message = f"{quote} is not in the text of {named}; {fix}."
         yield Finding("QUOTE_NOT_FOUND", message + nearest_sentence(evidence.quote, text), blamed)
@@ -67,20 +74,18 @@ def nearest_sentence(quote: str, text: str) -> str:
     return f" The nearest passage is {nearest!r}." if nearest else ""
 
 
-def _warn_of_cut(id: str, quote: str, document: Document, span: Span) -> Iterator[Finding]:
-    """Warn of "5 mg" found in "15 mg". It is not refused, since stores hold such quotes."""
-    text = document.text or ""
-    if cuts_a_word(text, span, quote) and not find_whole_words(
-        quote, text, pages_of(document.units)
-    ):
-        start, end = span
-        around = text[max(start - 20, 0) : start + 20] + " … " + text[end - 20 : end + 20]
-        around = around if end - start > 40 else text[max(start - 20, 0) : end + 20]
-        message = (
-            "The quote starts or ends within a word or a figure, or leaves out a sign: the text "
-            f"has {' '.join(around.split())!r}. Check that it means the same."
-        )
-        yield Finding("PARTIAL_QUOTE", message, id, severity="warning")
+def _split_passage(evidence: Evidence, quote: str, text: str) -> str | None:
+    """The words around a quote that is in the text, but was not located: so it splits one."""
+    if evidence.start is None or evidence.end is None:
+        span = next(occurrences(quote, text), None)
+    else:
+        is_there = text[evidence.start : evidence.end] == quote and evidence.end <= len(text)
+        span = (evidence.start, evidence.end) if is_there else None
+    if span is None:
+        return None
+    start, end = span
+    inside = quote if len(quote) <= 2 * _SHOWN else f"{quote[:_SHOWN]} … {quote[-_SHOWN:]}"
+    return " ".join((text[max(start - _SHOWN, 0) : start] + inside + text[end:][:_SHOWN]).split())
 
 
 def check_texts(batch: Batch) -> Iterator[Finding]:

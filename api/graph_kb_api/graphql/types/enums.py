@@ -22,7 +22,7 @@ _STANDINGS = """Whether a citation counts, or else the first reason why not.
 
 - COUNTED: one of the largest set of pairwise independent citations.
 - SHARED_ORIGIN: eligible, but it shares an origin with a counted one, or is alike to it.
-- UNVERIFIED: the policy wants verified quotes, and a root of its lineage has none.
+- UNVERIFIED: its lineage has a misquote, or lacks a verified quote that the policy wants.
 - UNATTRIBUTED: a root of its lineage has no source.
 - INFERRED: its lineage relies on a premise.
 - AI_OUTPUT: its lineage holds something that an AI said or wrote.
