@@ -1,6 +1,7 @@
 """A record as an amendment leaves it."""
 
 import copy
+from dataclasses import fields
 from typing import Any
 
 from graph_kb.model.actions import AMENDABLE, Amend
@@ -9,7 +10,8 @@ from graph_kb.model.records import Record
 from graph_kb.text.identifiers import normal_identifier
 from graph_kb.text.studies import study_keys
 
-_ADDED_TO = ("sources", "identifiers", "studies", "cites")
+# An amendment adds to these. Units are set whole, like the text that they divide.
+_LISTS = {each.name for each in fields(Amend) if each.default == ()} - {"units"}
 
 
 def amended(record: Record, amendment: Amend) -> Record:
@@ -20,7 +22,7 @@ def amended(record: Record, amendment: Amend) -> Record:
         if record.type in AMENDABLE[name] and name not in ("parents", "remove")
     }
     remaining = _after_removal(record, amendment) if amendment.remove else {}
-    for name in changes.keys() & _ADDED_TO:
+    for name in changes.keys() & _LISTS:
         changes[name] = tuple(sorted({*remaining.get(name, getattr(record, name)), *changes[name]}))
     if "attributes" in changes:
         changes["attributes"] = {**record.attributes, **amendment.attributes}

@@ -7,7 +7,15 @@ from typing import Annotated, Any, Literal, TypeAlias, TypedDict
 
 from pydantic import AfterValidator
 
-from graph_kb.model.content import Unit, Units, sources_of_units, validated
+from graph_kb.model.content import (
+    Document,
+    Evidence,
+    Source,
+    Unit,
+    Units,
+    sources_of_units,
+    validated,
+)
 from graph_kb.model.policy import Policy
 from graph_kb.model.scalars import (
     Attributes,
@@ -202,25 +210,24 @@ class Amend(Action):
         return {name: value for name, value in given.items() if value not in (None, (), {})}
 
 
-AMENDABLE: dict[str, tuple[str, ...]] = {
-    "sources": ("document", "evidence"),
+def _types_amendable_in(name: str) -> tuple[str, ...]:
+    declared = (cls.__dataclass_fields__ for cls in (Source, Document, Evidence))
+    return tuple(
+        str(fields["type"].default)
+        for fields in declared
+        if name in fields and fields[name].metadata.get("amendable")
+    )
+
+
+_NOT_DECLARED = {
     "parents": ("evidence",),
-    "context": ("document", "evidence"),
-    "title": ("document",),
-    "name": ("source",),
-    "uri": ("document",),
-    "published_at": ("document",),
-    "text": ("document",),
-    "units": ("document",),
-    "kind": ("document",),
-    "family": ("source",),
-    "given": ("source",),
-    "identifiers": ("source", "document"),
-    "studies": ("document", "evidence"),
-    "cites": ("document",),
     "remove": ("source", "document", "evidence"),
     "attributes": ("source", "document", "evidence", "claim", "citation", "reference"),
 }
+# For each field of an amendment, the types of record that it applies to.
+AMENDABLE: dict[str, tuple[str, ...]] = {
+    name: types for name in Amend.__dataclass_fields__ if (types := _types_amendable_in(name))
+} | _NOT_DECLARED
 
 
 @validated

@@ -3,7 +3,7 @@
 import dataclasses
 import hashlib
 from collections.abc import Sequence
-from typing import Annotated, Literal, TypeAlias, TypeVar, cast, dataclass_transform
+from typing import Annotated, Any, Literal, TypeAlias, TypeVar, cast, dataclass_transform
 
 import pydantic
 
@@ -34,8 +34,14 @@ NoticeKind: TypeAlias = Literal["retraction", "concern", "correction", "reinstat
 _T = TypeVar("_T")
 
 
+def about(description: str, *, default: Any = dataclasses.MISSING, amendable: bool = False) -> Any:
+    """Declares a field that users write. GraphQL and the JSON Schema are made from this."""
+    metadata = {"description": description, "amendable": amendable}
+    return dataclasses.field(default=default, metadata=metadata)
+
+
 @dataclass_transform(
-    frozen_default=True, kw_only_default=True, field_specifiers=(dataclasses.field,)
+    frozen_default=True, kw_only_default=True, field_specifiers=(dataclasses.field, about)
 )
 def validated(cls: type[_T]) -> type[_T]:
     """An immutable pydantic dataclass. Slots keep a million records within memory."""
@@ -58,13 +64,17 @@ class Source:
 
     type: Literal["source"] = "source"
     id: Id
-    name: Label | None = None
-    kind: SourceKind = "person"
-    tier: Tier = "standard"
+    name: Label | None = about("Its name.", default=None, amendable=True)
+    kind: SourceKind = about("What it is; a person by default.", default="person")
+    tier: Tier = about(
+        "Whether it is a system of record, which takes a curator.", default="standard"
+    )
     attributes: Attributes = dataclasses.field(default_factory=dict)
-    identifiers: Labels = ()
-    family: Label | None = None
-    given: Label | None = None
+    identifiers: Labels = about(
+        "Such as an ORCID. Sources that share one are one origin.", default=(), amendable=True
+    )
+    family: Label | None = about("A person's family name.", default=None, amendable=True)
+    given: Label | None = about("A person's given names or initials.", default=None, amendable=True)
     handle: Label | None = None
 
 
@@ -72,19 +82,19 @@ class Source:
 class Extractor:
     """The tool that took a document's text out of its file."""
 
-    name: Label
-    version: Label
+    name: Label = about("Its name.")
+    version: Label = about("Its version.")
 
 
 @validated
 class Unit:
     """A page, slide, sheet or message: a span of a document's text."""
 
-    kind: Label
-    label: Label
-    start: Offset
-    end: Offset
-    sources: Ids = ()
+    kind: Label = about("Such as `page` or `message`.")
+    label: Label = about("Such as a page's number.")
+    start: Offset = about("Its first code point.")
+    end: Offset = about("The code point after its last.")
+    sources: Ids = about("Who speaks in it.", default=())
 
     def __post_init__(self) -> None:
         if self.end < self.start:
@@ -113,21 +123,29 @@ class Document:
 
     type: Literal["document"] = "document"
     id: Id
-    title: Label | None = None
-    uri: Label | None = None
-    text: FullText | None = None
-    kind: Label | None = None
-    sources: Ids = ()
-    context: Label | None = None
-    published_at: Time | None = None
-    replaces: Id | None = None
-    fingerprint: Label | None = None
-    extractor: Extractor | None = None
-    units: Units = ()
+    title: Label | None = about("Its title.", default=None, amendable=True)
+    uri: Label | None = about("Where it can be found.", default=None, amendable=True)
+    text: FullText | None = about(
+        "The text that quotes are checked against.", default=None, amendable=True
+    )
+    kind: Label | None = about("Free text, such as `paper`.", default=None, amendable=True)
+    sources: Ids = about("Who it is from.", default=(), amendable=True)
+    context: Label | None = about(
+        "Records with one context are one origin.", default=None, amendable=True
+    )
+    published_at: Time | None = about("When it appeared.", default=None, amendable=True)
+    replaces: Id | None = about("The version before. Needs `text`.", default=None)
+    fingerprint: Label | None = about("The hash of its file.", default=None)
+    extractor: Extractor | None = about("What read its file.", default=None)
+    units: Units = about("Its pages, slides or messages.", default=(), amendable=True)
     attributes: Attributes = dataclasses.field(default_factory=dict)
-    identifiers: Labels = ()
-    studies: Labels = ()
-    cites: Labels = ()
+    identifiers: Labels = about(
+        "Its DOI, PMID, PMCID, arXiv id or address.", default=(), amendable=True
+    )
+    studies: Labels = about("The trials or cohorts that it reports on.", default=(), amendable=True)
+    cites: Labels = about(
+        "The identifiers in its references or its links.", default=(), amendable=True
+    )
     handle: Label | None = None
     length: Offset | None = None
 
@@ -145,16 +163,16 @@ class Document:
 class Producer:
     """The tool that wrote a record down. It has no bearing on independence."""
 
-    component: Label
-    method: Label | None = None
+    component: Label = about("The tool.")
+    method: Label | None = about("How it was used.", default=None)
 
 
 @validated
 class Method:
     """The name and version of the algorithm behind a derivation."""
 
-    name: AlgorithmPart
-    version: AlgorithmPart
+    name: AlgorithmPart = about("Its name.")
+    version: AlgorithmPart = about("Its version.")
 
     def __post_init__(self) -> None:
         if "@" in self.version:
@@ -170,9 +188,9 @@ class Method:
 class Derivation:
     """The exact records that a piece of evidence was computed from."""
 
-    algorithm: Method
-    parents: Ids = ()
-    premises: Ids = ()
+    algorithm: Method = about("How it was computed.")
+    parents: Ids = about("Evidence.", default=())
+    premises: Ids = about("Claims, each coherent and not closed.", default=())
 
 
 @validated
@@ -181,20 +199,26 @@ class Evidence:
 
     type: Literal["evidence"] = "evidence"
     id: Id
-    quote: Passage | None = None
-    text: Passage | None = None
-    document: Id | None = None
-    start: Offset | None = None
-    end: Offset | None = None
-    sources: Ids = ()
-    context: Label | None = None
-    subject: Label | None = None
-    observed_at: Time | None = None
-    producer: Producer | None = None
-    correlation_id: Label | None = None
-    derivation: Derivation | None = None
+    quote: Passage | None = about("The document's own words.", default=None)
+    text: Passage | None = about("A description or a value.", default=None)
+    document: Id | None = about("The document that it is taken from.", default=None)
+    start: Offset | None = about(
+        "The quote's first code point. Found for you if left out.", default=None
+    )
+    end: Offset | None = about("The code point after the quote's last.", default=None)
+    sources: Ids = about("Who said or observed it.", default=(), amendable=True)
+    context: Label | None = about(
+        "Records with one context are one origin.", default=None, amendable=True
+    )
+    subject: Label | None = about(
+        "What it is about. Its children must name the same.", default=None
+    )
+    observed_at: Time | None = about("When it was observed.", default=None)
+    producer: Producer | None = about("The tool that wrote it down.", default=None)
+    correlation_id: Label | None = about("The run that emitted it.", default=None)
+    derivation: Derivation | None = about("What it was computed from.", default=None)
     attributes: Attributes = dataclasses.field(default_factory=dict)
-    studies: Labels = ()
+    studies: Labels = about("The trials or cohorts that it reports on.", default=(), amendable=True)
 
     def __post_init__(self) -> None:
         if self.quote is None and self.text is None:
@@ -228,15 +252,15 @@ class Claim:
 
     type: Literal["claim"] = "claim"
     id: Id
-    text: Passage
-    kind: Label | None = None
-    confidence: Fraction | None = None
-    subject: Label | None = None
-    predicate: Label | None = None
-    object: Label | None = None
-    negated: Flag = False
-    valid_from: Time | None = None
-    valid_to: Time | None = None
+    text: Passage = about("The statement.")
+    kind: Label | None = about("One of the policy's kinds.", default=None)
+    confidence: Fraction | None = about("From 0 to 1. It decides nothing.", default=None)
+    subject: Label | None = about("The subject of a typed claim.", default=None)
+    predicate: Label | None = about("The predicate of a typed claim.", default=None)
+    object: Label | None = about("The object of a typed claim.", default=None)
+    negated: Flag = about("Whether a typed claim denies its triple.", default=False)
+    valid_from: Time | None = about("From when it is said to hold.", default=None)
+    valid_to: Time | None = about("Until when it is said to hold.", default=None)
     attributes: Attributes = dataclasses.field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -250,10 +274,10 @@ class Citation:
 
     type: Literal["citation"] = "citation"
     id: Id = ""
-    evidence: Id
-    claim: Id
-    stance: Stance
-    strength: Fraction = 1.0
+    evidence: Id = about("The evidence.")
+    claim: Id = about("The claim.")
+    stance: Stance = about("Which side it takes.")
+    strength: Fraction = about("From 0 to 1; 1 by default.", default=1.0)
     attributes: Attributes = dataclasses.field(default_factory=dict)
     dataset: Id | None = None
 
@@ -269,8 +293,8 @@ class Reference:
 
     type: Literal["reference"] = "reference"
     id: Id = ""
-    citing: Id
-    cited: Id
+    citing: Id = about("The document with the bibliography.")
+    cited: Id = about("The document that it names.")
     attributes: Attributes = dataclasses.field(default_factory=dict)
     dataset: Id | None = None
 
@@ -285,12 +309,12 @@ class Notice:
 
     type: Literal["notice"] = "notice"
     id: Id
-    identifiers: Labels
-    kind: NoticeKind
-    issued_at: Time | None = None
-    reason: Passage | None = None
-    uri: Label | None = None
-    proposed: Flag = False
+    identifiers: Labels = about("Those of the work, such as its DOI.")
+    kind: NoticeKind = about("What the publisher says. Only a retraction lowers a count.")
+    issued_at: Time | None = about("The publisher's date.", default=None)
+    reason: Passage | None = about("The publisher's reason.", default=None)
+    uri: Label | None = about("Where the notice can be found.", default=None)
+    proposed: Flag = about("Leave it for a curator to accept. A contributor must.", default=False)
     attributes: Attributes = dataclasses.field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -1,46 +1,41 @@
 """Which fields a redaction erases, and which it keeps.
 
 The two kinds are hashed apart, so this is part of the stored format: a released field never changes
-sides. Every field of every record must be listed here, and a test fails when one is not.
+sides. A field's type decides which it is.
 """
 
+import dataclasses
 from collections.abc import Mapping
-from typing import Any
+from types import UnionType
+from typing import Any, Literal, Union, get_args, get_origin
 
+from graph_kb.model.content import Derivation, Extractor, Units
 from graph_kb.model.records import ACTION_TYPES, RECORD_CLASSES, Record, parse_record, to_fields
+from graph_kb.model.scalars import Flag, Fraction, Id, Ids, Offset, Time
 
 REDACTED = "[redacted]"
 
-_ERASED = frozenset(
-    {"attributes", "context", "correlation_id", "fingerprint", "name", "object", "predicate"}
-    | {"producer", "quote", "reason", "subject", "text", "title", "uri"}
-    | {"cites", "family", "given", "identifiers", "remove", "studies"}
-    | {"digest", "handle", "key", "options"}
-)
-_KEPT = frozenset(
-    # Ids, which hold the graph together.
-    {"id", "cited", "citing", "claim", "claims", "derivation", "document", "evidence", "members"}
-    | {"parents", "replaces", "sources", "successor", "superseded_by", "target"}
-    | {"authors", "citation", "dataset", "gave"}
-    # Choices from a fixed list, numbers and times.
-    | {"type", "coherence", "confidence", "end", "negated", "observed_at", "published_at"}
-    | {"stance", "start", "status", "strength", "tier", "valid_from", "valid_to", "values"}
-    | {"issued_at", "keep", "premises_admitted", "proposed", "written_by_ai"}
-    | {"dropped", "imported", "length", "reader"}
-    # A tool's name and version, and the units without their labels.
-    | {"extractor", "units"}
-)
+# Ids hold the graph together. Nor is there free text in numbers and times, in a tool's name and
+# version, or in units without their labels. A field of any other type is erased.
+_KEPT_TYPES = (Id, Ids, Time, Offset, Flag, Fraction, Derivation, Extractor, Units, type(None))
+# Text that the policy or the engine chooses. Nothing can redact an algorithm.
+_KEPT_TEXT = {
+    "claim": {"kind"},
+    "policy": {"values"},
+    "algorithm": {"attributes", "name", "version"},
+}
+
+
+def _is_kept(annotation: object) -> bool:
+    if get_origin(annotation) in (Union, UnionType):
+        return all(map(_is_kept, get_args(annotation)))
+    return get_origin(annotation) is Literal or annotation in _KEPT_TYPES
+
 
 FREE_TEXT_FIELDS: dict[str, frozenset[str]] = {
-    **dict.fromkeys(RECORD_CLASSES, _ERASED),
-    **dict.fromkeys(("document", "amend"), _ERASED | {"kind"}),
-    "algorithm": frozenset(),
-}
-KEPT_FIELDS: dict[str, frozenset[str]] = {
-    **dict.fromkeys(RECORD_CLASSES, _KEPT),
-    **dict.fromkeys(("source", "claim", "notice"), _KEPT | {"kind"}),
-    # The engine makes an algorithm from a derivation, and nothing can redact one.
-    "algorithm": _KEPT | {"attributes", "name", "version"},
+    name: frozenset(each.name for each in dataclasses.fields(cls) if not _is_kept(each.type))
+    - _KEPT_TEXT.get(name, set())
+    for name, cls in RECORD_CLASSES.items()
 }
 
 

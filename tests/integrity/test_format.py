@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from graph_kb.model.actions import AMENDABLE, Amendment
 from graph_kb.model.actors import LOCAL_ADMIN
 from graph_kb.model.content import Derivation, Extractor, Method, Unit
 from graph_kb.model.digests import hash_of_revision, to_stored
-from graph_kb.model.erasure import FREE_TEXT_FIELDS, KEPT_FIELDS
+from graph_kb.model.erasure import FREE_TEXT_FIELDS
 from graph_kb.model.log import Entry, Revision
 from graph_kb.model.records import RECORD_CLASSES, parse_record
 from tests.store.support import NOW
@@ -38,15 +39,12 @@ def test_the_engine_gives_the_vectors():
     assert hash_of_revision(revision, [row.digest]) == VECTORS["revision hash"]
 
 
-def test_the_page_lists_the_free_text():
-    listed = re.findall(r"`(\w+)`", PAGE.split("free text is its")[1].split("and its units")[0])
-    assert set(listed) == FREE_TEXT_FIELDS["document"]
-
-
 @pytest.mark.parametrize("type", RECORD_CLASSES)
-def test_every_field_is_classed_as_erased_or_kept(type):
+def test_the_page_lists_the_free_text(type):
+    listed = re.findall(r"`(\w+)`", PAGE.split("free text is its")[1].split("and its units")[0])
     names = {field.name for field in dataclasses.fields(RECORD_CLASSES[type])}
-    assert names - FREE_TEXT_FIELDS[type] == names & KEPT_FIELDS[type], "see model/erasure.py"
+    kept = {"kind"} if type in ("source", "claim", "notice") else set()
+    assert FREE_TEXT_FIELDS[type] == (set() if type == "algorithm" else names & {*listed} - kept)
 
 
 def test_no_new_field_hides_inside_one_that_is_kept():
@@ -57,3 +55,9 @@ def test_no_new_field_hides_inside_one_that_is_kept():
         ["algorithm", "parents", "premises"],
         ["name", "version"],
     ], "class the new field in split_free_text"
+
+
+def test_an_amendment_takes_every_field_that_is_declared_amendable():
+    fields = (field for cls in RECORD_CLASSES.values() for field in dataclasses.fields(cls))
+    declared = {field.name for field in fields if field.metadata.get("amendable")}
+    assert declared <= AMENDABLE.keys() <= Amendment.__annotations__.keys()

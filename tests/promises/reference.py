@@ -92,7 +92,10 @@ def field(name, node, is_built):
     if not is_built:
         return f"`{name}: {code(node.annotation)}`"
     # A call is the library's way to declare a default, such as `field(default_factory=dict)`.
-    if isinstance(node.value, ast.Call):
+    if isinstance(node.value, ast.Call) and ast.unparse(node.value.func) == "about":
+        given = (each.value for each in node.value.keywords if each.arg == "default")
+        default = "".join(f" = {ast.unparse(value)}" for value in given)
+    elif isinstance(node.value, ast.Call):
         has_default = any(each.arg.startswith("default") for each in node.value.keywords)
         default = " = …" if has_default or node.value.args else ""
     else:

@@ -1,19 +1,20 @@
 """The Claim type, with its states and counts."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Annotated, Any, Self, cast
 
 import strawberry
 
 from graph_kb import ClaimFilter, Snapshot, results
+from graph_kb.model import content
 from graph_kb.results import AssessedClaim
 from graph_kb_api.graphql.runtime.budget import budget
 from graph_kb_api.graphql.runtime.context import AsOf, moment_of
 from graph_kb_api.graphql.runtime.scope import Scope
 from graph_kb_api.graphql.types import questions, refs
 from graph_kb_api.graphql.types.citations import Corroboration, Mention
-from graph_kb_api.graphql.types.fields import After, Cost, First, about, field, read
+from graph_kb_api.graphql.types.declared import with_fields_of
+from graph_kb_api.graphql.types.fields import After, Cost, First, about, field
 from graph_kb_api.graphql.types.likenesses import Likeness, page_of_likenesses
 from graph_kb_api.graphql.types.nodes import Node
 from graph_kb_api.graphql.types.paging import Connection, each, page, page_of_ids, page_size
@@ -32,15 +33,8 @@ class Reasons:
 
 
 @strawberry.type(description="A statement, with its verdict. It is never stored as true.")
+@with_fields_of(content.Claim)
 class Claim(VerdictFields, Node):
-    confidence: float | None = read("record.confidence", "Its writer's. It decides nothing.")
-    subject: str | None = read("record.subject", "The subject of a typed claim.")
-    predicate: str | None = read("record.predicate", "The predicate of a typed claim.")
-    object: str | None = read("record.object", "The object of a typed claim.")
-    negated: bool = read("record.negated", "Whether a typed claim denies its triple.")
-    valid_from: datetime | None = read("record.valid_from", "From when it is said to hold.")
-    valid_to: datetime | None = read("record.valid_to", "Until when it is said to hold.")
-
     @classmethod
     def of(cls, scope: Scope, claim: AssessedClaim) -> Self:
         return cls(scope=scope, record=claim.record, verdict=claim)

@@ -1,13 +1,14 @@
 """Sources, documents, and publishers' notices on them."""
 
-from datetime import datetime
 from typing import Any, cast
 
 import strawberry
 
 from graph_kb import Snapshot, Unit
+from graph_kb.model import content
 from graph_kb_api.graphql.runtime.scope import Scope
-from graph_kb_api.graphql.types import enums, refs
+from graph_kb_api.graphql.types import refs
+from graph_kb_api.graphql.types.declared import with_fields_of
 from graph_kb_api.graphql.types.fields import After, Cost, First, about, field, read
 from graph_kb_api.graphql.types.nodes import Node
 from graph_kb_api.graphql.types.paging import Connection, each, page, page_in_order, page_of_ids
@@ -15,13 +16,8 @@ from graph_kb_api.graphql.types.questions import AfterRetraction
 
 
 @strawberry.type(description="Who said or observed something.")
+@with_fields_of(content.Source)
 class Source(Node):
-    name: str | None = read("record.name", "Its name.")
-    kind: enums.SourceKind = read("record.kind", "What it is.")
-    tier: enums.Tier = read("record.tier", "Whether it is a system of record.")
-    family: str | None = read("record.family", "A person's family name.")
-    given: str | None = read("record.given", "A person's given names or initials.")
-
     @field("Its identifiers in normal form, with those of the records that are one with it.")
     async def identifiers(self) -> list[str]:
         return list((await self.scope.details(self.record.id)).identifiers)
@@ -67,29 +63,17 @@ class Extractor:
 
 
 @strawberry.type(description="A publisher's word on a work, which need not be stored.")
+@with_fields_of(content.Notice, but="proposed")
 class Notice(Node):
-    kind: enums.NoticeKind = read("record.kind", "Only a retraction lowers a count.")
-    identifiers: list[str] = read("record.identifiers", "Those of the work, as written.")
-    issued_at: datetime | None = read("record.issued_at", "The publisher's date.")
-    reason: str | None = read("record.reason", "The publisher's reason.")
-    uri: str | None = read("record.uri", "Where the notice can be found.")
-
     @field("Whether it waits for a curator to `accept` it, and has no effect meanwhile.")
     async def pending(self) -> bool:
         return (await self.scope.details(self.record.id)).pending
 
 
 @strawberry.type(description="A paper, page, conversation or data set, or one version of it.")
+@with_fields_of(content.Document)
 class Document(Node):
-    title: str | None = read("record.title", "Its title.")
-    uri: str | None = read("record.uri", "Where it can be found.")
-    text: str | None = read("record.text", "The whole text that quotes are checked against.")
-    kind: str | None = read("record.kind", "Free text, such as `paper`.")
-    context: str | None = read("record.context", "Records with one context are one origin.")
-    published_at: datetime | None = read("record.published_at", "When it appeared.")
-    fingerprint: str | None = read("record.fingerprint", "The hash of its file.")
     extractor: Extractor | None = read("record.extractor", "What read its file.")
-    studies: list[str] = read("record.studies", "The trials or cohorts that it reports on.")
     cited_identifiers: list[str] = read("record.cites", "Those in its references or its links.")
 
     @field("Its identifiers in normal form, with those of the records that are one with it.")

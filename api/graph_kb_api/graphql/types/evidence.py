@@ -8,10 +8,12 @@ from typing import Any, cast
 import strawberry
 
 from graph_kb import QuoteState, Snapshot, results
+from graph_kb.model import content
 from graph_kb.model.graph import COUNTED_EDGES
 from graph_kb.results import Direction, QuoteCheck
 from graph_kb_api.graphql.runtime.scope import Scope
 from graph_kb_api.graphql.types import refs
+from graph_kb_api.graphql.types.declared import with_fields_of
 from graph_kb_api.graphql.types.documents import Document, DocumentUnit, Notice, Source
 from graph_kb_api.graphql.types.fields import After, First, about, field, read
 from graph_kb_api.graphql.types.nodes import Node
@@ -103,21 +105,15 @@ def _of_quote(name: str, description: str) -> Any:
 
 
 @strawberry.type(description="A quote, an observation, or something derived from other evidence.")
+@with_fields_of(content.Evidence, but="derivation")
 class Evidence(Node):
     check: strawberry.Private[QuoteCheck | None]
 
-    text: str | None = read("record.text", "A description or a value.")
-    quote: str | None = read("record.quote", "Its document's own words.")
     start: int | None = _of_quote("start", "The quote's first code point in its document.")
     end: int | None = _of_quote("end", "The code point after the quote's last.")
     quote_state: QuoteState | None = _of_quote("state", "Null without a quote.")
     quote_checked_at: datetime | None = _of_quote("checked_at", "When the quote was last checked.")
-    context: str | None = read("record.context", "Records with one context are one origin.")
-    subject: str | None = read("record.subject", "What it is about. Its children name the same.")
-    observed_at: datetime | None = read("record.observed_at", "When it was observed.")
     producer: Producer | None = read("record.producer", "The tool that wrote it down.")
-    correlation_id: str | None = read("record.correlation_id", "The run that emitted it.")
-    studies: list[str] = read("record.studies", "The trials or cohorts that it names itself.")
 
     @field("The publisher's notices on its document's work, pending ones too.")
     async def notices(self) -> list[Notice]:
