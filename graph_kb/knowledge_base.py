@@ -247,14 +247,16 @@ class KnowledgeBase(Reads):
         format: str | None = None,
         claim: str | None = None,
         as_of: When | None = None,
+        force: bool = False,
     ) -> None:
         """Write the store, or one claim's provenance, to a path or a binary stream.
 
         `format` is one of `file_formats().writable`. A path's ending tells it too.
+        As with every output, an existing file is replaced only with `force`, and a store never.
         """
         from graph_kb.files.exporting import export
 
-        export(context_at(self._context(), as_of), target, format, claim)
+        export(context_at(self._context(), as_of), target, format, claim, force=force)
 
     @staticmethod
     def file_formats() -> FileFormats:
@@ -262,20 +264,24 @@ class KnowledgeBase(Reads):
         return file_formats()
 
     @staticmethod
-    def write_template(target: str | Path | BinaryIO) -> None:
+    def write_template(target: str | Path | BinaryIO, *, force: bool = False) -> None:
         """Write a starter sheet of invented rows: CSV, or XLSX for a path that ends so."""
-        from graph_kb.files.exporting import write_template
+        from graph_kb.files.formats.tables.template import TEMPLATE
 
-        write_template(target)
+        KnowledgeBase.write_table(TEMPLATE, target, force=force)
 
     @staticmethod
     def write_table(
-        result: Tabular, target: str | Path | BinaryIO, *, format: str | None = None
+        result: Tabular,
+        target: str | Path | BinaryIO,
+        *,
+        format: str | None = None,
+        force: bool = False,
     ) -> None:
         """Write a result's table as CSV, or as XLSX for that `format` or a path that ends so."""
         from graph_kb.files.exporting import write_table
 
-        write_table(result.table(), target, format)
+        write_table(result.table(), target, format, force=force)
 
     def record_answer(
         self,
@@ -516,9 +522,11 @@ class KnowledgeBase(Reads):
 
         return stranded_decisions(self._context())
 
-    def backup(self, path: str | Path, *, progress: Progress = no_progress) -> Backup:
-        """Write the whole log to a new file. Others may go on writing meanwhile."""
-        return back_up(self._store, Path(path), progress)
+    def backup(
+        self, path: str | Path, *, force: bool = False, progress: Progress = no_progress
+    ) -> Backup:
+        """Write the whole log to a file. Others may go on writing meanwhile."""
+        return back_up(self._store, Path(path), progress, force=force)
 
     def restore(self, path: str | Path, *, progress: Progress = no_progress) -> Backup:
         """Fill this store, which must be empty, from a backup: all of it, or nothing."""

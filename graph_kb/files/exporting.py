@@ -1,11 +1,8 @@
 """Exports the store, or one claim's provenance, through a registered writer."""
 
-import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from secrets import token_hex
 from typing import BinaryIO
 
 from graph_kb.analysis.assumptions import assumptions_of
@@ -16,13 +13,13 @@ from graph_kb.files.formats.dispatch import write_file
 from graph_kb.files.formats.format import Writer
 from graph_kb.files.formats.options import check_choice
 from graph_kb.files.formats.registry import WRITERS
-from graph_kb.files.formats.tables.template import TEMPLATE
 from graph_kb.files.portable import portable_records
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import facts_of_claims, gather
 from graph_kb.model.graph import links_of
 from graph_kb.model.log import Entry
 from graph_kb.model.selection import ClaimFilter
+from graph_kb.presentation.output import writing_to
 from graph_kb.presentation.table import Table
 from graph_kb.store.rows import chunks
 from graph_kb.writing.rules.references import resting_on
@@ -31,13 +28,18 @@ _PAGE = 2_000
 
 
 def export(
-    context: ReadContext, target: str | Path | BinaryIO, format: str | None, claim: str | None
+    context: ReadContext,
+    target: str | Path | BinaryIO,
+    format: str | None,
+    claim: str | None,
+    *,
+    force: bool,
 ) -> None:
     """Write the store, or only what one claim rests on, to a path or a stream."""
     writer = _writer_for(target, format, "jsonl", WRITERS)
     claim = None if claim is None else context.require(claim, "claim").record.id
     assumed = assumptions_of(context)
-    with writing_to(target) as out:
+    with writing_to(target, force=force) as out:
         data: object
         if writer.takes == "records":
             pages = [_entries_behind(context, claim)] if claim else _all_entries(context)
@@ -53,14 +55,11 @@ def export(
         write_file(writer, data, out)
 
 
-def write_template(target: str | Path | BinaryIO) -> None:
-    """Write the starter sheet."""
-    write_table(TEMPLATE, target, None)
-
-
-def write_table(table: Table, target: str | Path | BinaryIO, format: str | None) -> None:
+def write_table(
+    table: Table, target: str | Path | BinaryIO, format: str | None, *, force: bool
+) -> None:
     writer = _writer_for(target, format, "csv", [w for w in WRITERS if w.takes == "rows"])
-    with writing_to(target) as out:
+    with writing_to(target, force=force) as out:
         write_file(writer, table, out)
 
 
@@ -77,26 +76,6 @@ def _writer_for(
     format = "prov-json" if format == "prov" else format or default
     check_choice(format, by_name, "a format that can be written")
     return by_name[format]
-
-
-@contextmanager
-def writing_to(target: str | Path | BinaryIO) -> Iterator[BinaryIO]:
-    """A stream to the target. A file is renamed into place only once it is complete."""
-    if not isinstance(target, str | Path):
-        yield target
-        return
-    path = Path(target).resolve()
-    is_device = path.exists() and not path.is_file()
-    partial = path if is_device else path.with_name(f".{token_hex(8)}.partial")
-    try:
-        with partial.open("wb") as out:
-            yield out
-        os.replace(partial, path)
-    except OSError as error:
-        raise InputError(f"Cannot write {target}: {error.strerror}. Check the path.") from None
-    finally:
-        if not is_device and partial.exists():
-            partial.unlink()
 
 
 def _all_entries(context: ReadContext) -> Iterator[list[Entry]]:

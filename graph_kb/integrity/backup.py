@@ -1,46 +1,31 @@
 """Streams a store's log to a file, checking the chain on the way."""
 
-import os
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from graph_kb.control.progress import Progress
-from graph_kb.errors import InputError, refusal
+from graph_kb.errors import refusal
 from graph_kb.integrity.backup_file import OPENING, closing_line, record_line, revision_line
 from graph_kb.integrity.hashes import breaks_in_chain, is_intact
 from graph_kb.integrity.reading import between_redactions, headers
 from graph_kb.integrity.results import Backup
 from graph_kb.model.findings import Finding
 from graph_kb.model.log import GENESIS_HASH
+from graph_kb.presentation.output import writing_to
 from graph_kb.store.protocol import Log, Store
 
 
-def back_up(store: Store, path: Path, progress: Progress) -> Backup:
-    """The file appears only once it is whole and on disk."""
-    try:
-        if os.path.lexists(path):
-            raise InputError(f"{path} exists, and a backup never overwrites. Name a new file.")
-        with TemporaryDirectory(prefix=".graph-kb-backup-", dir=path.parent) as folder:
-            partial = Path(folder, "partial")
-            partial.touch(0o600)
+def back_up(store: Store, path: Path, progress: Progress, *, force: bool) -> Backup:
+    with writing_to(path, force=force, private=True) as file:
 
-            def attempt(numbers: Sequence[int]) -> Backup:
-                with partial.open("wb") as file:
-                    backup = _write(store.log, numbers, file, progress)
-                    file.flush()
-                    os.fsync(file.fileno())
-                return backup
+        def attempt(numbers: Sequence[int]) -> Backup:
+            file.seek(0)
+            file.truncate()
+            return _write(store.log, numbers, file, progress)
 
-            backup = between_redactions(store, attempt)
-            partial.rename(path)
-    except OSError as error:
-        raise InputError(
-            f"Cannot write {path}: {error.strerror}. Check its folder and the free space there."
-        ) from None
-    return backup
+        return between_redactions(store, attempt)
 
 
 def _write(log: Log, numbers: Sequence[int], file: BinaryIO, progress: Progress) -> Backup:

@@ -131,7 +131,7 @@ def test_only_an_admin_restores_and_only_into_an_empty_store(kb, lines, tmp_path
 
 def test_a_backup_overwrites_nothing(story, tmp_path):
     (tmp_path / "kept").write_text("precious")
-    for path, message in (("kept", "never overwrites"), ("no/folder", "Cannot write")):
+    for path, message in (("kept", "exists"), ("no/folder", "Cannot write")):
         with pytest.raises(InputError, match=message):
             story.backup(tmp_path / path)
     assert (tmp_path / "kept").read_text() == "precious"

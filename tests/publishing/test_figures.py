@@ -162,7 +162,7 @@ def test_wrong_requests(local_kb, tmp_path):
         local_kb.figure("gina")
     with pytest.raises(InputError, match=r"end the name in \.svg"):
         local_kb.figure("c").save(tmp_path / "map.png")
-    with pytest.raises(InputError, match="Check the path"):
+    with pytest.raises(InputError, match="Check its folder"):
         local_kb.figure("c").save(tmp_path / "absent" / "map.svg")
 
 

@@ -126,7 +126,7 @@ def test_wrong_requests_write_nothing(local_kb, tmp_path):
         local_kb.evidence_report("c", by="knid")
     with pytest.raises(InputError, match="print the HTML"):
         local_kb.evidence_report("c").save(tmp_path / "report.pdf")
-    with pytest.raises(InputError, match="Check the path"):
+    with pytest.raises(InputError, match="Check its folder"):
         local_kb.evidence_report("c").save(tmp_path / "absent" / "report.md")
     assert list(tmp_path.iterdir()) == []
 

@@ -22,6 +22,7 @@ ClaimId = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Check and report, but write nothing.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
 Reason = Annotated[str, typer.Option("--reason", "-r", help="Why. It is kept in the log.")]
 Limit = Annotated[int, typer.Option(min=0, help="The most rows to print.")]
 AsOf = Annotated[

@@ -24,15 +24,21 @@ Output = Annotated[
 
 @dataclass(frozen=True)
 class TableOutput:
-    """What `--output`, `--csv` and `--json` ask for."""
+    """What `--output`, `--csv`, `--json` and `--force` ask for."""
 
     file: Path | None
     as_csv: bool
     as_json: bool
+    force: bool
 
     def __post_init__(self) -> None:
         if self.as_json and (self.as_csv or self.file):
             raise typer.BadParameter("give --json, or else --csv or --output, not both.")
+        if self.file:
+            from graph_kb.presentation.output import check_output
+
+            # Before the work, which may be long.
+            check_output(self.file, force=self.force)
 
     def write(self, result: "Tabular", assumed: "Assumptions") -> bool:
         """False if none of them was given, so that the command prints its own text."""
@@ -50,7 +56,7 @@ class TableOutput:
             return False
         table, written = assumed.mark(result), io.BytesIO()
         KnowledgeBase.write_table(
-            table, self.file or written, format="csv" if self.as_csv else None
+            table, self.file or written, format="csv" if self.as_csv else None, force=self.force
         )
         # The mark is for Excel. A program that reads a pipe would take it for part of a header.
         sys.stdout.buffer.write(written.getvalue().removeprefix(codecs.BOM_UTF8))
@@ -59,10 +65,3 @@ class TableOutput:
         for note in table.notes:
             console(stderr=True).print(plain(note, "dim"), soft_wrap=True)
         return True
-
-
-def keep_filled_in(sheet: Path | None, what: str) -> None:
-    """A sheet that people fill in is never written over."""
-    if sheet and sheet.is_file():
-        message = f"{sheet} exists, and may hold your {what}; name a new file, or delete it."
-        raise typer.BadParameter(message, param_hint="--output")

@@ -6,6 +6,7 @@ from pathlib import Path
 from graph_kb.errors import InputError
 from graph_kb.presentation.display import for_notebook
 from graph_kb.presentation.markup import Markup
+from graph_kb.presentation.output import writing_to
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -19,13 +20,11 @@ class Figure:
     # There was nothing to draw, so it holds only the description, which says why.
     is_empty: bool
 
-    def save(self, path: str | Path) -> None:
-        """Write it to a file whose name ends in .svg."""
-        from graph_kb.files.exporting import writing_to
-
+    def save(self, path: str | Path, *, force: bool = False) -> None:
+        """Write it to a file whose name ends in .svg. `force` replaces one that exists."""
         if Path(path).suffix.lower() != ".svg":
             raise InputError(f"A figure is written as SVG, not as {path}; end the name in .svg.")
-        with writing_to(path) as out:
+        with writing_to(path, force=force) as out:
             out.write(f'<?xml version="1.0" encoding="UTF-8"?>\n{self.svg}\n'.encode())
 
     def __repr__(self) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from graph_kb.errors import InputError
 from graph_kb.presentation.markup import element
+from graph_kb.presentation.output import check_output, writing_to
 from graph_kb.publishing.report.as_html import as_html
 from graph_kb.publishing.report.as_markdown import as_markdown
 from graph_kb.publishing.report.blocks import Block, Picture
@@ -26,25 +27,28 @@ class EvidenceReport:
         """Markdown that needs no other file: each figure is described in words."""
         return as_markdown(self._blocks, {})
 
-    def save(self, path: str | Path) -> list[Path]:
-        """Write an .html file, or an .md file with its figures beside it. Returns what it wrote."""
-        from graph_kb.files.exporting import writing_to
+    def save(self, path: str | Path, *, force: bool = False) -> list[Path]:
+        """Write an .html file, or an .md file with its figures beside it. Returns what it wrote.
 
-        path, figures = Path(path), {}
+        If any of them exists, none is written, unless `force`.
+        """
+        path = Path(path)
         if path.suffix.lower() not in (".html", ".htm", ".md", ".markdown"):
             raise InputError(
                 f"The ending of {path} names no format of report; use .html or .md. "
                 "For a PDF, print the HTML from a browser."
             )
-        with writing_to(path) as out:
-            if path.suffix.lower().startswith(".htm"):
-                out.write(self.html().encode())
-            else:
-                for each in (block for block in self._blocks if isinstance(block, Picture)):
-                    figures[each.number] = f"{path.stem}-figure-{each.number}.svg"
-                    each.figure.save(path.with_name(figures[each.number]))
-                out.write(as_markdown(self._blocks, figures).encode())
-        return [path, *map(path.with_name, figures.values())]
+        is_html = path.suffix.lower().startswith(".htm")
+        pictures = [] if is_html else [each for each in self._blocks if isinstance(each, Picture)]
+        names = {each.number: f"{path.stem}-figure-{each.number}.svg" for each in pictures}
+        beside = [path.with_name(name) for name in names.values()]
+        with writing_to(path, force=force) as out:
+            for each in beside:
+                check_output(each, force=force)
+            for picture, each in zip(pictures, beside, strict=True):
+                picture.figure.save(each, force=force)
+            out.write((self.html() if is_html else as_markdown(self._blocks, names)).encode())
+        return [path, *beside]
 
     def __repr__(self) -> str:
         return f"<{self.title}>"

@@ -40,7 +40,7 @@ def test_each_question_in_each_form(run, tmp_path):
         assert said in run(*words).out
         assert "notes" in run(*words, "--json").json
         printed = list(csv.reader(io.StringIO(run(*words, "--csv").out)))
-        run(*words, "-o", tmp_path / "out.xlsx")
+        run(*words, "-o", tmp_path / "out.xlsx", "--force")
         written = list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.values)
         assert (len(printed), len(written), printed[0]) == (rows + 1, rows + 1, list(written[0]))
 

@@ -2,7 +2,6 @@
 
 import sys
 import warnings
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, cast
 
 import typer
@@ -13,6 +12,7 @@ from graph_kb_api.cli.options import (
     AsOf,
     Db,
     DryRun,
+    Force,
     Json,
     note_older_rules,
     open_kb,
@@ -28,8 +28,6 @@ from graph_kb_api.cli.references import id_of
 app = typer.Typer()
 
 _LISTED = 10
-
-Force = Annotated[bool, typer.Option("--force", help="Overwrite the file if it exists.")]
 
 
 def _table_option(name: str, metavar: str, help: str) -> Any:
@@ -242,14 +240,8 @@ def _print_counts(report: "ImportReport", most: int) -> None:
         console().print(f"… and {len(rows) - most:,} more claims; --all lists them.")
 
 
-def _target(file: str, force: bool) -> str | BinaryIO:
-    if file == "-":
-        return sys.stdout.buffer
-    if Path(file).is_file() and not force:
-        raise typer.BadParameter(
-            "it exists; choose another name, or use --force.", param_hint="FILE"
-        )
-    return file
+def _target(file: str) -> str | BinaryIO:
+    return sys.stdout.buffer if file == "-" else file
 
 
 @app.command(cls=_ListsFormats, rich_help_panel="Files")
@@ -272,13 +264,11 @@ def export(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Write the store as JSON Lines, PROV or GraphML, or its claims and counts as a sheet."""
-    if Path(file).resolve() == Path(db).resolve():
-        raise typer.BadParameter("that is the store itself; choose another.", param_hint="FILE")
     with open_kb(db) as kb, _without_parser_warnings():
         snapshot = kb.at(parse_when(as_of))
         note_older_rules(kb, snapshot)
         claim = claim and id_of(snapshot, claim, "claim")
-        kb.export(_target(file, force), format=format, claim=claim, as_of=parse_when(as_of))
+        kb.export(_target(file), format=format, claim=claim, as_of=parse_when(as_of), force=force)
 
 
 @app.command(rich_help_panel="Files")
@@ -290,4 +280,4 @@ def template(
     """Write a starter sheet, to fill in and import."""
     from graph_kb import KnowledgeBase
 
-    KnowledgeBase.write_template(_target(file, force))
+    KnowledgeBase.write_template(_target(file), force=force)

@@ -8,10 +8,10 @@ from rich.text import Text
 
 from graph_kb_api.cli.acting import act
 from graph_kb_api.cli.commands.grounding import Documents, ModelName, UseModel, load_if_wanted
-from graph_kb_api.cli.options import DEFAULT_DB, AsOf, ClaimId, Db, DryRun, Json, reading
+from graph_kb_api.cli.options import DEFAULT_DB, AsOf, ClaimId, Db, DryRun, Force, Json, reading
 from graph_kb_api.cli.output import console, plain
 from graph_kb_api.cli.references import id_of, ids_of
-from graph_kb_api.cli.table_output import Csv, TableOutput, keep_filled_in
+from graph_kb_api.cli.table_output import Csv, TableOutput
 
 if TYPE_CHECKING:
     from graph_kb.results import FoundPassage
@@ -34,6 +34,7 @@ def find(
         str, typer.Argument(metavar="CLAIM", help="A stored claim's id or text, or a new text.")
     ],
     output: Sheet = None,
+    force: Force = False,
     limit: Annotated[int, typer.Option(help="The most passages to propose.")] = 25,
     documents: Documents = None,
     entailment: UseModel = False,
@@ -44,8 +45,7 @@ def find(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Propose passages of the stored documents as evidence on a claim."""
-    table_output = TableOutput(output, as_csv, as_json)
-    keep_filled_in(output, "stances")
+    table_output = TableOutput(output, as_csv, as_json, force)
     with reading(db, as_of) as snapshot:
         passages = snapshot.find_evidence(
             id_of(snapshot, claim, "claim"),

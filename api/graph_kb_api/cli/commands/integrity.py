@@ -11,6 +11,7 @@ from graph_kb_api.cli.options import (
     DEFAULT_LIMIT,
     Db,
     DryRun,
+    Force,
     Json,
     Limit,
     Reason,
@@ -61,13 +62,14 @@ def verify(
 
 @app.command(rich_help_panel=_PANEL)
 def backup(
-    file: Annotated[Path, typer.Argument(help="A file that does not exist yet.")],
+    file: Annotated[Path, typer.Argument(help="Where to write.")],
+    force: Force = False,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
 ) -> None:
     """Write the whole log to a file, which either kind of store can restore."""
     with open_kb(db) as kb, refusals(as_json), progress_bar() as progress:
-        written = kb.backup(file, progress=progress)
+        written = kb.backup(file, force=force, progress=progress)
     _print_backup("Backed up", written, as_json)
 
 

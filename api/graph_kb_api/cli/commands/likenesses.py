@@ -12,6 +12,7 @@ from graph_kb_api.cli.options import (
     AsOf,
     Db,
     DryRun,
+    Force,
     Json,
     Limit,
     Reason,
@@ -19,7 +20,7 @@ from graph_kb_api.cli.options import (
 )
 from graph_kb_api.cli.output import console
 from graph_kb_api.cli.references import id_of, ids_of
-from graph_kb_api.cli.table_output import Csv, Output, TableOutput, keep_filled_in
+from graph_kb_api.cli.table_output import Csv, Output, TableOutput
 
 if TYPE_CHECKING:
     from graph_kb import KnowledgeBase, Snapshot
@@ -70,6 +71,7 @@ def likenesses(
     members: Members = None,
     all_open: AllOpen = False,
     output: Output = None,
+    force: Force = False,
     as_csv: Csv = False,
     as_of: AsOf = None,
     limit: Limit = DEFAULT_LIMIT,
@@ -79,8 +81,7 @@ def likenesses(
     """List the likenesses that change a count, such as alike names, weightiest first."""
     from graph_kb_api.cli.claim_text import print_likenesses
 
-    table_output = TableOutput(output, as_csv, as_json)
-    keep_filled_in(output, "decisions")
+    table_output = TableOutput(output, as_csv, as_json, force)
     with reading(db, as_of) as snapshot:
         found = _chosen(snapshot, claim, kinds, members, all_open)
         assumed = snapshot.assumptions

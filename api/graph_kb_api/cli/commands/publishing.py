@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from graph_kb_api.cli.options import DEFAULT_DB, AsOf, ClaimId, Db, Without, reading
+from graph_kb_api.cli.options import DEFAULT_DB, AsOf, ClaimId, Db, Force, Without, reading
 from graph_kb_api.cli.output import console, plain
 from graph_kb_api.cli.references import id_of
 
@@ -30,6 +30,7 @@ def figure(
     ] = True,
     heading: Annotated[bool, typer.Option(help="Put the claim above the figure.")] = True,
     note: Annotated[str | None, typer.Option(help="A line at the foot, such as a credit.")] = None,
+    force: Force = False,
     without: Without = None,
     as_of: AsOf = None,
     db: Db = DEFAULT_DB,
@@ -47,7 +48,7 @@ def figure(
     if output is None:
         sys.stdout.buffer.write(f"{drawn.svg}\n".encode())
     else:
-        drawn.save(output)
+        drawn.save(output, force=force)
         console().print(plain(f"Wrote {output}."), soft_wrap=True)
 
 
@@ -65,6 +66,7 @@ def report(
     by: Annotated[
         list[str] | None, typer.Option(help="Add a breakdown by this attribute; repeat it.")
     ] = None,
+    force: Force = False,
     without: Without = None,
     as_of: AsOf = None,
     db: Db = DEFAULT_DB,
@@ -75,5 +77,5 @@ def report(
     if output is None:
         sys.stdout.buffer.write(made.markdown().encode())
     else:
-        for path in made.save(output):
+        for path in made.save(output, force=force):
             console().print(plain(f"Wrote {path}."), soft_wrap=True)

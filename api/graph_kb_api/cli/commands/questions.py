@@ -10,6 +10,7 @@ from graph_kb_api.cli.options import (
     DEFAULT_LIMIT,
     AsOf,
     Db,
+    Force,
     Json,
     Limit,
     Without,
@@ -44,12 +45,13 @@ def _add_command(question: Question) -> None:
         without: Without = None,
         as_of: AsOf = None,
         output: Output = None,
+        force: Force = False,
         as_csv: Csv = False,
         as_json: Json = False,
         limit: Limit = 20 if "limit" in question.options else DEFAULT_LIMIT,
         db: Db = DEFAULT_DB,
     ) -> None:
-        table_output = TableOutput(output, as_csv, as_json)
+        table_output = TableOutput(output, as_csv, as_json, force)
         with reading(db, as_of, without) as snapshot:
             id = id_of(snapshot, reference, about)
             answer, assumed = question.ask(snapshot, id, by=by, limit=limit), snapshot.assumptions

@@ -12,6 +12,7 @@ from graph_kb_api.cli.options import (
     AsOf,
     ClaimId,
     Db,
+    Force,
     Json,
     Limit,
     reading,
@@ -97,13 +98,14 @@ def lineage(
     svg: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw it, or a claim, to an SVG file.")
     ] = None,
+    force: Force = False,
     as_of: AsOf = None,
     limit: Limit = DEFAULT_LIMIT,
     as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Show what a piece of evidence derives from, as a tree."""
-    from graph_kb import InputError
+    from graph_kb.presentation.output import writing_to
     from graph_kb.results import Direction
     from graph_kb_api.cli.claim_text import print_rest
     from graph_kb_api.cli.lineage_text import tree_lines
@@ -115,10 +117,8 @@ def lineage(
         if svg:
             from graph_kb_api.explorer.drawing import lineage_svg
 
-            try:
-                svg.write_text(lineage_svg(snapshot, id, direction, max_depth), encoding="utf-8")
-            except OSError as error:
-                raise InputError(f"Cannot write {svg}: {error.strerror}. Check the path.") from None
+            with writing_to(svg, force=force) as file:
+                file.write(lineage_svg(snapshot, id, direction, max_depth).encode())
             return
         found = snapshot.lineage(id, direction, max_depth)
         # Decimal has no limit on its digits, as str(int) has.
