@@ -48,7 +48,7 @@ class Assumptions:
         # With no row to hold it, the header does.
         columns.append(ASSUMES if table.rows else f"{ASSUMES}: {said}")
         rows = [(*row, said) for row in table.rows]
-        return Table(table.name, columns, rows, [said, *table.notes])
+        return Table(table.name, columns, rows, [said, *table.notes], attributes=table.attributes)
 
     def file_name(self, stem: str, ending: str) -> str:
         """Such as `reports-what-if-without-ann-lee-as-of-2024-03-09-revision-12.csv`, in ASCII."""

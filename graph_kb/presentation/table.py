@@ -60,6 +60,8 @@ class Table(Tabular):
     notes: Sequence[str] = ()
     # A sentence that goes above a summary.
     headline: str = ""
+    # The columns of users' attributes. Imports keep those as text, which may spell a number.
+    attributes: Sequence[str] = ()
 
     def table(self) -> "Table":
         """Itself."""
@@ -94,9 +96,11 @@ def table_of(
     rows: Iterable[Iterable[object]],
     notes: Sequence[str] = (),
     headline: str = "",
+    attributes: Iterable[str] = (),
 ) -> Table:
     """A table from values of any kind: a date becomes ISO text, and a list is joined by "; "."""
-    return Table(name, tuple(columns), [tuple(map(_cell, row)) for row in rows], notes, headline)
+    cells = [tuple(map(_cell, row)) for row in rows]
+    return Table(name, tuple(columns), cells, notes, headline, tuple(attributes))
 
 
 def attribute_columns(

@@ -119,6 +119,36 @@ def test_a_formula_stays_text(filled, tmp_path):
     assert (cell.data_type, cell.value[:4]) == ("s", "=1+1")
 
 
+@pytest.mark.parametrize(
+    ("cell", "in_csv", "in_xlsx", "shown"),
+    [
+        ("-0.89", "-0.89", -0.89, "0.00"),
+        ("-.50", "-.50", -0.5, "0.00"),
+        ("+1.5", "+1.5", 1.5, "0.0"),
+        ("-3", "-3", -3, "0"),
+        ("120", "120", 120, "0"),
+        ("-2.5E-08", "-2.5E-08", -2.5e-8, "General"),
+        *((text, text, text, "General") for text in ("007", "12e34", "+4420", "-0,89", "1" * 16)),
+        *(
+            (text, f"'{text}", text, "General")
+            for text in ("-1+1", "-1e1+A1", "-A1", "+SUM(A1)", "=-1", "@1", "-1 mg", "-1\n=A1")
+        ),
+    ],
+)
+def test_a_number_stays_a_number_and_text_text(local_kb, write, cell, in_csv, in_xlsx, shown):
+    sheet = write("s.csv", f'claim,stance,text,source,effect\nc,for,1984,Ada Fox,"{cell}"\n')
+    local_kb.import_files(sheet)
+    reports = local_kb.reports(local_kb.claims()[0].id)
+    local_kb.write_table(reports, text := io.BytesIO())
+    (row,) = csv.DictReader(io.StringIO(text.getvalue().decode("utf-8-sig")))
+    assert row["effect"] == in_csv
+    local_kb.write_table(reports, book := io.BytesIO(), format="xlsx")
+    cells = {header.value: each for header, each in openpyxl.load_workbook(book).active.columns}
+    effect = cells["effect"]
+    assert (effect.value, effect.number_format, cells["text"].value) == (in_xlsx, shown, "1984")
+    assert effect.data_type == ("s" if isinstance(in_xlsx, str) else "n")
+
+
 def test_no_formula_starts_where_a_semicolon_would_part_a_cell(local_kb, tmp_path):
     local_kb.add({"type": "claim", "id": "c", "text": "Odd;=1+1;-2; fine;too"})
     local_kb.export(tmp_path / "c.csv")

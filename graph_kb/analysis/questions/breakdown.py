@@ -45,7 +45,9 @@ class Breakdown(Tabular):
     def table(self) -> Table:
         """One row a value."""
         rows = ((s.value, *count_cells(s.support, s.refutation)) for s in self.subgroups)
-        return table_of("breakdown", ("value", *COUNT_COLUMNS), rows, self.notes)
+        return table_of(
+            "breakdown", ("value", *COUNT_COLUMNS), rows, self.notes, attributes=["value"]
+        )
 
     def summary(self) -> Table:
         """Each value's reports and lines."""

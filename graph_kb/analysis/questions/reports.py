@@ -84,7 +84,9 @@ class Reports(Tabular):
             )
             for r in self.reports
         )
-        return table_of("reports", (*_COLUMNS, *extra.values()), rows, self.notes)
+        return table_of(
+            "reports", (*_COLUMNS, *extra.values()), rows, self.notes, attributes=extra.values()
+        )
 
     def summary(self) -> Table:
         """Each report's line, standing and reason."""

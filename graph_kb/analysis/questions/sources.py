@@ -52,4 +52,6 @@ def source_table(reports: ClaimReports) -> Table:
 
     columns = (*_COLUMNS, *extra.values())
     rows = table_of("sources", columns, map(row, sources)).rows
-    return _SourceTable("sources", columns, rows, reports.retracted_note())
+    return _SourceTable(
+        "sources", columns, rows, reports.retracted_note(), attributes=[*extra.values()]
+    )

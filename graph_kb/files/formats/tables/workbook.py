@@ -19,6 +19,7 @@ from graph_kb.files.formats.tables.grids import (
 from graph_kb.files.formats.tables.sheet_details import SheetDetails, sheet_details
 from graph_kb.files.values.text import NOT_IN_XML, storable
 from graph_kb.model.findings import Finding
+from graph_kb.presentation.cells import as_number
 from graph_kb.presentation.table import Cell, Table
 from graph_kb.text.identifiers import normal_identifier
 
@@ -151,6 +152,14 @@ def _add_sheet(workbook: Any, table: Table) -> None:
             text.font = font
         return text
 
+    def attribute(value: Cell) -> object:
+        if not (isinstance(value, str) and (number := as_number(value))):
+            return cell(value)
+        numeric = WriteOnlyCell(sheet)
+        numeric.value, numeric.number_format = number
+        return numeric
+
+    makers = [attribute if name in table.attributes else cell for name in table.columns]
     sheet.append([cell(name, Font(bold=True)) for name in table.columns])
     for row in table.rows:
-        sheet.append(list(map(cell, row)))
+        sheet.append([make(value) for make, value in zip(makers, row, strict=True)])
