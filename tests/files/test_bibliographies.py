@@ -218,6 +218,34 @@ def test_a_list_of_dois(local_kb, write, header):
     assert sorted(each.uri[-9:] for each in documents(local_kb)) == ["10.5555/a", "10.5555/b"]
 
 
+# Each format's opening, entry and end. An entry may be cut anywhere between the two bars.
+TAGGED = {
+    "a.ris": ("", "TY  - |JOUR\nTI  - Kelp {0}\nAU  - Fox, Ada\nAU  - Gray, Bo\nER|  - \n\n", ""),
+    "a.ciw": ("FN Web of Science\nVR 1.0\n", "P|T J\nAU Fox, A\nTI Kelp {0}\nER|\n\n", "EF\n"),
+    "a.txt": ("PT\tAU\tTI\tSO\tPY\tUT\n", "J|\tFox, A\tKelp {0}\tSea\t2020\t|WOS:{0}\n", ""),
+    "a.nbib": ("", "PMID- |{0}\nOWN - NLM\nTI  - Kelp {0}\nAU  - Fox A\nSO|  - Sea.\n\n", ""),
+    "a.enw": ("", "%0| Journal Article\n%T Kelp {0}\n%A Fox, Ada\n%|D 2020\n\n", ""),
+}
+
+
+@pytest.mark.parametrize("name", TAGGED)
+def test_a_file_that_is_cut_off_in_an_entry_is_refused(local_kb, write, name):
+    opening, entry, end = TAGGED[name]
+    head, middle, tail = entry.format(2).split("|")
+    start = opening + entry.format(1).replace("|", "") + head
+    for cut in (start + middle[:length] for length in range(len(middle) + 1)):
+        # EndNote's format has nothing that shows a cut at a line's end.
+        if (name, cut[-1]) != ("a.enw", "\n"):
+            assert any("cut off" in each.message for each in errors(local_kb, write(name, cut)))
+    local_kb.import_files(write(name, (start + middle + tail + end).rstrip("\n")))
+    assert len(documents(local_kb)) == 2
+
+
+def test_a_cut_file_is_refused_also_when_another_is_appended(local_kb, write):
+    text = ris("TI Kelp", "AU Fox, Ada").partition("ER")[0] + ris("TI Moss")
+    assert [each.location for each in errors(local_kb, write("a.ris", text))] == ["a.ris:1"]
+
+
 def test_a_claim_cites_each_entry_and_sync_drops_one(kb, write):
     first, second = ris("TI Kelp", "AU Fox, Ada"), ris("TI Moss")
     given = {"claim": "c", "constants": SUPPORTS}

@@ -5,7 +5,7 @@ import re
 from graph_kb.files.formats import xml_tree
 from graph_kb.files.formats.bibliography.entries import pubmed_ids, read_entry
 from graph_kb.files.formats.bibliography.people import organization, people_in
-from graph_kb.files.formats.bibliography.tagged import OPENING, Tags
+from graph_kb.files.formats.bibliography.tagged import OPENING, Tags, ends_mid_line, refuse_cut_off
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.dates import lenient_date
@@ -45,10 +45,10 @@ def recognizes(file: File) -> bool:
 
 
 def read(file: File) -> FileContents:
-    entries = _records(file) if xml_tree.opening_tags(file) else _tagged_entries(file)
+    contents = FileContents()
+    entries = _records(file) if xml_tree.opening_tags(file) else _tagged_entries(file, contents)
     if not entries:
         raise file.unreadable("has no EndNote entries; each is a <record>, or begins with `%0`.")
-    contents = FileContents()
     for place, tags in entries:
         contents.extend(_entry(place, tags))
     return contents
@@ -63,7 +63,7 @@ def _records(file: File) -> list[tuple[str, Tags]]:
     return entries
 
 
-def _tagged_entries(file: File) -> list[tuple[str, Tags]]:
+def _tagged_entries(file: File, contents: FileContents) -> list[tuple[str, Tags]]:
     """An entry begins at `%0`, unless that is a further type in the middle of one."""
     entries: list[tuple[int, list[tuple[str, str]]]] = []
     lines = file.text().split("\n")
@@ -76,6 +76,12 @@ def _tagged_entries(file: File) -> list[tuple[str, Tags]]:
             pairs = entries[-1][1]
             pairs.append((tagged[1], (tagged[2] or "").strip()) if tagged else (pairs[-1][0], line))
         after_blank = not line.strip()
+    if entries and ends_mid_line(file):
+        # No line closes an entry, so the last is judged by what all the others have.
+        *others, last = ({tag for tag, _ in pairs} for _, pairs in entries)
+        usual = set.intersection(*others) if others else {"T", "A"}
+        if usual - last:
+            refuse_cut_off(contents, f"{file.name}:{entries[-1][0]}", "the end of the last line")
     return [(f"{file.name}:{line}", Tags.of(pairs)) for line, pairs in entries]
 
 

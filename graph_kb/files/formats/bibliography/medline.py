@@ -9,7 +9,7 @@ import re
 from graph_kb.files.formats.bibliography.entries import pubmed_ids, read_entry
 from graph_kb.files.formats.bibliography.marks import pubmed_link
 from graph_kb.files.formats.bibliography.people import identified, one_name, organization
-from graph_kb.files.formats.bibliography.tagged import OPENING, Tags, entries_in
+from graph_kb.files.formats.bibliography.tagged import OPENING, Tags, entries_in, refuse_cut_off
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.dates import lenient_date
@@ -37,7 +37,7 @@ def read(file: File) -> FileContents:
     entries = list(entries_in(file, _TAG.sub(r"\1- ", file.text()).split("\n"), "PMID- "))
     if not entries:
         raise file.unreadable("has no MEDLINE entries; each begins with a line like `PMID- 123`.")
-    contents = FileContents()
+    contents, is_exported = FileContents(), False
     for place, lines in entries:
         _, *pieces = re.split(r"(?m)^([A-Z]{2,4})- ", "\n".join(lines))
         values = (" ".join(piece.split()) for piece in pieces[1::2])
@@ -45,6 +45,11 @@ def read(file: File) -> FileContents:
         if pieces[::2].count("TI") > 1:
             message = "The entry after this one has no `PMID- ` line; add it."
             contents.refuse("INVALID_RECORD", message, place)
+        # PubMed begins an article's entry with OWN, and ends it with SO.
+        tags = set(pieces[::2])
+        is_exported = is_exported or bool(tags & {"OWN", "SO"})
+        if is_exported and not tags & {"SO", "BTI"}:
+            refuse_cut_off(contents, place, "this entry's last line, `SO  - `,")
         contents.extend(_entry(place, pairs))
     return contents
 

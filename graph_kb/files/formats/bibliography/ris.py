@@ -9,7 +9,7 @@ from graph_kb.files.formats.bibliography.entries import (
     read_entry,
 )
 from graph_kb.files.formats.bibliography.people import people_in, with_orcids
-from graph_kb.files.formats.bibliography.tagged import OPENING, Tags, entries_in
+from graph_kb.files.formats.bibliography.tagged import OPENING, Tags, check_closed, entries_in
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.dates import lenient_date
@@ -43,9 +43,8 @@ def read(file: File) -> FileContents:
         raise file.unreadable("has no RIS entries; each begins with a line like `TY  - JOUR`.")
     contents = FileContents()
     for place, lines in entries:
-        if sum(line.startswith("ER  - ") for line in lines) > 1:
-            message = "The entry after this one has no `TY  - ` line; add it."
-            contents.refuse("INVALID_RECORD", message, place)
+        closings = sum(line.startswith("ER  - ") for line in lines)
+        check_closed(contents, place, closings, "TY  - ", "ER  - ")
         with file.parsed_as("RIS"):
             values = parser.parse(_SECOND_TAG.sub("\n", "\n".join([*lines, "ER  - "])))[0]
         contents.extend(_entry(place, Tags(values)))

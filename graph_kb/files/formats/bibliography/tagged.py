@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 
 # A format is known by how a file starts, so that a text which quotes an entry stays a text.
@@ -43,3 +44,25 @@ def entries_in(file: File, lines: list[str], start: str) -> Iterator[tuple[str, 
     starts = [at for at, line in enumerate(lines) if line.startswith(start)]
     for at, end in zip(starts, [*starts[1:], len(lines)], strict=False):
         yield f"{file.name}:{at + 1}", [line for line in lines[at:end] if line.strip()]
+
+
+def ends_mid_line(file: File) -> bool:
+    return not file.text().endswith("\n")
+
+
+def refuse_cut_off(contents: FileContents, place: str, lacking: str) -> None:
+    """A cut entry may lack authors, and so would count as more independent than it is."""
+    message = (
+        f"The file seems cut off here: {lacking} is missing. Export or download it again; "
+        "or, if nothing is lost, add that."
+    )
+    contents.refuse("INVALID_RECORD", message, place)
+
+
+def check_closed(contents: FileContents, place: str, closings: int, start: str, end: str) -> None:
+    """Refuse an entry that has no closing line, or also has that of the next entry."""
+    if not closings:
+        refuse_cut_off(contents, place, f"this entry's last line, `{end}`,")
+    elif closings > 1:
+        message = f"The entry after this one has no `{start}` line; add it."
+        contents.refuse("INVALID_RECORD", message, place)

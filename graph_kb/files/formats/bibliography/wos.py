@@ -6,7 +6,14 @@ from collections.abc import Sequence
 from graph_kb.files.formats.bibliography.entries import page_range, pubmed_ids, read_entry
 from graph_kb.files.formats.bibliography.headers import as_exported
 from graph_kb.files.formats.bibliography.people import organization, people_in, with_orcids
-from graph_kb.files.formats.bibliography.tagged import OPENING, Tags, entries_in
+from graph_kb.files.formats.bibliography.tagged import (
+    OPENING,
+    Tags,
+    check_closed,
+    ends_mid_line,
+    entries_in,
+    refuse_cut_off,
+)
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.tables.delimited import delimited_grids, opening_rows
@@ -34,7 +41,7 @@ def recognizes(file: File) -> bool:
 
 def read(file: File) -> FileContents:
     contents = FileContents()
-    entries = _rows(file) if _is_table(file) else _plain_entries(file, contents)
+    entries = _rows(file, contents) if _is_table(file) else _plain_entries(file, contents)
     if not entries:
         raise file.unreadable("has no Web of Science entries; each begins with a line like `PT J`.")
     for place, tags in entries:
@@ -42,7 +49,7 @@ def read(file: File) -> FileContents:
     return contents
 
 
-def _rows(file: File) -> list[tuple[str, Tags]]:
+def _rows(file: File, contents: FileContents) -> list[tuple[str, Tags]]:
     tags: list[str] = []
     entries = []
     for line, cells in (row for grid in delimited_grids(file, _is_header) for row in grid.rows):
@@ -51,6 +58,9 @@ def _rows(file: File) -> list[tuple[str, Tags]]:
         elif tags:
             values = dict(zip(tags, map(as_exported, cells), strict=False))
             entries.append((f"{file.name}:{line}", Tags(values)))
+    # Every entry has an accession number, in one of the last columns.
+    if entries and "UT" in tags and not entries[-1][1].first("UT") and ends_mid_line(file):
+        refuse_cut_off(contents, entries[-1][0], "the end of this row")
     return entries
 
 
@@ -63,11 +73,13 @@ def _plain_entries(file: File, contents: FileContents) -> list[tuple[str, Tags]]
     )
     entries = []
     for place, lines in entries_in(file, re.sub(r"(?m)^\t", "   ", file.text()).split("\n"), "PT "):
-        if sum(line.rstrip() == "ER" for line in lines) > 1:
-            message = "The entry after this one has no `PT` line; add it."
-            contents.refuse("INVALID_RECORD", message, place)
+        check_closed(contents, place, sum(line.rstrip() == "ER" for line in lines), "PT", "ER")
         with file.parsed_as("a Web of Science export"):
             entries.append((place, Tags(parser.parse_lines(iter([*lines, "ER"]))[0])))
+    # A file that begins with FN ends with EF, which also shows a cut between two entries.
+    marks = re.findall(r"(?m)^(?:FN |EF\b)", file.text())
+    if entries and marks[-1:] == ["FN "] and not contents.findings:
+        refuse_cut_off(contents, entries[-1][0], "the file's last line, `EF`,")
     return entries
 
 
