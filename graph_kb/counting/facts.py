@@ -13,6 +13,7 @@ from graph_kb.model.imported import is_dropping
 from graph_kb.model.log import Entry
 from graph_kb.model.policy import Policy
 from graph_kb.model.records import Record
+from graph_kb.model.retractions import standing_retractions
 
 _R = TypeVar("_R")
 _SWITCHES = ("retract", "reinstate")
@@ -105,7 +106,7 @@ class Facts:
             return True
         if id not in self._actions or type not in RETRACTABLE:
             return False
-        if self.is_redacted(id) or _ends_retracted(self.actions_on(id, *_SWITCHES)):
+        if self.is_redacted(id) or standing_retractions(self.actions_on(id)):
             return True
         if not self.actions_on(id, "succession"):
             return False
@@ -113,7 +114,7 @@ class Facts:
             return True
         # What was derived from a row's earlier form falls with the row as it now is.
         later = self.successors(id) if type == "evidence" and self.successor(id) else ()
-        return _ends_retracted(self.decisions_on([id, *self.predecessors(id), *later]))
+        return bool(standing_retractions(self.decisions_on([id, *self.predecessors(id), *later])))
 
     def decisions_on(self, ids: Iterable[str]) -> list[Entry]:
         """The retractions and reinstatements of these records that hold for their other forms."""
@@ -123,11 +124,12 @@ class Facts:
 
     def in_force_since(self, id: str) -> tuple[int, int]:
         """The place in the log where a record was written, or last came back from retraction."""
-        since, retracted = self.entries[id].order, False
+        since = self.entries[id].order
+        standing: list[Entry] = []
         for switch in self.actions_on(id, *_SWITCHES):
-            if retracted and switch.record.type == "reinstate":
+            before, standing = standing, standing_retractions([*standing, switch])
+            if before and not standing:
                 since = max(since, switch.order)
-            retracted = switch.record.type == "retract"
         return since
 
     # Succession
@@ -219,7 +221,3 @@ class Facts:
             if cast(Document | Amend, entry.record).text is not None:
                 return entry
         return None
-
-
-def _ends_retracted(switches: Sequence[Entry]) -> bool:
-    return bool(switches) and switches[-1].record.type != "reinstate"

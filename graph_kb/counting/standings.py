@@ -10,6 +10,7 @@ from graph_kb.counting.independence import Independence
 from graph_kb.model.actions import Retract
 from graph_kb.model.content import Citation
 from graph_kb.model.counts import Counts
+from graph_kb.model.retractions import standing_retractions
 from graph_kb.model.verdict import Standing
 
 
@@ -68,8 +69,9 @@ def _overruled(facts: Facts, citations: Sequence[Citation]) -> dict[str, str]:
     overruled: dict[str, str] = {}
     for ids in (ids for ids in repeated.values() if len(ids) > 1):
         forms = {form: id for id in ids for form in (*facts.predecessors(id), id)}
-        decisions = [d.record for d in facts.decisions_on(forms) if d.actor.is_at_least("curator")]
-        if decisions and isinstance(latest := decisions[-1], Retract):
+        decisions = [d for d in facts.decisions_on(forms) if d.actor.is_at_least("curator")]
+        standing = standing_retractions(decisions)
+        if standing and isinstance(latest := standing[-1].record, Retract):
             overruled |= {id: forms[latest.target] for id in ids if not facts.is_retracted(id)}
     return overruled
 

@@ -15,6 +15,7 @@ from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import gather
 from graph_kb.model.actions import Retract
 from graph_kb.model.content import Notice
+from graph_kb.model.retractions import standing_retractions
 from graph_kb.presentation.labels import label_of
 from graph_kb.presentation.table import Table, Tabular, table_of
 from graph_kb.text.phrases import counted
@@ -107,7 +108,7 @@ def _retraction(resolver: EvidenceResolver, id: str) -> tuple[bool, datetime | N
     facts, work = resolver.facts, resolver.work(id)
     retracted = [each.id for each in work.versions if facts.is_retracted(each.id)]
     latest = [
-        entry.record for each in retracted for entry in facts.actions_on(each, "retract")[-1:]
+        entry.record for each in retracted for entry in standing_retractions(facts.actions_on(each))
     ]
     if notice := retracting_notice(facts, resolver.identities.notices(id)):
         latest.append(facts.record(notice))

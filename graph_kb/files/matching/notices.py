@@ -11,6 +11,7 @@ from graph_kb.files.matching.documents.matcher import DocumentMatcher
 from graph_kb.loading.facts import identified_by, neighbours
 from graph_kb.model import id_recipes
 from graph_kb.model.content import Notice
+from graph_kb.model.imported import dataset_of
 from graph_kb.model.records import Located
 from graph_kb.text.identifiers import names_a_work
 
@@ -68,7 +69,7 @@ def retract_marked(
     places = {document.id: place for document, place in matched if document}
     facts = context.facts(stored := context.view.entries(places).keys())
     for id, place in places.items():
-        if id in stored and facts.actions_on(id, "retract", "reinstate", "redact"):
+        if id in stored and not all(dataset_of(each.record) for each in facts.decisions_on([id])):
             continue
         if id not in stored or context.may_amend_record(id):
             reason = "Marked as retracted in a bibliography."

@@ -3,6 +3,7 @@
 from starlette.responses import Response
 
 from graph_kb.model.log import Entry
+from graph_kb.model.retractions import standing_retractions
 from graph_kb.results import RecordDetails
 from graph_kb_api.explorer.affected import affected_by
 from graph_kb_api.explorer.page_request import PageRequest
@@ -28,7 +29,7 @@ def what_if(request: PageRequest) -> Response:
 
 
 def _retraction_of(details: RecordDetails) -> Entry | None:
-    ending = [each for each in details.actions if each.record.type in ("retract", "redact")]
+    ending = standing_retractions(details.actions)
     return ending[-1] if ending else None
 
 

@@ -17,6 +17,7 @@ from graph_kb.model.id_recipes import DATASET_PREFIX
 from graph_kb.model.inherited import original_of
 from graph_kb.model.log import Entry
 from graph_kb.model.policy import Policy
+from graph_kb.model.retractions import standing_retractions
 from graph_kb.model.verdict import Coherence, Status
 from graph_kb.store.protocol import View
 
@@ -73,8 +74,7 @@ class Decisions:
         switches = (
             each for duplicate in (id, *self.overruling(id)) for each in self._switches(duplicate)
         )
-        latest = max(switches, key=lambda switch: switch.order, default=None)
-        return latest if latest and latest.record.type != "reinstate" else None
+        return next(reversed(standing_retractions(sorted(switches, key=lambda e: e.order))), None)
 
     def lowering(self, old: str, new: str | None = None) -> list[Entry]:
         """The decisions that lower trust in `old`, and that do not hold for `new` already."""

@@ -6,7 +6,7 @@ from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.resolved_rows import ResolvedRow
 from graph_kb.files.matching.sync.forms import RowForm
 from graph_kb.files.matching.sync.writer import DatasetWriter
-from graph_kb.model.actions import Retract
+from graph_kb.model.retractions import standing_retractions
 
 
 def subject_of(resolved: ResolvedRow) -> str:
@@ -15,7 +15,7 @@ def subject_of(resolved: ResolvedRow) -> str:
 
 
 class RetractionMarks:
-    """Making one retracts what is newly marked. Curators' decisions stand."""
+    """Making one retracts what is newly marked. Clearing a cell undoes only its own mark."""
 
     def __init__(
         self, context: ImportContext, writer: DatasetWriter, rows: list[ResolvedRow]
@@ -47,8 +47,8 @@ class RetractionMarks:
         cleared = {}
         for id, ids in forms.items():
             earlier = (form for each in ids for form in facts.predecessors(each))
-            latest = facts.decisions_on({*ids, *earlier})[-1].record
-            if latest.id in records.entries and isinstance(latest, Retract):
+            standing = standing_retractions(facts.decisions_on({*ids, *earlier}))
+            if any(each.record.id in records.entries for each in standing):
                 cleared[id] = self._unmarked[id]
         return cleared
 
