@@ -349,3 +349,24 @@ def test_a_corrected_title_says_how_to_correct_the_document(local_kb, tmp_path):
     said = {(f.code, f.message) for f in local_kb.import_files(sheet, sync=True).findings}
     assert any(code == "DOCUMENT_KEPT" and "A survey of klep" in text for code, text in said)
     assert ("ROW_CHANGED", "This row has changed in its parent rows.") in said
+
+
+@pytest.mark.parametrize("role", ["reader", "contributor"])
+def test_an_edit_does_not_shed_the_challenge_of_a_colleague_who_is_no_curator(kb, sheet, role):
+    (claim,) = kb.ids("claim")
+    kb.acting_as(Actor("bo", role=role)).challenge(claim, "It is only paint.")
+    assert sheet.refusal(SHEET.replace(CLAIM, "The jetty has 2 holes")).code == "UNCLEAR_EDIT"
+    assert [each.status for each in kb.claims()] == ["disputed"]
+
+
+@pytest.mark.parametrize(
+    ("edited", "is_typo"), [("hypotension", False), ("hypertansian", True)], ids=["hypo", "typo"]
+)
+def test_hypo_is_no_typo_for_hyper(kb, write, edited, is_typo):
+    text = SHEET.replace(CLAIM, "Kelp causes hypertension")
+    sheet = Sheet(
+        kb, write, ANN, text + "Kelp causes hypertension,supports,Cuffs,Cy Hay,Log,2023,\n"
+    )
+    old = find(kb, "claim", "hypertension")
+    sheet.edit("hypertension,supports,Cuffs", f"{edited},supports,Cuffs")
+    assert (old in kb.record(find(kb, "claim", edited)).predecessors) == is_typo
