@@ -87,7 +87,9 @@ class KnowledgeBase(Reads):
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, error: object, *_: object) -> None:
+        if error:
+            self._store.discard()
         self.close()
 
     def acting_as(self, actor: Actor) -> Self:

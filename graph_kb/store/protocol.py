@@ -223,3 +223,6 @@ class Store(Protocol):
         """Facts for an operator, such as the kind of store and its version. No secrets."""
 
     def close(self) -> None: ...
+
+    def discard(self) -> None:
+        """Close. A file that this object made is deleted, if empty and not in others' use."""

@@ -52,7 +52,7 @@ def _installation() -> Iterator[Check]:
 
 
 def _store(described: dict[str, str]) -> Iterator[Check]:
-    shown = (name for name in described if name not in ("clashes", "blocked", "wal_bytes"))
+    shown = (name for name in described if name not in ("clashes", "blocked", "full", "wal_bytes"))
     facts = ", ".join(f"{name}: {described[name]}" for name in shown)
     yield Check("store", "ok", facts.removeprefix("store: "))
     if clashes := described.get("clashes"):
@@ -119,6 +119,8 @@ def _folder(file: Path) -> Check:
 
 
 def _disk(file: Path, described: dict[str, str]) -> Check:
+    if full := described.get("full"):
+        return Check("disk", "failed", full)
     if described.get("access") == "read-only":
         fix = "To write, change the permissions of the file and its folder."
         return Check("disk", "note", f"This user can only read {file}. {fix}")

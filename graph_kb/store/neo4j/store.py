@@ -131,3 +131,7 @@ class Neo4jStore:
 
     def close(self) -> None:
         self._database.close()
+
+    def discard(self) -> None:
+        # The constraints stay, since another client may have begun to rely on them.
+        self.close()

@@ -1,11 +1,12 @@
 """Connections to one file: pooling, transactions, and errors in the user's terms."""
 
 import json
+import os
 import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -25,6 +26,8 @@ _BUSY_SECONDS = 5
 _PAUSE_SECONDS = 0.002
 _ATTEMPTS_PER_WAIT = 20
 _CHECKPOINT_WAIT_SECONDS = 0.25
+# What a full disk can cause. Only the first says so.
+_NEED_ROOM = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN")
 _PRAGMAS = (
     "synchronous = FULL",
     # On macOS, a plain fsync leaves the data in the drive's cache. Elsewhere this does nothing.
@@ -48,11 +51,16 @@ def is_busy(error: sqlite3.Error) -> bool:
     return getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
 
 
+class DiskFullError(StoreError):
+    """One of the store's files cannot be made, or cannot grow."""
+
+
 class Database:
-    def __init__(self, path: Path, *, create: bool) -> None:
+    def __init__(self, path: Path) -> None:
         self.path = path
         self.files = StoreFiles(path)
-        self._mode = "rwc" if create else "rw"
+        # Set if it is a full disk that made this read-only: the message for a write.
+        self.lacks_room = ""
         self._failed_checkpoints = 0
         self._idle: list[sqlite3.Connection] = []
         self._write_turn = threading.Lock()
@@ -84,7 +92,7 @@ class Database:
         return self._connect()
 
     def _connect(self) -> sqlite3.Connection:
-        connection = self._open(f"mode={self._mode}", sqlite3.Connection, _BUSY_SECONDS)
+        connection = self._open("mode=rw", sqlite3.Connection, _BUSY_SECONDS)
         self.files.share_with_group()
         return connection
 
@@ -128,7 +136,8 @@ class Database:
     def transaction(self) -> Iterator[sqlite3.Connection]:
         if self.is_read_only():
             raise StoreError(
-                f"Cannot write to {self.path}: it or its folder is read-only for this user. "
+                self.lacks_room
+                or f"Cannot write to {self.path}: it or its folder is read-only for this user. "
                 "Nothing was written. Change the permissions, or work on a copy."
             )
         wait = LockWait(LOCK_WAIT_SECONDS)
@@ -191,10 +200,16 @@ class Database:
             return not_ours(self.path)
         if name.startswith("SQLITE_CORRUPT"):
             return DamagedError(f"SQLite cannot read {self.path} ({error})")
+        is_full = name.startswith(_NEED_ROOM) and self.files.is_disk_full()
+        if is_full or name in ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE"):
+            others = "" if is_full else ", this user's quota or the temporary folder"
+            return DiskFullError(
+                f"Cannot write to {self.path}: the disk at {self.files.disk()}{others} is full. "
+                "Nothing was written. Free some space there and run this again, or move the "
+                "store: `graph-kb backup` to another disk, then `graph-kb restore`."
+            )
         if is_busy(error):
             fix = "Another process is writing to it; try again when that has finished."
-        elif name == "SQLITE_FULL":
-            fix = "Nothing was written. Free some space, and try again."
         elif blocking := self.files.blocking():
             fix = blocked_fix(blocking)
         else:
@@ -205,6 +220,21 @@ class Database:
         self._closed = True
         while self._idle:
             self._idle.pop().close()
+
+    def remove_if(self, is_unused: Callable[[sqlite3.Connection], bool]) -> None:
+        """Delete the closed store, unless any other connection has it open."""
+        uri = f"{file_uri(self.files.main)}?mode=rw"
+        with (
+            suppress(sqlite3.Error, OSError),
+            closing(sqlite3.connect(uri, uri=True, timeout=0)) as connection,
+        ):
+            # In this mode the first read locks everyone else out, and needs no room on the disk.
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+            if is_unused(connection):
+                if os.name == "nt":
+                    # Windows deletes no file that anyone has open.
+                    connection.close()
+                self.files.remove()
 
 
 def execute_when_free(

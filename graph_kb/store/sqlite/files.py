@@ -1,13 +1,21 @@
 """A store's file, the two that SQLite keeps beside it, and who may write them.
 
-Nothing here opens them: closing a file would drop every lock that this process has on it.
+Nothing here opens one that exists: closing it would drop every lock that this process has on it.
 """
 
 import os
+import shutil
+import threading
 from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import NamedTuple
 from urllib.parse import quote
+
+_OWNER_ONLY = 0o600
+# File systems refuse to grow a file a little before they have no byte left.
+_FULL_BYTES = 2**20
+# No other thread may lock a new file before it has been closed.
+_creating = threading.Lock()
 
 
 def file_uri(path: PurePath) -> str:
@@ -55,6 +63,34 @@ class StoreFiles:
         self.main = Path(os.path.realpath(path))
         self.wal = Path(f"{self.main}-wal")
         self.shm = Path(f"{self.main}-shm")
+
+    def create(self) -> bool:
+        """Make the file for its owner only, unless it exists. Returns whether it was made.
+
+        SQLite gives the two others the same permissions. It also reports why none can be made.
+        """
+        with _creating, suppress(OSError):
+            if os.path.isfile(self.main) and not size_of(self.main):
+                self.main.chmod(_OWNER_ONLY)
+            self.main.touch(_OWNER_ONLY, exist_ok=False)
+            return True
+        return False
+
+    def remove(self) -> None:
+        for path in (self.shm, self.wal, self.main):
+            path.unlink(missing_ok=True)
+
+    def disk(self) -> Path:
+        """The folder at which the store's disk is mounted."""
+        return next(filter(os.path.ismount, self.main.parents), self.main.parent)
+
+    def is_disk_full(self) -> bool:
+        """Whether it has no room for more bytes, or for more files."""
+        with suppress(OSError):
+            counts = os.statvfs(self.main.parent) if hasattr(os, "statvfs") else None
+            lacks_files = bool(counts and counts.f_files and not counts.f_favail)
+            return lacks_files or shutil.disk_usage(self.main.parent).free < _FULL_BYTES
+        return False
 
     def are_read_only(self) -> bool:
         """Whether the store exists, and this user cannot write it or make the files beside it."""

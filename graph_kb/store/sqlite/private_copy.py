@@ -18,11 +18,13 @@ class PrivateCopy(Database):
     """A temporary copy, which takes the migration's writes and no others."""
 
     def __init__(self, original: Database) -> None:
-        super().__init__(original.path, create=True)
+        super().__init__(original.path)
+        self.lacks_room = original.lacks_room
         self._original = original.files
         self._copied = self._state()
         self._folder = TemporaryDirectory(prefix="graph-kb-")
         self.files = StoreFiles(Path(self._folder.name, "copy.db"))
+        self.files.create()
         try:
             with self.connection() as copy:
                 original.read(lambda connection: connection.backup(copy))

@@ -10,7 +10,6 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from pathlib import Path
 from typing import Any, TypeVar
 
 from graph_kb.errors import StoreError
@@ -36,9 +35,6 @@ class _UnsettledError(StoreError):
 
 
 class ReadOnlyDatabase(Database):
-    def __init__(self, path: Path) -> None:
-        super().__init__(path, create=False)
-
     def is_read_only(self) -> bool:
         return True
 

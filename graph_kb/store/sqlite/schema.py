@@ -92,6 +92,13 @@ def format_version(connection: sqlite3.Connection, path: Path) -> int:
     return int(version)
 
 
+def holds_nothing(connection: sqlite3.Connection) -> bool:
+    """Whether the file has no revision and no token."""
+    return not connection.execute("SELECT 1 FROM sqlite_master").fetchall() or not (
+        connection.execute("SELECT 1 FROM revisions UNION ALL SELECT 1 FROM tokens").fetchone()
+    )
+
+
 def put_format(connection: sqlite3.Connection, format: int) -> None:
     """Add one format's tables. The caller holds the write lock, so it is all or nothing."""
     for statement in TABLES[format]:

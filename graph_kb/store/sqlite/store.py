@@ -11,8 +11,8 @@ from graph_kb.errors import StoreError
 from graph_kb.model.versions import FORMAT_VERSION
 from graph_kb.store.protocol import View, Writer
 from graph_kb.store.sqlite import schema
-from graph_kb.store.sqlite.database import Database, execute_when_free
-from graph_kb.store.sqlite.files import StoreFiles, blocked_fix, size_of
+from graph_kb.store.sqlite.database import Database, DiskFullError, execute_when_free
+from graph_kb.store.sqlite.files import StoreFiles, blocked_fix, size_of, version_of
 from graph_kb.store.sqlite.log import SQLiteLog
 from graph_kb.store.sqlite.private_copy import PrivateCopy
 from graph_kb.store.sqlite.read_only import ReadOnlyDatabase
@@ -27,25 +27,50 @@ logger = logging.getLogger(__name__)
 
 
 class SQLiteStore:
+    _database: Database
+
     def __init__(self, path: Path, *, create: bool) -> None:
         if not create and _is_absent(path):
             raise StoreError(
                 f"There is no store at {path}. Check the path, or import into it first."
             )
         self._files = StoreFiles(path)
-        is_read_only = self._files.are_read_only()
-        self._database = ReadOnlyDatabase(path) if is_read_only else Database(path, create=create)
         try:
-            self._format = self._prepare(create and not is_read_only)
-            if is_read_only and self._format < FORMAT_VERSION:
+            self._open(path, create)
+            self._format = self._prepare(False)
+            if self._database.is_read_only() and self._format < FORMAT_VERSION:
                 with closing(self._database) as original:
                     self._database = PrivateCopy(original)
         except BaseException:
-            self.close()
+            self.discard()
             raise
         self.log = SQLiteLog(self._database)
         self.index = SQLiteSearch(self._database)
         self.tokens = SQLiteTokens(self._database)
+
+    def _open(self, path: Path, create: bool) -> None:
+        is_read_only = self._files.are_read_only()
+        self._database = ReadOnlyDatabase(path) if is_read_only else Database(path)
+        create = create and not is_read_only
+        self._is_new = create and self._files.create()
+        inode = version_of(self._files.main).inode
+        try:
+            self._prepare(create)
+        except DiskFullError as error:
+            if not size_of(self._files.main) or self._is_new:
+                raise
+            # There is no room for the `-shm` file, and a reader can do without it.
+            self._database.close()
+            self._database = ReadOnlyDatabase(path)
+            self._database.lacks_room = str(error)
+            self._prepare(False)
+        except StoreError:
+            if version_of(self._files.main).inode == inode:
+                raise
+        # Until it was locked, the process that made the file could discard it.
+        if version_of(self._files.main).inode != inode:
+            self._database.close()
+            self._open(path, create)
 
     def _prepare(self, create: bool) -> int:
         """Give an empty file its tables. Returns the file's format."""
@@ -102,12 +127,18 @@ class SQLiteStore:
             "location": str(self._database.path),
             "format": str(FORMAT_VERSION),
             **({"access": "read-only"} if self._database.is_read_only() else {}),
+            **({"full": self._database.lacks_room} if self._database.lacks_room else {}),
             **({"blocked": blocked_fix(blocking)} if blocking else {}),
             **({"wal_bytes": str(wal_bytes)} if wal_bytes else {}),
         }
 
     def close(self) -> None:
         self._database.close()
+
+    def discard(self) -> None:
+        self.close()
+        if self._is_new:
+            self._database.remove_if(schema.holds_nothing)
 
 
 def _is_absent(path: Path) -> bool:

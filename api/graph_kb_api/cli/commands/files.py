@@ -172,8 +172,9 @@ def import_files(
             console().print("--all lists every finding.")
         if not as_json and report.accepted:
             _print_outcome(kb, report, sys.maxsize if in_full else _LISTED)
-    if not report.accepted:
-        raise typer.Exit(1)
+        if not report.accepted:
+            # Inside the block, so that a new store is not left behind.
+            raise typer.Exit(1)
 
 
 def _pairs(option: str, given: list[str] | None) -> dict[str, str]:
