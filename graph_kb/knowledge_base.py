@@ -11,7 +11,7 @@ from typing import Any, BinaryIO, Self, TypeVar, Unpack, cast
 from graph_kb.access.tokens import TokenInfo, TokenManager
 from graph_kb.analysis.claims import AssessedClaim
 from graph_kb.analysis.history import ClaimChange, diff
-from graph_kb.analysis.outcomes import Outcome, outcome_of
+from graph_kb.analysis.impact import Outcome, outcome_of
 from graph_kb.control.progress import Progress, no_progress
 from graph_kb.errors import InputError, refusal
 from graph_kb.files.enrichment.result import Enrichment

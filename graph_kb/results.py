@@ -9,10 +9,9 @@ from graph_kb.analysis.dependents import Dependents
 from graph_kb.analysis.details import QuoteCheck, RecordDetails
 from graph_kb.analysis.explanation import ExplainedCitation, Explanation, Origin, Side
 from graph_kb.analysis.history import ClaimChange, Event
-from graph_kb.analysis.impact import CitingDocument, Impact
+from graph_kb.analysis.impact import CitingDocument, Impact, Outcome
 from graph_kb.analysis.likenesses import Likeness
 from graph_kb.analysis.lineage import Direction, Lineage
-from graph_kb.analysis.outcomes import Outcome
 from graph_kb.analysis.proposals import Proposal
 from graph_kb.analysis.provenance import Provenance
 from graph_kb.analysis.questions.after_retraction import AfterRetraction, Citer, CitingYear

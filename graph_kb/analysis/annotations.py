@@ -16,8 +16,8 @@ from graph_kb.model.actions import Amend
 from graph_kb.model.content import Citation, Document, Evidence
 from graph_kb.model.graph import CITATION_EDGES
 from graph_kb.presentation.brief_repr import brief_repr
+from graph_kb.text.fingerprints import shared_passages
 from graph_kb.text.quotes import Span
-from graph_kb.text.shared_passages import shared_passages
 from graph_kb.text.terms import key_words
 
 # Copies are looked for among the texts that best match the longest words of a text's opening.

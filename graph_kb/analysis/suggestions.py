@@ -10,8 +10,7 @@ from math import ceil
 from graph_kb.analysis.claims import AssessedClaim, read_claims
 from graph_kb.counting.contradictions import times_overlap
 from graph_kb.loading.context import ReadContext
-from graph_kb.text.conflicts import statement_in
-from graph_kb.text.statements import Statement
+from graph_kb.text.statements import Statement, statement_in
 
 MIN_SIMILARITY = 0.75
 _CANDIDATES_FOR_ONE = 500

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from graph_kb.model.content import Claim, stable_id
 from graph_kb.model.policy import Policy
-from graph_kb.text.conflicts import conflict_in_wording, statement_in
+from graph_kb.text.statements import conflict_in_wording, statement_in
 
 
 class Signature(NamedTuple):

@@ -1,24 +1,27 @@
 """Full-text search. A store proposes candidates, and the engine ranks them, so stores agree."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from graph_kb.analysis.claims import AssessedClaim, read_claims
 from graph_kb.analysis.details import RecordDetails, read_details
 from graph_kb.errors import InputError
-from graph_kb.grounding.snippets import searched_texts, snippet_of
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import versions_of
 from graph_kb.model.actions import Amend
-from graph_kb.model.content import Evidence
+from graph_kb.model.content import Document, Evidence
 from graph_kb.model.records import Record, suggest
 from graph_kb.model.scalars import id_list
 from graph_kb.model.selection import ClaimFilter
 from graph_kb.presentation.brief_repr import brief_repr
-from graph_kb.store.protocol import SEARCHED_TYPES
+from graph_kb.store.protocol import SEARCHED_FIELDS, SEARCHED_TYPES
 from graph_kb.text.instructions import instruction_in
 from graph_kb.text.queries import Phrase
+from graph_kb.text.quotes import Span
+from graph_kb.text.sentences import pieces_of, sentence_spans
 from graph_kb.text.terms import all_terms, key_words, term_of
 
 SEARCHABLE = tuple(type for type in SEARCHED_TYPES if type != "amend")
@@ -26,6 +29,9 @@ MAX_WORDS = 32
 # Counting stops here: all words that are in this many records get the same, lowest weight.
 _COMMON = 500
 _CANDIDATE_LIMITS = (300, 3_000, 30_000)
+
+_LENGTH = 300
+_WRITTEN_WORD = re.compile(r"(?:[\w\u00ad\u0300-\u036f]|(?<=\d),(?=\d{3}))+(?:[-‐]\s*\n\s*\w+)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -220,3 +226,39 @@ def named_documents(context: ReadContext, ids: str | Iterable[str] | None) -> se
     return (
         None if ids is None else versions_of(context.view, existing_ids(context, ids, "document"))
     )
+
+
+class Snippet(NamedTuple):
+    """`span` is where it lies in a document's text, and `marks` are within the snippet."""
+
+    text: str
+    span: Span | None
+    marks: list[Span]
+
+
+def searched_texts(record: Record) -> list[str]:
+    """Those of a record's searched fields that are not blank, with its `text` first."""
+    fields = (getattr(record, name, None) for name in SEARCHED_FIELDS)
+    return [text for text in fields if text and not text.isspace()]
+
+
+def snippet_of(record: Record, terms: Collection[str], rate: Callable[[str], float]) -> Snippet:
+    """The part that rates highest. A document's comes from its text, if it has any."""
+    has_text = isinstance(record, Document) and bool((record.text or "").strip())
+    texts = searched_texts(record)[: 1 if has_text else None]
+    parts = ((text[start:end], (start, end)) for text in texts for start, end in _parts(text))
+    nothing = "", (0, 0)
+    best, span = (
+        max(parts, key=lambda p: rate(p[0]), default=nothing) if terms else next(parts, nothing)
+    )
+    words = _WRITTEN_WORD.finditer(best)
+    marks = [word.span() for word in words if not all_terms(word[0]).isdisjoint(terms)]
+    return Snippet(best, span if has_text and best else None, marks)
+
+
+def _parts(text: str) -> Iterator[Span]:
+    if len(text) <= _LENGTH:
+        yield len(text) - len(text.lstrip()), len(text.rstrip())
+        return
+    for sentence in sentence_spans(text):
+        yield from pieces_of(text, sentence, _LENGTH)

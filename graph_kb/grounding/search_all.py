@@ -12,8 +12,15 @@ from graph_kb.analysis.details import RecordDetails, read_details
 from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.errors import InputError
 from graph_kb.grounding.catalogue import CATALOGUED, catalogue
-from graph_kb.grounding.search import Filters, Hit, Query, admitted, hits_of, text_of
-from graph_kb.grounding.snippets import searched_texts
+from graph_kb.grounding.search import (
+    Filters,
+    Hit,
+    Query,
+    admitted,
+    hits_of,
+    searched_texts,
+    text_of,
+)
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import neighbours
 from graph_kb.model.scalars import parse_time

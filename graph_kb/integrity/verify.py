@@ -1,28 +1,31 @@
 """Finds what was changed, added or deleted behind the engine's back."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from graph_kb.control.progress import Progress
+from graph_kb.counting.keys import IDENTIFIED_TYPES, fingerprints_of, lookup_keys
 from graph_kb.errors import InputError
 from graph_kb.integrity.hashes import breaks_in_chain, is_intact, record_in
-from graph_kb.integrity.indexes import index_faults
 from graph_kb.integrity.reading import between_redactions, headers, newest
 from graph_kb.integrity.replay import Replay
 from graph_kb.integrity.results import Verification
-from graph_kb.integrity.verdicts import VerdictAudit
 from graph_kb.model.findings import Finding
 from graph_kb.model.graph import COUNTED_EDGES, Edge, edges_of
-from graph_kb.model.log import GENESIS_HASH, Revision
+from graph_kb.model.log import GENESIS_HASH, Entry, Revision
 from graph_kb.model.records import Record
-from graph_kb.store.protocol import Store
-from graph_kb.store.rows import DamagedError, known_fields
+from graph_kb.model.verdict import Verdict, VerdictVersion
+from graph_kb.store.protocol import Store, View
+from graph_kb.store.rows import DamagedError, chunks, known_fields
 from graph_kb.writing.rules.cycles import check_circular_support, check_derivation_cycles
 
 _ANY_REVISION = (-(2**63), 2**63 - 1)
+
+# A claim's wording bears on these, so they cannot be worked out again once it is erased.
+_FROM_WORDING = ("effective_kind", "stale_at", "authoritative_until")
 
 
 class _Row(NamedTuple):
@@ -198,3 +201,78 @@ class _Audit:
 
 def _spelled(edge: Edge) -> str:
     return f"{edge.source!r} -{edge.type}-> {edge.target!r}"
+
+
+def index_faults(stored: View, entries: Iterable[Entry]) -> Iterator[Finding]:
+    """Compare what a store has filed with what these entries, read from its log, call for."""
+    entries = list(entries)
+    for id in sorted(_unfiled(stored, entries)):
+        yield Finding("INDEX_MISMATCH", "It is not filed under all its look-up keys.", id)
+    for page in chunks((entry for entry in entries if entry.record.type in IDENTIFIED_TYPES), 500):
+        ids = [entry.record.id for entry in page]
+        wanted = fingerprints_of(entry.record for entry in page if not entry.erased)
+        found = stored.fingerprints(ids)
+        for id in ids:
+            if wanted.get(id) != found.get(id):
+                yield Finding("INDEX_MISMATCH", "Its stored fingerprint is not its text's.", id)
+
+
+def _unfiled(stored: View, entries: Collection[Entry]) -> set[str]:
+    """Each key is read once, since a common one lists many records."""
+    wanted: dict[str, list[str]] = defaultdict(list)
+    for entry in entries:
+        for key in () if entry.erased else lookup_keys(entry.record):
+            wanted[key].append(entry.record.id)
+    unfiled: set[str] = set()
+    for keys in chunks(wanted):
+        filed = stored.records_by_key(keys)
+        for key in keys:
+            unfiled |= set(wanted[key]).difference(filed.get(key, ()))
+    return unfiled
+
+
+class VerdictAudit:
+    """Holds the stored versions, in order of revision, and notes each that a replay contradicts."""
+
+    def __init__(self, versions: Iterable[VerdictVersion]) -> None:
+        self._coming = deque(versions)
+        self._stored: dict[str, Verdict] = {}
+        self._wrong: dict[str, str] = {}
+
+    def compare(self, replay: Replay, *, everything: bool) -> None:
+        """Check the replay's latest revision: what it reached and what it wrote, or everything."""
+        view = replay.view
+        claims = set(view.ids(["claim"])) if everything else replay.reached()
+        written = set()
+        while self._coming and self._coming[0].revision <= view.revision:
+            claim, _, self._stored[claim] = self._coming.popleft()
+            if claim in view.new_entries and view.new_entries[claim].record.type == "claim":
+                written.add(claim)
+            else:
+                self._wrong[claim] = (
+                    f"At revision {view.revision} it has a verdict, but is no claim."
+                )
+        # Their earlier verdicts were reached with text that is now gone.
+        for claim in replay.reached_by_redaction(written):
+            self._wrong.pop(claim, None)
+        for claim, fresh in replay.assess(claims | written).items():
+            stored = self._stored.get(claim)
+            if stored != fresh and (
+                how := _difference(stored, fresh, view.new_entries[claim].erased)
+            ):
+                self._wrong.setdefault(claim, f"At revision {view.revision}, {how}.")
+
+    def findings(self) -> Iterator[Finding]:
+        for claim, message in sorted(self._wrong.items()):
+            yield Finding("VERDICT_MISMATCH", message, claim)
+
+
+def _difference(stored: Verdict | None, fresh: Verdict, erased: bool) -> str:
+    if stored is None:
+        return "it has no stored verdict"
+    old, new = stored.to_columns(), fresh.to_columns()
+    return "; ".join(
+        f"`{name}` is stored as {old[name]}, and the records give {new[name]}"
+        for name in new
+        if old[name] != new[name] and not (erased and name in _FROM_WORDING)
+    )

@@ -6,8 +6,12 @@ from functools import lru_cache
 
 from graph_kb.text import clauses, lexicon
 from graph_kb.text.clauses import Tokens
-from graph_kb.text.conflicts import MAX_STATEMENT_LENGTH, conflict_in_wording, statement_in
-from graph_kb.text.statements import read_statement
+from graph_kb.text.statements import (
+    MAX_STATEMENT_LENGTH,
+    conflict_in_wording,
+    read_statement,
+    statement_in,
+)
 from graph_kb.text.wording import split_words
 
 _MARKS = r" ?(?:\[\^?[\d,\s–-]{1,30}\]){1,10}"

@@ -1,4 +1,4 @@
-"""Reduces a sentence to its content words, and whether it affirms or denies them.
+"""Reduces a sentence to the statement that it makes, and tells whether two statements conflict.
 
 There is no parser, only word order and word lists. Where these cannot tell, the statement gets
 `comparable=False`, or keeps the doubtful word as content, so that it matches nothing.
@@ -6,6 +6,7 @@ There is no parser, only word order and word lists. Where these cannot tell, the
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from graph_kb.text import lexicon
@@ -19,6 +20,9 @@ _BEFORE_A_NOUN = lexicon.ARTICLES | lexicon.PREPOSITIONS
 # These are kept as content words: "no-code" is not a negation, and "WHO" and "IT" are not pronouns.
 _JOINED = re.compile(r"\b(?:[Nn]o|[Nn]ever|[Nn]ot)-(?=\w)|\b(?:WHO|IT)\b")
 _DEPENDENCE = ("depend", "independ")
+
+# Longer texts are not one statement, and are not compared.
+MAX_STATEMENT_LENGTH = 1_000
 
 
 class Term(NamedTuple):
@@ -214,3 +218,31 @@ def _names_one_of_many(words: list[Word]) -> bool:
 def _opposites_of(word: Word, after_copula: bool) -> frozenset[str]:
     qualities = opposite_qualities().get(word.text, ()) if after_copula else ()
     return frozenset(qualities or opposite_verbs().get(word.stem, ()))
+
+
+_NOT_COMPARABLE = Statement((), None, comparable=False)
+_read_recent = lru_cache(maxsize=4096)(read_statement)
+
+
+def statement_in(text: str) -> Statement:
+    """What a sentence states. One that is too long to be a single statement matches nothing."""
+    return _read_recent(text) if len(text) <= MAX_STATEMENT_LENGTH else _NOT_COMPARABLE
+
+
+def conflict_in_wording(one: Statement, other: Statement) -> str | None:
+    """Why two statements cannot both hold, or None if their wording does not show it."""
+    if not (one.comparable and other.comparable) or len(one.terms) != len(other.terms):
+        return None
+    pairs = enumerate(zip(one.stems, other.stems, strict=True))
+    differing = [index for index, (a, b) in pairs if a != b]
+    denials = [each.denial for each in (one, other) if each.denial is not None]
+    if not differing and len(denials) == 1:
+        pivot, reason = denials[0], "One denies what the other affirms, in the same words."
+    elif one.stems in other.opposite_wordings() and other.stems in one.opposite_wordings():
+        pivot, reason = differing[0], "They say the same, but for one word and its opposite."
+    else:
+        return None
+    for index, (a, b) in enumerate(zip(one.terms, other.terms, strict=True)):
+        if a.is_passive != b.is_passive or not (index in differing or a.word.is_form_of(b.word)):
+            return None
+    return reason if one.tenses_at(pivot) & other.tenses_at(pivot) else None

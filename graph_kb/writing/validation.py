@@ -16,16 +16,13 @@ from graph_kb.model.log import Entry
 from graph_kb.model.policy import Policy
 from graph_kb.store.overlay import Overlay
 from graph_kb.writing.rules import (
-    claims,
+    actions,
+    content,
     cycles,
     documents,
-    identifiers,
-    instructions,
     lineage,
     references,
-    retractions,
     roles,
-    succession,
 )
 from graph_kb.writing.rules.batch import Batch
 
@@ -64,9 +61,9 @@ def check_batch(
     batch = Batch(new, Facts(known, policy))
     yield from roles.check_ownership(batch)
     yield from roles.check_redactions(batch)
-    yield from retractions.warn_of_repeats(batch)
-    yield from identifiers.check_identifiers(batch)
-    yield from succession.check_successions(batch)
+    yield from actions.warn_of_repeats(batch)
+    yield from content.check_identifiers(batch)
+    yield from actions.check_successions(batch)
     yield from _check_retired_claims(overlay, batch)
     yield from lineage.check_derivations(batch)
     yield from lineage.check_premises(batch, _premises_before(overlay, policy))
@@ -74,9 +71,9 @@ def check_batch(
         yield from cycles.check_circular_support(_support_edges(overlay), overlay.revision)
     yield from documents.check_texts(batch)
     yield from _check_quotes(overlay, batch)
-    yield from claims.check_kinds(batch)
-    yield from claims.warn_of_hedges(batch)
-    yield from instructions.warn_of_instructions(batch)
+    yield from content.check_kinds(batch)
+    yield from content.warn_of_hedges(batch)
+    yield from content.warn_of_instructions(batch)
 
 
 def _with_erased_marked(overlay: Overlay) -> dict[str, Entry]:
@@ -139,7 +136,7 @@ def _check_retired_claims(overlay: Overlay, batch: Batch) -> Iterator[Finding]:
     facts = (
         Facts({**stored, **batch.facts.entries}, batch.facts.policy) if retiring else batch.facts
     )
-    return succession.check_retired_claims(facts, retiring)
+    return actions.check_retired_claims(facts, retiring)
 
 
 def _check_quotes(overlay: Overlay, batch: Batch) -> Iterator[Finding]:

@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from graph_kb.checks import BUILT_IN_RULES, Contract, run_audit
-from graph_kb.checks.audit.invariances import INVARIANCES
-from graph_kb.checks.audit.mutations import MUTATIONS
+from graph_kb.checks.audit.mutations import INVARIANCES, MUTATIONS
 from tests.test_docs import ROOT, blocks
 
 PAGE = "docs/checks.md"

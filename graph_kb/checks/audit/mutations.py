@@ -1,18 +1,37 @@
-"""The faults that must be caught. Each function yields one for every place where it applies."""
+"""The changes that an audit makes to a case: faults that must be caught, and harmless ones.
 
+Each mutation yields a fault for every place where it applies. An invariance must not alter any
+finding, standing, state, count or label.
+"""
+
+import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
 from graph_kb.checks.audit.cases import Fields, Mutant, Original, OwnMutation, Variant
 from graph_kb.checks.audit.observing import CONTRADICTION, NOT_GROUNDED, is_grounded
+from graph_kb.checks.files import digest
+from graph_kb.model.records import ACTION_TYPES
 from graph_kb.model.verdict import EpistemicState
-from graph_kb.text.rewording import negate, swap_figure
 
 Mutation: TypeAlias = Callable[[Original], Iterator[Mutant]]
 Rewording: TypeAlias = Callable[[str], str]
 
 _NEW, _SPEAKER, _CITATION = "audit:record", "audit:source", "audit:citation"
+
+_VERB = re.compile(r"\b(is|are|was|were|does|did|will)\b( not\b)?")
+
+
+def negate(text: str) -> str:
+    """Add or remove "not" after the first auxiliary verb. A text without one is unchanged."""
+    return _VERB.sub(lambda verb: verb[1] if verb[2] else f"{verb[1]} not", text, count=1)
+
+
+def swap_figure(text: str) -> str:
+    """Change the first digit of the first number. A text without one is unchanged."""
+    return re.sub(r"\b[0-9]", lambda digit: str((int(digit[0]) + 3) % 9 + 1), text, count=1)
 
 
 def _derived_from(*parents: str) -> Fields:
@@ -197,4 +216,42 @@ MUTATIONS: dict[str, Mutation] = {
     "challenged-claim": challenged_claim,
     "unchecked-quote": unchecked_quote,
     "empty-store": empty_store,
+}
+
+
+def reordered(case: Variant) -> Variant:
+    """Reorder the records. Actions keep their order, which is part of their meaning."""
+    content = [record for record in case.records if record["type"] not in ACTION_TYPES]
+    actions = [record for record in case.records if record["type"] in ACTION_TYPES]
+    return replace(case, records=[*actions, *sorted(content, key=digest)])
+
+
+def duplicates(case: Variant) -> Variant:
+    return replace(case, records=[*case.records, *case.records])
+
+
+def second_import(case: Variant) -> Variant:
+    return replace(case, later=case.records)
+
+
+def white_space(case: Variant) -> Variant:
+    def widen(text: str) -> str:
+        return text.replace(" ", "  ").replace("  ", " \u00a0", 1)
+
+    def respaced(record: Fields) -> Fields:
+        if record["type"] == "claim":
+            return record | {"text": widen(record["text"])}
+        # A quote that has offsets must be exact.
+        if "quote" in record and "start" not in record:
+            return record | {"quote": widen(record["quote"])}
+        return record
+
+    return replace(case, records=list(map(respaced, case.records)), answer=widen(case.answer))
+
+
+INVARIANCES: dict[str, Callable[[Variant], Variant]] = {
+    "order": reordered,
+    "duplicates": duplicates,
+    "second-import": second_import,
+    "white-space": white_space,
 }

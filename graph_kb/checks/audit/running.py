@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from graph_kb.checks.audit.cases import BUILT_IN_CASES, Case, Mutant, Original, Variant, load_case
-from graph_kb.checks.audit.invariances import INVARIANCES
-from graph_kb.checks.audit.mutations import MUTATIONS, apply_own
+from graph_kb.checks.audit.mutations import INVARIANCES, MUTATIONS, apply_own
 from graph_kb.checks.audit.observing import Signal, observe, stored
 from graph_kb.checks.contract import Contract
 from graph_kb.checks.files import digest, read_document, report_bytes

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from graph_kb.analysis.history import ClaimChange
-from graph_kb.analysis.outcomes import outcome_of
+from graph_kb.analysis.impact import outcome_of
 from graph_kb.control.progress import Progress
 from graph_kb.errors import InputError
 from graph_kb.files.enrichment.crossref import Crossref, CrossrefError

@@ -6,6 +6,7 @@ from graph_kb.analysis.questions.subsets import note
 from graph_kb.model.counts import Counts
 from graph_kb.presentation.count_wording import lines_figure, summary
 from graph_kb.presentation.markup import Markup, joined
+from graph_kb.presentation.text_width import width_of, wrapped
 from graph_kb.publishing.figures.canvas import (
     AGAINST,
     FOR,
@@ -25,7 +26,6 @@ from graph_kb.publishing.figures.canvas import (
     text,
 )
 from graph_kb.publishing.figures.figure import Figure
-from graph_kb.publishing.figures.measuring import width_of, wrapped
 
 _MOST_SUBGROUPS = 25
 _WIDEST_LABELS = 200

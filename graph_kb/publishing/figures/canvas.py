@@ -1,13 +1,14 @@
-"""What every figure shares: its colours and type, and the heading, legend and notes around it."""
+"""What every figure shares: colours, type, axes, and the heading, legend and notes around it."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
 from graph_kb.presentation.markup import Markup, element, one_line
+from graph_kb.presentation.text_width import width_of, wrapped
 from graph_kb.publishing.figures.figure import Figure
-from graph_kb.publishing.figures.measuring import width_of, wrapped
 
 # At 96 to the inch this is 190 mm, a journal's full width, and the type is about 8 points.
 WIDTH, MARGIN = 720, 12
@@ -17,6 +18,8 @@ INK, MUTED, RULE, FAINT, PAPER = "#1a1a1a", "#595959", "#d0d0d0", "#f3f3f3", "#f
 
 # Any other scheme might run a script when the mark is clicked.
 _SAFE_ADDRESS = re.compile(r"https?://|[^:/?#]*(?:[/?#]|\Z)", re.IGNORECASE)
+
+_ROOM_FOR_A_YEAR = 38
 
 
 class SideStyle(NamedTuple):
@@ -136,3 +139,37 @@ class Canvas:
             weight = "bold" if bold else None
             self.add(text(MARGIN, self.y + step / 2, line, size, fill, font_weight=weight))
             self.y += step
+
+
+def round_step(least: float) -> int:
+    """The first of 1, 2, 5, 10, 20 and so on that is no smaller."""
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return int(next(step for step in steps if step >= least))
+
+
+@dataclass(frozen=True, slots=True)
+class YearAxis:
+    """Each year from `first` to `last` has an equal share of the width."""
+
+    first: int
+    last: int
+    left: float
+    right: float
+
+    @property
+    def year_width(self) -> float:
+        return (self.right - self.left) / (self.last - self.first + 1)
+
+    def x(self, year: int) -> float:
+        return self.left + (year - self.first + 0.5) * self.year_width
+
+    @property
+    def ticks(self) -> list[int]:
+        step = round_step(_ROOM_FOR_A_YEAR / self.year_width)
+        return [year for year in range(self.first, self.last + 1) if year % step == 0]
+
+    def labels(self, y: float) -> list[Markup]:
+        return [
+            text(self.x(year), y, str(year), SMALL, MUTED, text_anchor="middle")
+            for year in self.ticks
+        ]

@@ -7,6 +7,7 @@ from graph_kb.analysis.questions.reports import CitedReport, Reports
 from graph_kb.model.counts import Counts
 from graph_kb.presentation.count_wording import has_range, lines_phrase, reports_phrase, summary
 from graph_kb.presentation.markup import Markup, element, one_line
+from graph_kb.presentation.text_width import fitted_name, width_of, wrapped
 from graph_kb.publishing.figures.canvas import (
     AGAINST,
     FAINT,
@@ -24,10 +25,14 @@ from graph_kb.publishing.figures.canvas import (
     text,
 )
 from graph_kb.publishing.figures.figure import Figure
-from graph_kb.publishing.figures.map_layout import Spot, columns_for
-from graph_kb.publishing.figures.map_marks import Mark
-from graph_kb.publishing.figures.map_rows import Row, folded_lines, rows_of
-from graph_kb.publishing.figures.measuring import fitted_name, width_of, wrapped
+from graph_kb.publishing.figures.map_layout import (
+    Mark,
+    Row,
+    Spot,
+    columns_for,
+    folded_lines,
+    rows_of,
+)
 from graph_kb.text.phrases import counted
 
 _NEUTRAL = SideStyle("Neutral", MUTED, FAINT)

@@ -1,18 +1,129 @@
-"""Where the marks of an evidence map go, so that none covers another."""
+"""The layout of an evidence map: its rows, the shape of each mark, and where each mark goes."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from math import ceil
 from typing import NamedTuple
 
-from graph_kb.analysis.questions.reports import CitedReport
-from graph_kb.publishing.figures.axes import YearAxis
-from graph_kb.publishing.figures.map_marks import FULL_SIZE
+from graph_kb.analysis.questions.lines import Line
+from graph_kb.analysis.questions.reports import CitedReport, Reports
+from graph_kb.model.content import Stance
+from graph_kb.model.verdict import Standing
+from graph_kb.presentation.markup import Markup, element, joined
+from graph_kb.publishing.figures.canvas import INK, MUTED, PAPER, YearAxis, box, rule
+from graph_kb.text.phrases import counted
 
 _SMALL_SIZE = 7
 _MANY_REPORTS = 200
 _NARROWEST_UNDATED = 48
+
+FULL_SIZE = 9.5
+_WITHDRAWN = {Standing.RETRACTED, Standing.OUTDATED, Standing.TAINTED}
+
+# About as many as fit on a page.
+_MOST_ROWS = 50
+_ROWS_WHEN_FOLDED = 30
+_NOT_COUNTED = {
+    Standing.RETRACTED: "retracted",
+    Standing.OUTDATED: "outdated",
+    Standing.TAINTED: "tainted",
+    Standing.WEAK: "too weak",
+    Standing.AI_OUTPUT: "AI output",
+    Standing.INFERRED: "inferred",
+    Standing.UNATTRIBUTED: "no source",
+    Standing.UNVERIFIED: "unverified",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One line, several small lines together, or reports that are in no line."""
+
+    label: str
+    # The counted ones first.
+    reports: Sequence[CitedReport]
+    # Set where the row is one line.
+    line: Line | None = None
+
+
+def folded_lines(found: Reports) -> list[Line]:
+    """The lines that must share rows if the map is to fit a page: the smallest."""
+    if len(found.lines) <= _MOST_ROWS:
+        return []
+    larger = [line for line in found.lines if len(line.citations) > 1]
+    if len(larger) > _ROWS_WHEN_FOLDED:
+        larger.sort(key=lambda line: -len(line.citations))
+        # Lines of one size fare alike, so that the choice among them is not arbitrary.
+        too_small = len(larger[_ROWS_WHEN_FOLDED].citations)
+    else:
+        too_small = 1
+    return [line for line in found.lines if len(line.citations) <= too_small]
+
+
+def rows_of(found: Reports, stance: Stance, folded: Sequence[Line]) -> Iterator[Row]:
+    own = {each.citation: each for each in found.reports if each.stance == stance}
+    numbers = {line.number for line in folded if line.stance == stance}
+    small: list[list[CitedReport]] = []
+    for line in (line for line in found.lines if line.stance == stance):
+        group = [own[id] for id in line.citations]
+        if line.number in numbers:
+            small.append(group)
+        else:
+            yield Row(line.label, group, line)
+    for alike in ([g for g in small if len(g) > 1], [g for g in small if len(g) == 1]):
+        if alike:
+            least, most = min(map(len, alike)), max(map(len, alike))
+            size = counted(most, "report") if least == most else f"{least} to {most} reports"
+            reports = [*(g[0] for g in alike), *(echo for g in alike for echo in g[1:])]
+            yield Row(f"{counted(len(alike), 'line')} of {size}", reports)
+    apart: dict[Standing | None, list[CitedReport]] = defaultdict(list)
+    for report in own.values():
+        if report.line is None:
+            apart[report.standing].append(report)
+    if None in apart:
+        yield Row("In neither count", apart[None])
+    for standing, words in _NOT_COUNTED.items():
+        if standing in apart:
+            yield Row(f"Not counted: {words}", apart[standing])
+
+
+class Mark(Enum):
+    """Each with its words in the legend."""
+
+    COUNTED = "Counted"
+    ECHO = "Shares a recorded origin"
+    PROBABLE = "Probably shares one (a likeness)"
+    WITHDRAWN = "Retracted, outdated or tainted"
+    INELIGIBLE = "Cannot count"
+    NEUTRAL = "Takes neither side"
+
+    @classmethod
+    def of(cls, report: CitedReport) -> "Mark":
+        if report.standing is Standing.COUNTED:
+            return cls.COUNTED
+        if report.standing is Standing.SHARED_ORIGIN:
+            return cls.PROBABLE if report.probable else cls.ECHO
+        if report.standing is None:
+            return cls.NEUTRAL
+        return cls.WITHDRAWN if report.standing in _WITHDRAWN else cls.INELIGIBLE
+
+    def draw(self, x: float, y: float, colour: str = INK, size: float = FULL_SIZE) -> Markup:
+        """Around a point, within a square of this size."""
+        r, pen = 0.36 * size, 0.135 * size
+        if self is Mark.COUNTED:
+            return element("circle", cx=x, cy=y, r=r + pen / 2, fill=colour)
+        if self is Mark.ECHO:
+            return element("circle", cx=x, cy=y, r=r, fill=PAPER, stroke=colour, stroke_width=pen)
+        if self is Mark.PROBABLE:
+            d = f"M{x:.2f} {y - r:.2f}l{r:.2f} {2 * r:.2f}h{-2 * r:.2f}z"
+            return element("path", d=d, fill=PAPER, stroke=colour, stroke_width=pen)
+        if self is Mark.WITHDRAWN:
+            ends = (y - r, y + r), (y + r, y - r)
+            return joined(*(rule(x - r, a, x + r, b, INK, stroke_width=1.5) for a, b in ends))
+        fill = PAPER if self is Mark.INELIGIBLE else "#a6a6a6"
+        return box(x - 0.85 * r, y - 0.85 * r, 1.7 * r, 1.7 * r, fill, stroke=MUTED)
 
 
 class Spot(NamedTuple):

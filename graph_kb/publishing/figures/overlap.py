@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from graph_kb.analysis.questions.overlap import IncludingReview, Overlap, pair_of
 from graph_kb.analysis.questions.subsets import note
 from graph_kb.presentation.markup import joined
+from graph_kb.presentation.text_width import fitted_name, width_of
 from graph_kb.publishing.figures.canvas import (
     INK,
     MARGIN,
@@ -20,7 +21,6 @@ from graph_kb.publishing.figures.canvas import (
     text,
 )
 from graph_kb.publishing.figures.figure import Figure
-from graph_kb.publishing.figures.measuring import fitted_name, width_of
 from graph_kb.text.phrases import counted
 
 _MOST_REVIEWS = 22

@@ -10,7 +10,7 @@ from graph_kb.analysis.questions.timeline import Timeline, Year
 from graph_kb.model.counts import Counts
 from graph_kb.presentation.count_wording import lines_figure, summary
 from graph_kb.presentation.markup import Markup, element, joined
-from graph_kb.publishing.figures.axes import YearAxis, round_step
+from graph_kb.presentation.text_width import width_of
 from graph_kb.publishing.figures.canvas import (
     AGAINST,
     FOR,
@@ -23,12 +23,13 @@ from graph_kb.publishing.figures.canvas import (
     Frame,
     SideStyle,
     Symbol,
+    YearAxis,
+    round_step,
     rule,
     swatch,
     text,
 )
 from graph_kb.publishing.figures.figure import Figure
-from graph_kb.publishing.figures.measuring import width_of
 
 _HEIGHT = 190
 # Past this, one scale for both panels would flatten the lines.

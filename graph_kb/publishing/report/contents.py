@@ -32,8 +32,14 @@ from graph_kb.publishing.figures.figure import Figure
 from graph_kb.publishing.figures.overlap import overlap_figure
 from graph_kb.publishing.figures.timeline import timeline_figure
 from graph_kb.publishing.report import tables
-from graph_kb.publishing.report.blocks import Block, Command, Heading, Paragraph, Picture
-from graph_kb.publishing.report.evidence_report import EvidenceReport
+from graph_kb.publishing.report.evidence_report import (
+    Block,
+    Command,
+    EvidenceReport,
+    Heading,
+    Paragraph,
+    Picture,
+)
 from graph_kb.publishing.report.methods import methods
 
 _MOST_LINES_ON_A_FIRST_PAGE = 40

@@ -10,10 +10,10 @@ from graph_kb.counting.keys import identifiers_of
 from graph_kb.files.matching.documents.known import text_overlap
 from graph_kb.files.matching.sync.forms import folded, label_of
 from graph_kb.model.content import Document, Source
-from graph_kb.text.conflicts import conflict_in_wording, statement_in
 from graph_kb.text.identifiers import names_a_work, scheme_of
 from graph_kb.text.lexicon import ARTICLES, word_set
 from graph_kb.text.names import may_be_one_source
+from graph_kb.text.statements import conflict_in_wording, statement_in
 
 _RELATED = 0.6
 _MOSTLY_ONE_TEXT = 0.5
