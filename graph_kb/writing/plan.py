@@ -26,6 +26,7 @@ from graph_kb.writing.detection import detect, index_keys, signatures_of
 from graph_kb.writing.inheritance import inherited_actions
 from graph_kb.writing.intake import Intake
 from graph_kb.writing.marks import Sides, sides_of
+from graph_kb.writing.proposing import hold_back
 from graph_kb.writing.validation import check_batch
 
 _SMALL_BATCH = 200
@@ -59,6 +60,7 @@ def plan_batch(
     """Check and assess a batch. `decided` are the engine's own records, which skip the intake."""
     progress("Checking", 0, None)
     _preload(view, intake.records.values())
+    hold_back(view, intake, pending.actor)
     intake.drop_stored(view)
     records = list(intake.records.values())
     changes = (record.values for record in records if isinstance(record, PolicyChange))
