@@ -5,14 +5,13 @@ from typing import NamedTuple, cast
 
 from graph_kb.counting.facts import Facts
 from graph_kb.model.actions import Contradiction, Review, Transition
-from graph_kb.model.content import AUTO_PREFIX
+from graph_kb.model.actors import POLICY_ACTOR
 from graph_kb.model.log import Entry
 from graph_kb.model.verdict import Coherence, Status, is_closed
 
 # The actions that settle whether a claim is closed.
 DECIDING = ("transition", "review", "redact", "succession")
 _CLOSING = ("superseded", "rejected", "archived", "falsified")
-_PROMOTION = f"{AUTO_PREFIX}promote:"
 _RAISING_TRUST = ("active", "coherent")
 
 
@@ -81,7 +80,7 @@ class Workflows:
         forms = (claim, *facts.predecessors(claim))
         actions = (each for id in forms for each in facts.actions_on(id, type))
         # The engine promotes each form for its own support, which says nothing of the others.
-        actions = (each for each in actions if not each.record.id.startswith(_PROMOTION))
+        actions = (each for each in actions if not is_promotion(each))
         latest = max(actions, key=lambda action: action.order, default=None)
         return latest if latest and _outcome(latest) not in _RAISING_TRUST else own
 
@@ -108,6 +107,11 @@ class Workflows:
         return decided._replace(
             status=status, coherence=coherence, challenges=challenges, contradictions=contradictions
         )
+
+
+def is_promotion(entry: Entry) -> bool:
+    """Whether the engine made a claim active for its support."""
+    return entry.actor == POLICY_ACTOR and getattr(entry.record, "status", None) == Status.ACTIVE
 
 
 def _outcome(decision: Entry) -> str:

@@ -8,17 +8,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from graph_kb.counting.workflow import is_promotion
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.reach import erased_by
 from graph_kb.model.actions import Redact, Reinstate, Retract, Transfer
-from graph_kb.model.content import ALGORITHM_PREFIX, AUTO_PREFIX, Evidence, Notice, stable_id
+from graph_kb.model.actors import POLICY_ACTOR
+from graph_kb.model.content import AUTO_PREFIX, Evidence, Notice, stable_id
 from graph_kb.model.id_recipes import EXPORTED_PREFIX
 from graph_kb.model.log import Entry
 from graph_kb.model.records import Record
 from graph_kb.model.scalars import MAX_ID_BYTES
 
-# The importing store makes these again, by its own rules.
-_MADE_ANEW = (ALGORITHM_PREFIX, f"{AUTO_PREFIX}promote:", f"{AUTO_PREFIX}upgrade:")
 # The types whose writer bears on a count, and those that count for nothing once erased.
 _ATTRIBUTING = ("document", "evidence", "citation", "amend")
 _VOID_IF_ERASED = ("source", "document", "evidence", "notice")
@@ -38,7 +38,7 @@ def portable_records(context: ReadContext, pages: Iterable[Sequence[Entry]]) -> 
         over_limit = _with_too_many_parents(context, page)
         for entry in page:
             record = entry.record
-            if record.id.startswith(_MADE_ANEW) and record.id not in redacted:
+            if _is_made_anew(entry) and record.id not in redacted:
                 continue
             if needs_dates and _is_undated_notice(record):
                 # Which of two notices is later would otherwise be lost.
@@ -56,6 +56,12 @@ def portable_records(context: ReadContext, pages: Iterable[Sequence[Entry]]) -> 
             if entry.erased and record.type in _VOID_IF_ERASED and entry.record.id not in redacted:
                 id = stable_id(EXPORTED_PREFIX, "redact", record.id)
                 yield Redact(id=id, target=record.id, reason="Redacted in a later revision.")
+
+
+def _is_made_anew(entry: Entry) -> bool:
+    """Whether the importing store makes it again, by its own rules."""
+    is_engines = entry.actor == POLICY_ACTOR and entry.record.type == "policy"
+    return is_engines or entry.record.type == "algorithm" or is_promotion(entry)
 
 
 def _is_undated_notice(record: Record) -> bool:

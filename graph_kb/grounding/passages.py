@@ -14,13 +14,13 @@ from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import gather, neighbours
 from graph_kb.model.content import Document, Evidence, Method, Unit, sources_of_units
 from graph_kb.model.graph import COUNTED_EDGES
+from graph_kb.model.imported import is_excerpt
 from graph_kb.text.instructions import instruction_in
 from graph_kb.text.prose import Sentence, read_sentences
 from graph_kb.text.terms import key_terms, key_words
 
 # The algorithm of a recorded answer, and of an excerpt that it rests on.
 TRACE = Method(name="graph-kb-trace", version="1")
-EXCERPT_PREFIX = "span:"
 _CANDIDATES = {"claim": 100, "evidence": 200, "document": 30}
 
 _T = TypeVar("_T")
@@ -143,8 +143,8 @@ class PassageIndex:
         for index, sentence in enumerate(sentences):
             if self._wanted.isdisjoint(sentence.terms):
                 continue
-            usable = [q.reading.record.id for q in quotes[index] if not exclusion_reason_of(q)]
-            evidence = tuple(id for id in usable if not id.startswith(EXCERPT_PREFIX))
+            usable = [q.reading.record for q in quotes[index] if not exclusion_reason_of(q)]
+            evidence = tuple(each.id for each in usable if not is_excerpt(each))
             reason = self._why_document_is_excluded(document, units[index])
             reason = reason or _why_sentence_is_excluded(sentence)
             if not reason and not evidence:

@@ -2,17 +2,20 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import get_args
+from typing import cast, get_args
 
 from graph_kb.errors import InputError
 from graph_kb.grounding.entailment import EntailmentModel
-from graph_kb.grounding.passages import EXCERPT_PREFIX, TRACE, Span
+from graph_kb.grounding.passages import TRACE, Span
 from graph_kb.grounding.search import named_documents
 from graph_kb.grounding.trace import Trace, TraceLabel, trace
 from graph_kb.loading.context import ReadContext
+from graph_kb.loading.facts import neighbours
 from graph_kb.model.content import Derivation, Evidence, Source, SourceKind, stable_id
 from graph_kb.model.findings import Report
-from graph_kb.model.records import Located, to_fields
+from graph_kb.model.imported import TRACER
+from graph_kb.model.new_ids import NewIds
+from graph_kb.model.records import InvalidRecordError, Located, parse_record, to_fields
 from graph_kb.model.scalars import normal_id
 from graph_kb.writing.submission import Submitter
 
@@ -51,9 +54,29 @@ def record_answer(
     records = _answer_records(context, text, traced, author) if traced.passes(allow) else []
     if not records:
         return result
-    batch = (Located(fields, "answer") for fields in (*authors, *records))
-    report = submitter.submit(batch, dry_run=dry_run).report
-    return replace(result, evidence=str(records[-1]["id"]), report=report)
+    *excerpts, answer = records
+
+    def match(locked: ReadContext) -> list[Located]:
+        stored = locked.view.entries([str(each["id"]) for each in excerpts])
+        for each in (each for each in excerpts if each["id"] in stored):
+            # One that an earlier release stored has no producer.
+            each["producer"] = to_fields(stored[str(each["id"])].record).get("producer")
+        answer["id"] = _stored_id(locked, answer) or NewIds(locked.view.revision + 1).of("answer")
+        return [Located(fields, "answer") for fields in (*authors, *records)]
+
+    report = submitter.submit(match=match, dry_run=dry_run).report
+    return replace(result, evidence=str(answer["id"]), report=report)
+
+
+def _stored_id(context: ReadContext, answer: _Fields) -> str | None:
+    """The id of the same answer, if it was recorded before."""
+    try:
+        new = cast(Evidence, parse_record({**answer, "id": "answer"}))
+    except InvalidRecordError:
+        return None
+    view = context.view
+    siblings = view.entries(neighbours(view, new.parents[:1], ["DERIVED_FROM"], "in"))
+    return next((id for id in sorted(siblings) if siblings[id].record == replace(new, id=id)), None)
 
 
 def _author_records(context: ReadContext, author: str, kind: SourceKind | None) -> list[_Fields]:
@@ -88,7 +111,6 @@ def _answer_records(context: ReadContext, text: str, traced: Trace, author: str)
         return []
     answer: _Fields = {
         "type": "evidence",
-        "id": _id("answer:", [author, text, traced.model or "", *sorted(parents)]),
         "text": text,
         "sources": [author],
         "subject": _subject(parents.values()),
@@ -106,7 +128,8 @@ def _excerpt(span: Span, quoting: Sequence[Evidence]) -> Evidence:
     """
     place = [str(span.document), str(span.start), str(span.end)]
     return Evidence(
-        id=_id(EXCERPT_PREFIX, [*place, *span.evidence]),
+        id=stable_id("span:", *place, *span.evidence),
+        producer=TRACER,
         quote=span.text,
         document=span.document,
         start=span.start,
@@ -128,7 +151,3 @@ def _subject(subjects: Iterable[str | None]) -> str | None:
             "derived record has one subject; record a part for each."
         )
     return named[0] if named else None
-
-
-def _id(prefix: str, parts: Iterable[str]) -> str:
-    return stable_id(prefix, *(part.encode(errors="replace").decode() for part in parts))

@@ -54,10 +54,11 @@ class Challenge(Action):
 
 @validated
 class Contradiction(Action):
-    """Contests two claims that cannot both hold."""
+    """Contests two claims that cannot both hold. For `copy_of`, see `Amend`."""
 
     type: Literal["contradiction"] = "contradiction"
     claims: Ids
+    copy_of: Id | None = None
 
     def __post_init__(self) -> None:
         if len(self.claims) != 2:
@@ -174,7 +175,8 @@ class Amend(Action):
 
     `remove` takes values out of `identifiers`, `studies`, `cites` and a document's `sources`. A
     `proposed` amendment has no effect until a curator accepts it. An `imported` one holds what a
-    file said, and is nobody's decision.
+    file said, and is nobody's decision. One that the engine made for a record's edited form
+    names the original in `copy_of`.
     """
 
     type: Literal["amend"] = "amend"
@@ -199,6 +201,7 @@ class Amend(Action):
     imported: Flag = False
     length: Offset | None = None
     dataset: Id | None = None
+    copy_of: Id | None = None
 
     @property
     def unit_sources(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""What an import wrote a record for.
+"""What an import, or the engine, wrote a record for.
 
 Records say so in fields. Those of formats 1 and 2 lack the fields, and the log is never rewritten,
 so this is the one place that reads it from their ids and reasons.
@@ -6,14 +6,18 @@ so this is the one place that reads it from their ids and reasons.
 
 import re
 
-from graph_kb.model.actions import Amend, Retract
-from graph_kb.model.content import stable_id
+from graph_kb.model.actions import Amend, Contradiction, Retract
+from graph_kb.model.content import Evidence, Producer, stable_id
 from graph_kb.model.datasets import Dataset
 from graph_kb.model.new_ids import MEMBER_PREFIX
 from graph_kb.model.records import Record
 
 _OLDER_MEMBER = re.compile(r"row:([0-9a-f]{16}(?:-[0-9a-f]{8})?):(?:[0-9a-f]{32}|options:\d+)")
-_OLDER_CONTENT = re.compile(r"(?:source|document|evidence|claim|amend|notice):[0-9a-f]{32}")
+_OLDER_CONTENT = re.compile(r"(?:source|document|evidence|claim|amend|notice|answer):[0-9a-f]{32}")
+_OLDER_EXCERPT = re.compile(r"span:[0-9a-f]{32}")
+_OLDER_COPY = re.compile(r"(?:exported:)?auto:\S+ Carried over from (.+)\.", re.DOTALL)
+# What marks the quotes that `record_answer` takes from a document.
+TRACER = Producer(component="graph-kb-trace")
 # The attribute of an amendment in which format 2 kept a data set's options.
 OLDER_OPTIONS = "import_options"
 
@@ -40,6 +44,19 @@ def is_imported(amendment: Amend) -> bool:
     """Whether it holds what a file said, and is nobody's decision."""
     is_older = is_made_from_content(amendment.id) and amendment.reason == "Added by an import."
     return amendment.imported or is_older or dataset_of(amendment) is not None
+
+
+def copied_from(record: Record) -> str | None:
+    """The action that this one repeats for a record's edited form."""
+    if not isinstance(record, Amend | Contradiction):
+        return None
+    older = _OLDER_COPY.fullmatch(f"{record.id} {record.reason}")
+    return record.copy_of or (older and older[1])
+
+
+def is_excerpt(evidence: Evidence) -> bool:
+    """Whether it was quoted only so that a recorded answer could rest on it."""
+    return evidence.producer == TRACER or bool(_OLDER_EXCERPT.fullmatch(evidence.id))
 
 
 def is_made_from_content(id: str) -> bool:

@@ -1,27 +1,16 @@
 """How the copy of an action, made for a record's successor, names the action that it came from."""
 
-import re
-
-from graph_kb.model.actions import Amend, Contradiction
 from graph_kb.model.content import AUTO_PREFIX
 from graph_kb.model.id_recipes import EXPORTED_PREFIX
+from graph_kb.model.imported import copied_from
 from graph_kb.model.records import Record
-
-_CARRIED_OVER = re.compile(r"Carried over from (.+)\.", re.DOTALL)
-
-
-def carried_over_from(original: str) -> str:
-    """A copy's reason. The original's is left out, so that redacting it leaves none of it."""
-    return f"Carried over from {original}."
 
 
 def original_of(record: Record) -> str:
     """The id of the action that this is a copy of, however many edits ago; else its own."""
-    id = unexported(record.id)
-    if not isinstance(record, Amend | Contradiction) or getattr(record, "proposed", False):
-        return id
-    found = id.startswith(AUTO_PREFIX) and _CARRIED_OVER.fullmatch(record.reason or "")
-    return found[1] if found else id
+    # Its writer may retract a proposal or a data set's record, and the original would follow.
+    is_revocable = getattr(record, "proposed", False) or getattr(record, "dataset", None)
+    return (not is_revocable and copied_from(record)) or unexported(record.id)
 
 
 def is_copy(record: Record) -> bool:

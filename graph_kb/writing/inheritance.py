@@ -13,7 +13,7 @@ from graph_kb.model.actions import Amend, Contradiction, Reinstate, Succession
 from graph_kb.model.content import AUTO_PREFIX, stable_id
 from graph_kb.model.graph import targets_of
 from graph_kb.model.imported import dataset_of
-from graph_kb.model.inherited import carried_over_from, original_of
+from graph_kb.model.inherited import original_of
 from graph_kb.model.log import Entry
 from graph_kb.store.overlay import Overlay
 from graph_kb.writing.detection import contradiction_id
@@ -77,11 +77,13 @@ def _copied(
     action: Amend | Contradiction, succession: Succession
 ) -> Iterator[Amend | Contradiction]:
     successor, original = succession.successor, original_of(action)
-    reason = carried_over_from(original)
+    # The original's reason is left out, so that redacting it leaves none of it.
+    reason = f"Carried over from {original}."
     if isinstance(action, Contradiction):
         if (rival := action.other_than(succession.target)) != successor:
             claims = [rival, successor]
-            yield Contradiction(id=contradiction_id(*claims), claims=claims, reason=reason)
+            id = contradiction_id(*claims)
+            yield Contradiction(id=id, claims=claims, reason=reason, copy_of=original)
         return
     yield replace(
         action,
@@ -90,6 +92,7 @@ def _copied(
         reason=reason,
         parents=[parent for parent in action.parents if parent != successor],
         proposed=False,
+        copy_of=original,
     )
 
 

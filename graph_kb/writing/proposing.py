@@ -128,5 +128,5 @@ def _meanings(record: Document | Amend, name: str) -> dict[object, str]:
         normal = {normal_identifier(value) or "": value for value in values}
         return {("identifiers", id): value for id, value in normal.items() if names_a_work(id)}
     if name == "kind":
-        return {name: value for value in values if is_secondary(value)}
+        return {name: values[0]} if values and is_secondary(values[0]) else {}
     return {(name, value): value for value in values}

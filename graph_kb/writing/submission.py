@@ -10,6 +10,7 @@ from graph_kb.control.progress import Progress, no_progress
 from graph_kb.errors import InputError, RefusedError
 from graph_kb.loading.context import ReadContext
 from graph_kb.model.actors import Actor
+from graph_kb.model.graph import LINKS
 from graph_kb.model.log import Revision
 from graph_kb.model.records import Located, Record
 from graph_kb.model.scalars import MAX_ID_BYTES
@@ -66,5 +67,5 @@ class Submitter:
 
 def new_action(type: str, reason: str, fields: Mapping[str, Any]) -> Located:
     """An action with an id that is made up for it."""
-    content = {**fields, "type": type, "reason": reason}
-    return Located({**content, "id": action_id(type, content)}, type)
+    targets = [fields.get(link.field) for link in LINKS[type]]
+    return Located({**fields, "type": type, "reason": reason, "id": action_id(type, targets)}, type)

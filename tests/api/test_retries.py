@@ -1,5 +1,6 @@
 """An action that is sent again under its idempotency key answers as it did the first time."""
 
+from graph_kb.control.idempotency import idempotent
 from tests.api.support import bearer, token_for
 from tests.samples import add, cite, claim, evidence, sources
 
@@ -48,3 +49,14 @@ def test_a_retry_gets_the_first_answer_whatever_was_written_since(kb, api):
     for (key, action), answer in zip(enumerate(ACTIONS), first, strict=True):
         assert send(key, action) == answer, action
     assert kb.revision == len(ACTIONS) + 2
+
+
+def test_an_id_under_a_key_says_nothing_of_the_reason(local_kb):
+    add(local_kb, claim())
+
+    def ids(*reasons):
+        with idempotent("ann", "key"):
+            return [local_kb.challenge("c", each, dry_run=True).actions[0] for each in reasons]
+
+    first, second = ids("A secret.", "Another.")
+    assert (ids("A guess."), first != second) == ([first], True)

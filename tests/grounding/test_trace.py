@@ -174,6 +174,16 @@ def test_a_recorded_answer_is_derived_from_exactly_its_spans(stocked):
     assert standings(stocked) == {recorded.evidence: "TAINTED"}
 
 
+def test_an_answers_id_says_nothing_of_its_words(stocked):
+    tries = (stocked.record_answer(ROSE, "assistant", dry_run=True) for _ in range(2))
+    assert len({each.evidence for each in tries}) == 2
+
+
+def test_a_users_quote_is_no_excerpt_whatever_its_id(stocked):
+    add(stocked, evidence("span:mine", document="report", quote=ROSE))
+    assert "span:mine" in stocked.trace(ROSE).sentences[0].spans[0].evidence
+
+
 def test_a_persons_answer_shares_the_origins_of_what_it_quotes(stocked):
     story = evidence("story", document="report", quote="rose in 2025", parents="study")
     add(stocked, evidence("study", "bob"), story, claim(), cite("study"))
