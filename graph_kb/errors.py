@@ -1,8 +1,14 @@
-"""The errors that callers handle. Each message names the cause and the fix."""
+"""The errors that callers handle, and the checks of arguments that raise them.
 
-from collections.abc import Mapping, Sequence
+Each message names the cause and the fix.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
 
 from graph_kb.model.findings import MAX_FINDINGS, Finding, Report
+from graph_kb.model.records import suggest
+from graph_kb.model.scalars import parse_time
 
 
 class GraphKBError(Exception):
@@ -51,3 +57,23 @@ def refusal(findings: Sequence[Finding], revision: int) -> RefusedError:
     """The error for findings that were made outside a batch's validation."""
     first = tuple(findings[:MAX_FINDINGS])
     return RefusedError(Report(False, revision, findings=first, total_findings=len(findings)))
+
+
+def check_choice(given: object, known: Collection[str], what: str) -> None:
+    """Refuse an argument that is not among the known words, and suggest the nearest."""
+    if not isinstance(given, str) or given not in known:
+        raise InputError(f"{given!r} is not {what}; {suggest(str(given), known)}")
+
+
+def check_not_negative(given: int | None, what: str) -> None:
+    """Refuse a negative argument. `what` names it, as in "A limit"."""
+    if given is not None and given < 0:
+        raise InputError(f"{what} of {given} is negative; give 0 or more.")
+
+
+def read_time(given: datetime | str) -> datetime:
+    """An argument as a time, or an `InputError` that says how to write one."""
+    try:
+        return parse_time(given)
+    except ValueError as error:
+        raise InputError(f"{given!r} {error}.") from None

@@ -35,7 +35,7 @@ from graph_kb.analysis.questions.timeline import Timeline, timeline
 from graph_kb.analysis.queue import Task, TaskKind, work_queue
 from graph_kb.analysis.suggestions import Suggestion, suggest_pairs, suggestion_position
 from graph_kb.analysis.what_if import try_retracting
-from graph_kb.errors import InputError, NotFoundError
+from graph_kb.errors import NotFoundError, check_not_negative
 from graph_kb.grounding.context import Options, context_pack
 from graph_kb.grounding.entailment import EntailmentModel
 from graph_kb.grounding.finding import FoundPassage, find_evidence
@@ -71,8 +71,7 @@ def _one(context: ReadContext, id: str, type: str | None, found: Mapping[str, _T
 
 
 def _bounded(limit: int | None) -> int | None:
-    if limit is not None and limit < 0:
-        raise InputError(f"A limit of {limit} is negative; give 0 or more.")
+    check_not_negative(limit, "A limit")
     return limit and min(limit, 2**31 - 1)
 
 
@@ -530,6 +529,5 @@ def context_of(reads: Reads) -> ReadContext:
 def _lineages(
     context: ReadContext, ids: str | Iterable[str], direction: Direction, max_depth: int | None
 ) -> dict[str, Lineage]:
-    if max_depth is not None and max_depth < 0:
-        raise InputError(f"A depth of {max_depth} is negative; give 0 or more, or no limit.")
+    check_not_negative(max_depth, "A depth")
     return trace_lineages(context.view, id_list(ids), Direction(direction), max_depth)

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from graph_kb.analysis.questions.naming import shortened
 from graph_kb.analysis.what_if import tried_retractions
 from graph_kb.loading.context import ReadContext
 from graph_kb.presentation.labels import label_of
 from graph_kb.presentation.table import ASSUMES, Table, Tabular, attribute_columns
+from graph_kb.text.phrases import clipped
 
 _NAMED_IN_A_PICTURE = 3
 _LONGEST_IN_A_FILE_NAME = 40
@@ -29,7 +29,7 @@ class Assumptions:
     def sentences(self, most_names: int | None = _NAMED_IN_A_PICTURE) -> list[str]:
         """One for the "as of" and one for the what-if, where there is one."""
         said = [f"As of revision {self.revision}, on {self.as_of:%Y-%m-%d}."] if self.as_of else []
-        if names := [shortened(name, 80) for name in self.without.values()][:most_names]:
+        if names := [clipped(name, 80) for name in self.without.values()][:most_names]:
             rest = len(self.without) - len(names)
             more = f" and {rest:,} more" if rest else ""
             said.append(f"What-if: as if {'; '.join(names)}{more} had been retracted.")

@@ -4,14 +4,15 @@ from collections.abc import Collection, Iterator
 
 from graph_kb.analysis.details import RecordDetails, read_details
 from graph_kb.counting.keys import ROW_KEY, identifiers_of, row_lookup_key
-from graph_kb.errors import InputError, NotFoundError
+from graph_kb.errors import InputError, NotFoundError, check_choice
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import identified_by
 from graph_kb.model.actions import Amend
 from graph_kb.model.findings import excerpt
-from graph_kb.model.records import RECORD_CLASSES, suggest
+from graph_kb.model.records import RECORD_CLASSES
 from graph_kb.model.scalars import normal_id
 from graph_kb.text.identifiers import normal_identifier
+from graph_kb.text.lookups import claim_key
 from graph_kb.text.terms import key_words
 
 # A shorter prefix is more likely a mistyped id than a choice.
@@ -25,8 +26,7 @@ _WORDS_SEARCHED, _RARE_BELOW, _MOST_TITLES = 6, 2_000, 300
 def look_up(context: ReadContext, reference: str, types: Collection[str]) -> list[RecordDetails]:
     """The records that match in the first way in which any does, by id. No `types` means all."""
     for type in types:
-        if type not in RECORD_CLASSES:
-            raise InputError(f"{type!r} is not a type of record; {suggest(type, RECORD_CLASSES)}.")
+        check_choice(type, RECORD_CLASSES, "a type of record")
     types = types or RECORD_CLASSES.keys()
     text = " ".join(normal_id(reference).split())
     exact = read_details(context, [normal_id(reference)]).values()
@@ -101,19 +101,15 @@ def _by_title(context: ReadContext, text: str, types: Collection[str]) -> list[R
     each_word = (holding([word], _RARE_BELOW) for word in words)
     rare = [ids for ids in each_word if 0 < len(ids) < _RARE_BELOW]
     ids = holding(words, _MOST_TITLES).union(set.intersection(*rare) if rare else ())
-    wanted = _folded(text)
+    wanted = claim_key(text)
     records = (entry.record for entry in context.view.entries(ids).values())
     fields = ((r.id, getattr(r, name, None)) for r in records for name in ("title", "name", "text"))
     once = {
         id
         for id, value in fields
-        if value and len(value) < 2 * len(text) + 9 and _folded(value) == wanted
+        if value and len(value) < 2 * len(text) + 9 and claim_key(value) == wanted
     }
-    return [each for each in _as_amended(context, once) if _folded(each.label) == wanted]
-
-
-def _folded(text: str) -> str:
-    return " ".join(text.split()).casefold().rstrip(".")
+    return [each for each in _as_amended(context, once) if claim_key(each.label) == wanted]
 
 
 def _by_prefix(context: ReadContext, text: str, types: Collection[str]) -> list[RecordDetails]:

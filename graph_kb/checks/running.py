@@ -12,14 +12,13 @@ from graph_kb.checks.builtin import PAGE
 from graph_kb.checks.contract import Contract, Outcome
 from graph_kb.checks.files import digest, report_bytes
 from graph_kb.checks.rules import Kind, Rule
-from graph_kb.errors import InputError, StoreError
+from graph_kb.errors import StoreError, read_time
 from graph_kb.knowledge_base import KnowledgeBase
 from graph_kb.loading.context import ReadContext
 from graph_kb.model.content import AUTO_PREFIX
 from graph_kb.model.digests import canonical_json
 from graph_kb.model.findings import Finding, Findings
 from graph_kb.model.records import ACTION_TYPES, RECORD_CLASSES, to_fields
-from graph_kb.model.scalars import parse_time
 from graph_kb.model.selection import ClaimFilter
 from graph_kb.snapshot import Snapshot, context_of
 from graph_kb.store.rows import chunks
@@ -105,10 +104,7 @@ def run_checks(
     """
     contract, context = as_contract(contract), context_of(subject)
     if at is not None:
-        try:
-            context = replace(context, now=parse_time(at))
-        except ValueError as error:
-            raise InputError(f"{at!r} {error}.") from None
+        context = replace(context, now=read_time(at))
     snapshot = Snapshot(context)
     rules = sorted(contract.rules, key=lambda rule: rule.id)
     results = tuple(_run(rule, snapshot, contract) for rule in rules)

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from graph_kb.analysis.claims import AssessedClaim, read_claims
 from graph_kb.analysis.details import RecordDetails, read_details
-from graph_kb.errors import InputError
+from graph_kb.errors import check_choice, check_not_negative
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import versions_of
 from graph_kb.model.actions import Amend
 from graph_kb.model.content import Document, Evidence
-from graph_kb.model.records import Record, suggest
+from graph_kb.model.records import Record
 from graph_kb.model.scalars import id_list
 from graph_kb.model.selection import ClaimFilter
 from graph_kb.presentation.brief_repr import brief_repr
@@ -72,8 +72,7 @@ class Filters:
 
     def __post_init__(self) -> None:
         for type in self.types:
-            if type not in SEARCHABLE:
-                raise InputError(f"{type!r} cannot be searched; {suggest(type, SEARCHABLE)}.")
+            check_choice(type, SEARCHABLE, "a type that can be searched")
 
     @classmethod
     def read(
@@ -173,8 +172,7 @@ def admitted(
 
 def search(context: ReadContext, text: str, filters: Filters, limit: int) -> list[Hit]:
     """Find the records that best match a text."""
-    if limit < 0:
-        raise InputError(f"A limit of {limit} is negative; give 0 or more.")
+    check_not_negative(limit, "A limit")
     if not (words := key_words(text)):
         return []
     query = Query.weigh(context, words)

@@ -10,7 +10,7 @@ from typing import Any
 from graph_kb.algorithms.bm25 import bm25
 from graph_kb.analysis.details import RecordDetails, read_details
 from graph_kb.control.cancellation import stop_if_asked
-from graph_kb.errors import InputError
+from graph_kb.errors import InputError, check_not_negative, read_time
 from graph_kb.grounding.catalogue import CATALOGUED, catalogue
 from graph_kb.grounding.search import (
     Filters,
@@ -23,7 +23,6 @@ from graph_kb.grounding.search import (
 )
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import neighbours
-from graph_kb.model.scalars import parse_time
 from graph_kb.model.selection import ClaimOrder
 from graph_kb.model.verdict import Verdict
 from graph_kb.presentation.brief_repr import brief_repr
@@ -88,7 +87,7 @@ class Conditions:
     ) -> "Conditions":
         kinds = [kinds] if isinstance(kinds, str) else kinds
         folded = None if kinds is None else frozenset(kind.casefold() for kind in kinds)
-        return cls(folded, _time(since), _time(before))
+        return cls(folded, *(None if each is None else read_time(each) for each in (since, before)))
 
     def admits_kind(self, kind: str) -> bool:
         return self.kinds is None or kind in self.kinds
@@ -109,10 +108,8 @@ def search_all(
     limit: int,
 ) -> Matches:
     """Count all the matches, and describe those on one page."""
-    if min(offset, limit) < 0:
-        raise InputError(
-            f"A limit or an offset of {min(offset, limit)} is negative; give 0 or more."
-        )
+    check_not_negative(offset, "An offset")
+    check_not_negative(limit, "A limit")
     if order not in list(SearchOrder):
         raise InputError(f"{order!r} is not an order; use one of {', '.join(SearchOrder)}.")
     typed = TypedQuery.parse(text)
@@ -195,10 +192,3 @@ def _relevance(query: Query, details: RecordDetails) -> float:
 
 def _date_of(details: RecordDetails) -> datetime | None:
     return getattr(details.record, "published_at", getattr(details.record, "observed_at", None))
-
-
-def _time(given: datetime | str | None) -> datetime | None:
-    try:
-        return None if given is None else parse_time(given)
-    except ValueError as error:
-        raise InputError(f"{given!r} {error}.") from None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from graph_kb.analysis.claims import AssessedClaim
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.states import ClaimAssessor
-from graph_kb.errors import InputError
+from graph_kb.errors import InputError, check_choice
 from graph_kb.grounding.entailment import Entailment, EntailmentModel
 from graph_kb.grounding.passages import Passage, PassageIndex, Span, exclusion_reason_of
 from graph_kb.loading.context import ReadContext
@@ -86,14 +86,10 @@ class Trace:
 
     def passes(self, allow: Collection[TraceLabel | str] = ()) -> bool:
         """Whether every sentence is grounded, or has one of the labels allowed."""
-        accepted = {TraceLabel.GROUNDED, *map(read_label, allow)}
+        for label in allow:
+            check_choice(label, list(TraceLabel), "a label")
+        accepted = {TraceLabel.GROUNDED, *allow}
         return all(sentence.label in accepted for sentence in self.sentences)
-
-
-def read_label(name: str) -> TraceLabel:
-    if name not in list(TraceLabel):
-        raise InputError(f"{name!r} is not a label; use one of {', '.join(TraceLabel)}.")
-    return TraceLabel(name)
 
 
 class _Draft(NamedTuple):

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TypeAlias
 
-from graph_kb.errors import InputError, NotFoundError
+from graph_kb.errors import InputError, NotFoundError, read_time
 from graph_kb.loading.facts import load_policy
 from graph_kb.model.as_of import AsOfText
 from graph_kb.model.log import Entry
 from graph_kb.model.policy import Policy
-from graph_kb.model.scalars import normal_id, parse_time
+from graph_kb.model.scalars import normal_id
 from graph_kb.store.protocol import Store, View
 
 # A revision's number, or a time.
@@ -82,9 +82,6 @@ def context_at(present: ReadContext, when: When | None) -> ReadContext:
             )
         number, time = when, log.revisions([when])[when].time if when else present.now
     else:
-        try:
-            time = parse_time(when)
-        except ValueError as error:
-            raise InputError(f"{when!r} {error}.") from None
+        time = read_time(when)
         number = log.revision_at(time)
     return ReadContext(store, store.view(number), time, is_as_of=True)

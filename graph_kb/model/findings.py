@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from graph_kb.text.phrases import clipped
+
 MAX_FINDINGS = 100
 
 
@@ -74,5 +76,4 @@ class Report:
 
 def excerpt(text: str) -> str:
     """Users' text, short enough to quote in a finding."""
-    text = " ".join(text.split())
-    return repr(text if len(text) <= 70 else text[:69] + "…")
+    return repr(clipped(text, 70))

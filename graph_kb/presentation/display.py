@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from graph_kb.presentation.markup import Markup, element
+from graph_kb.text.phrases import clipped
 
 _MOST_ROWS = 50
 _LONGEST_CELL = 160
@@ -30,10 +31,6 @@ def html_table(
 
 def table_preview(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> list[Markup]:
     """The first rows with long cells cut short, and a line that says how many rows there are."""
-    shown = [[_cut(cell_text(cell)) for cell in row] for row in rows[:_MOST_ROWS]]
+    shown = [[clipped(cell_text(cell), _LONGEST_CELL) for cell in row] for row in rows[:_MOST_ROWS]]
     more = [f"The first {len(shown)} of {len(rows):,} rows."] if len(rows) > len(shown) else []
     return [html_table(columns, shown), *(element("p", words) for words in more)]
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…"

@@ -6,6 +6,7 @@ from typing import Protocol, TypeVar
 
 from graph_kb.model.content import Claim, Document, Evidence, Notice, Source
 from graph_kb.model.records import Record
+from graph_kb.text.phrases import clipped
 
 _HASHED = re.compile(r"[0-9a-f]{16}$")
 _SCHEME_NAMES = {
@@ -59,6 +60,5 @@ def identifier_in_words(identifier: str) -> str:
 
 
 def quoted(text: str, longest: int = 120) -> str:
-    """The text on one line in quotation marks, cut after `longest` characters."""
-    words = " ".join(text[: 4 * longest].split())
-    return f"“{words}”" if len(words) <= longest else f"“{words[:longest].rstrip()}…”"
+    """The text on one line in quotation marks, cut to about `longest` characters."""
+    return f"“{clipped(text, longest + 1)}”"

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from graph_kb.analysis.explanation import ExplainedCitation, Side
-from graph_kb.analysis.questions.naming import short_name, shortened
+from graph_kb.analysis.questions.naming import short_name
 from graph_kb.analysis.questions.subsets import ClaimReports
 from graph_kb.counting.likeness.names import ALIKE
 from graph_kb.counting.likeness.rule import rule_of
 from graph_kb.model.content import Stance
 from graph_kb.presentation.labels import label_of
+from graph_kb.text.phrases import clipped
 
 # Among origins that join equally many reports, the one that says most comes first.
 _STRENGTH = ("study", "context", "evidence", "document", "identifier", "source", "text", "wording")
@@ -85,7 +86,7 @@ def _names(reports: ClaimReports, echo: ExplainedCitation) -> Iterator[tuple[int
             name = f"{kind.capitalize()} {origin.value}"
         else:
             name = origin.value
-        yield _STRENGTH.index(origin.kind), shortened(name)
+        yield _STRENGTH.index(origin.kind), clipped(name)
     for likeness in echo.likenesses:
-        labels = list(map(shortened, likeness.labels))
+        labels = list(map(clipped, likeness.labels))
         yield len(_STRENGTH), rule_of(likeness.kind).line_label(labels)

@@ -9,15 +9,10 @@ from graph_kb.model.content import Source
 from graph_kb.model.records import Record
 from graph_kb.model.source_order import in_source_order, source_places
 from graph_kb.presentation.labels import is_hashed, label_of
-from graph_kb.text.phrases import clipped
+from graph_kb.text.phrases import LABEL_LENGTH, clipped
 
-_LONGEST = 40
 _OTHERS = " et al."
 _LEADING_KEY = re.compile(r"([^\W\d][^:]{1,38}\d{4}[a-z]?): ")
-
-
-def shortened(text: str, longest: int = _LONGEST) -> str:
-    return clipped(text, longest)
 
 
 def sources_in_order(facts: Facts, reading: Reading) -> list[Source]:
@@ -49,12 +44,12 @@ def short_name(resolver: EvidenceResolver, evidence: str) -> str:
     elif 0 < len(surnames := _surnames(facts, reading)) <= 2:
         name = " & ".join(surnames)
     elif source_places(reading.sources, _naming_sources(reading)):
-        name = shortened(surnames[0], _LONGEST - len(_OTHERS)) + _OTHERS
+        name = clipped(surnames[0], LABEL_LENGTH - len(_OTHERS)) + _OTHERS
     elif is_readable:
         name = own_id
     else:
         name = label_of(reading.record if label_of(record) == record.id else record)
-    name = shortened(name)
+    name = clipped(name)
     return f"{name} {date.year}" if date and str(date.year) not in name else name
 
 

@@ -1,20 +1,14 @@
 """The user's options for reading files."""
 
 import codecs
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from graph_kb.errors import InputError
+from graph_kb.errors import InputError, check_choice
 from graph_kb.files.formats import registry
 from graph_kb.files.values.names import Author, authors_in
-from graph_kb.model.records import suggest
 
 DATE_ORDERS = ("dmy", "mdy")
-
-
-def check_choice(given: object, known: Collection[str], what: str) -> None:
-    if not isinstance(given, str) or given not in known:
-        raise InputError(f"{given!r} is not {what}; {suggest(str(given), known)}")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,9 +8,8 @@ from itertools import count
 from typing import NamedTuple, cast, get_args
 
 from graph_kb.analysis.details import RecordDetails, read_details
-from graph_kb.errors import InputError, refusal
+from graph_kb.errors import InputError, check_choice, refusal
 from graph_kb.files.formats.contents import Row
-from graph_kb.files.formats.options import check_choice
 from graph_kb.files.matching.claims import ClaimMatcher
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.values.text import one_line

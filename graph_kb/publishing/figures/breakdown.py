@@ -1,7 +1,6 @@
 """The breakdown: for each value of an attribute, the independent lines within the reports."""
 
 from graph_kb.analysis.questions.breakdown import Breakdown, Subgroup
-from graph_kb.analysis.questions.naming import shortened
 from graph_kb.analysis.questions.subsets import note
 from graph_kb.model.counts import Counts
 from graph_kb.presentation.count_wording import lines_figure, summary
@@ -26,6 +25,7 @@ from graph_kb.publishing.figures.canvas import (
     text,
 )
 from graph_kb.publishing.figures.figure import Figure
+from graph_kb.text.phrases import clipped
 
 _MOST_SUBGROUPS = 25
 _WIDEST_LABELS = 200
@@ -33,7 +33,7 @@ _BAR, _ROW = 13, 30
 
 
 def breakdown_figure(found: Breakdown, frame: Frame) -> Figure:
-    canvas = Canvas(frame, f"Independent lines by {shortened(found.by)}")
+    canvas = Canvas(frame, f"Independent lines by {clipped(found.by)}")
     if all(each.value is None for each in found.subgroups):
         why = found.notes[0] if found.subgroups else "No report is cited for or against this claim."
         return canvas.empty(why)
@@ -85,7 +85,7 @@ def _figures(counts: Counts) -> str:
 
 
 def _label(subgroup: Subgroup) -> str:
-    return "(no value)" if subgroup.value is None else shortened(subgroup.value, 120)
+    return "(no value)" if subgroup.value is None else clipped(subgroup.value, 120)
 
 
 def _said(subgroup: Subgroup) -> str:

@@ -9,7 +9,7 @@ from graph_kb.analysis.questions.overlap import overlap
 from graph_kb.analysis.questions.reports import list_reports
 from graph_kb.analysis.questions.subsets import ClaimReports
 from graph_kb.analysis.questions.timeline import timeline
-from graph_kb.files.formats.options import check_choice
+from graph_kb.errors import check_choice
 from graph_kb.loading.context import ReadContext
 from graph_kb.model.versions import RULES_VERSION
 from graph_kb.presentation.count_wording import OLDER_RULES

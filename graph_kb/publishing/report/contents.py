@@ -11,7 +11,6 @@ from graph_kb.analysis.claims import states_in_words
 from graph_kb.analysis.explanation import Explanation, explain
 from graph_kb.analysis.likenesses import open_likenesses
 from graph_kb.analysis.questions.breakdown import breakdown
-from graph_kb.analysis.questions.naming import shortened
 from graph_kb.analysis.questions.overlap import overlap
 from graph_kb.analysis.questions.reports import Reports, list_reports
 from graph_kb.analysis.questions.subsets import ClaimReports
@@ -41,6 +40,7 @@ from graph_kb.publishing.report.evidence_report import (
     Picture,
 )
 from graph_kb.publishing.report.methods import methods
+from graph_kb.text.phrases import clipped
 
 _MOST_LINES_ON_A_FIRST_PAGE = 40
 _SIDES = {"supports": "Reports for", "refutes": "Reports against", "neutral": "Neutral reports"}
@@ -58,7 +58,7 @@ def compose(
     explained = explain(context, [each.claim for each in loaded])
     writer = _Writer(context, attributes)
     blocks = tuple(writer.report([(each, explained[each.claim]) for each in loaded]))
-    first = shortened(explained[loaded[0].claim].claim.text, 120)
+    first = clipped(explained[loaded[0].claim].claim.text, 120)
     subject = first if len(loaded) == 1 else f"{len(loaded):,} claims"
     return EvidenceReport(f"Evidence report: {subject}", blocks)
 
@@ -196,7 +196,7 @@ def _warnings(assumed: Assumptions, revision: Revision) -> Iterator[str]:
             f"{revision.time:%Y-%m-%d}. It leaves out whatever was written since."
         )
     if assumed.without:
-        names = "; ".join(shortened(name, 80) for name in assumed.without.values())
+        names = "; ".join(clipped(name, 80) for name in assumed.without.values())
         yield f"This report is a what-if. It reads as if these had been retracted: {names}."
     if revision.rules < RULES_VERSION:
         yield OLDER_RULES

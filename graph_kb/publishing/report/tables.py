@@ -6,13 +6,13 @@ from datetime import MAXYEAR
 
 from graph_kb.analysis.explanation import Explanation
 from graph_kb.analysis.likenesses import Likeness
-from graph_kb.analysis.questions.naming import shortened
 from graph_kb.analysis.questions.reports import CitedReport
 from graph_kb.analysis.questions.subsets import note
 from graph_kb.counting.likeness.rule import rule_of
 from graph_kb.model.content import Notice
 from graph_kb.model.verdict import Standing
 from graph_kb.presentation.table import Table, table_of
+from graph_kb.text.phrases import clipped
 
 _MOST_SOURCES = 8
 _MOST_LIKENESSES = 200
@@ -49,7 +49,7 @@ def reports_table(reports: Sequence[CitedReport], is_pending: Callable[[str], bo
 
 
 def _naming(report: CitedReport) -> Iterator[str]:
-    title = shortened(report.title or report.text, _LONGEST_TITLE)
+    title = clipped(report.title or report.text, _LONGEST_TITLE)
     # The map's name for it is given too, unless that is only the title's first words.
     if not title.startswith(report.label.removesuffix(f" {report.year}").rstrip("…")):
         yield report.label
@@ -60,11 +60,11 @@ def _naming(report: CitedReport) -> Iterator[str]:
 def _quote(report: CitedReport) -> list[str]:
     """A report with no title is named by its quote already."""
     is_shown = report.is_quote and report.title
-    return [f"“{shortened(report.text, _LONGEST_QUOTE)}”"] if is_shown else []
+    return [f"“{clipped(report.text, _LONGEST_QUOTE)}”"] if is_shown else []
 
 
 def _sources(report: CitedReport) -> str:
-    named = "; ".join(shortened(name, 80) for name in report.authors[:_MOST_SOURCES])
+    named = "; ".join(clipped(name, 80) for name in report.authors[:_MOST_SOURCES])
     more = len(report.authors) - _MOST_SOURCES
     return f"{named}; and {more:,} more" if more > 0 else named
 

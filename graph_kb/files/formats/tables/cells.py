@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from typing import cast, get_args
 
-from graph_kb.files.formats.options import check_choice
+from graph_kb.errors import check_choice
 from graph_kb.files.values.identifiers import title_key
 from graph_kb.files.values.names import is_placeholder
 from graph_kb.model.content import SourceKind, Stance

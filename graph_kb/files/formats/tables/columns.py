@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from graph_kb.errors import ColumnsError, InputError
+from graph_kb.errors import ColumnsError, InputError, check_choice
 from graph_kb.files.formats.contents import ColumnReading, FileContents
-from graph_kb.files.formats.options import Options, check_choice
+from graph_kb.files.formats.options import Options
 from graph_kb.files.formats.tables.grids import HEADER_WITHIN, SAVE_FORMULAS, Grid, header_key
 from graph_kb.files.formats.tables.registrations import registration_columns
 from graph_kb.files.values.identifiers import title_key
