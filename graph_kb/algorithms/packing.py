@@ -61,7 +61,7 @@ def _first(lines: int) -> int:
 
 
 class Packing(NamedTuple):
-    """No line can be added to `chosen`. Unless it is `exact`, a larger choice may exist."""
+    """A choice of lines to which none can be added. Unless `exact`, a larger one may exist."""
 
     chosen: list[int]
     exact: bool
@@ -139,7 +139,7 @@ class _Conflicts:
         return found
 
     def match(self, part: int, budget: Budget) -> tuple[int, bool] | None:
-        """Where each line joins just two cliques, lines are edges, and a packing is a matching."""
+        """Solves the packing as a maximum matching, where each line is in at most two cliques."""
         numbers: dict[int, int] = {}
         lines: dict[tuple[int, int], int] = {}
         for line in members(part):
@@ -175,7 +175,7 @@ class _Conflicts:
         return self._greedy(part, best), not stack
 
     def _enlarged(self, part: int, start: int, budget: Budget) -> int:
-        """It takes half of the steps at most, and none if they would not cover the conflicts."""
+        """Improves a choice by local search, with at most half of the remaining steps."""
         steps = min(budget.left // 2, _SWAP_STEPS_FOR_A_LINE * part.bit_count())
         rivals = {line: self.rivals[line] & part ^ 1 << line for line in members(part)}
         if sum(each.bit_count() for each in rivals.values()) > steps:
@@ -208,7 +208,7 @@ class _Conflicts:
 
 
 def _widest(cliques: set[int]) -> list[int]:
-    """Without those that lie inside another. It stops at three, which is already too many."""
+    """The cliques that lie inside no other, up to the first three."""
     widest: list[int] = []
     for clique in sorted(cliques, reverse=True):
         if all(clique & ~other for other in widest):

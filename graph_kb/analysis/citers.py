@@ -12,7 +12,7 @@ from graph_kb.model.content import Document
 
 
 def citers_of(context: ReadContext, ids: Collection[str]) -> set[str]:
-    """Those that name one of these works, by a reference or by an identifier in their `cites`."""
+    """The documents that cite these works, by a reference or by an identifier in their `cites`."""
     view = context.view
     facts = Facts(gather(view, ids, ancestors=False), context.policy)
     own = Identities(facts)

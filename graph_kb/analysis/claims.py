@@ -1,4 +1,4 @@
-"""Claims as they read: never without their states and counts."""
+"""Reads claims together with their states and counts."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -25,7 +25,10 @@ from graph_kb.store.protocol import Store
 
 @dataclass(frozen=True)
 class ClusterIndex:
-    """Threads share one, so it never changes. Its claims may name an earlier revision."""
+    """The clusters of one revision, by claim and in ranked order.
+
+    Threads share one, so it never changes. Its claims may name an earlier revision.
+    """
 
     links: frozenset[ClusterLink]
     _by_id: dict[str, ClusterOutline] = field(default_factory=dict)
@@ -83,7 +86,10 @@ _kept: WeakKeyDictionary[Store, dict[frozenset[ClusterLink], _Kept]] = WeakKeyDi
 
 
 def cluster_index(context: ReadContext, links: frozenset[ClusterLink]) -> ClusterIndex:
-    """Contested claims never go stale, so the clock has no bearing on the answer."""
+    """The index for a read: the cached one, updated for later writes, or else a new one.
+
+    Contested claims never go stale, so the clock does not matter.
+    """
     head = context.store.log.head()
     if head is None or isinstance(context.view, Overlay):
         return _afresh(context, links, is_head=False)
@@ -125,7 +131,10 @@ def _afresh(context: ReadContext, links: frozenset[ClusterLink], *, is_head: boo
 
 
 def _reached_since(kept: _Kept, context: ReadContext, head: Revision) -> set[str] | None:
-    """Up to the head, even for a read of the past: a redaction changes how that reads."""
+    """The claims that writes since the cached index may have changed; None if any may have.
+
+    It looks up to the head even for a read of the past, since a redaction changes the past.
+    """
     view, after = context.store.view(head.number), min(kept.revision, context.view.revision)
     if (ids := ids_written(context.store.log, kept.head, after, head)) is None:
         return None
@@ -136,7 +145,7 @@ def _reached_since(kept: _Kept, context: ReadContext, head: Revision) -> set[str
 
 
 def _redone(index: ClusterIndex, context: ReadContext, reached: set[str]) -> ClusterIndex:
-    """A reached claim may leave its cluster in pieces, or now share a base with another."""
+    """The index with the clusters of these claims worked out again, split or merged as needed."""
     keys: set[object] = set(reached)
     while True:
         old = index.holding(keys)

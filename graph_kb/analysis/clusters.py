@@ -68,7 +68,10 @@ class Anchor:
 
 @dataclass(frozen=True, slots=True)
 class Cluster:
-    """Its id is its first claim's. Lines are counted across it, so a shared one counts once."""
+    """Contested claims that are tied together, under the id of the first.
+
+    Lines are counted across the whole cluster, so a shared one counts once.
+    """
 
     id: str
     claims: Sequence[AssessedClaim]
@@ -118,7 +121,7 @@ class ClusterOutline:
 
 
 def outline_lone_claims(context: ReadContext) -> tuple[list[ClusterOutline], set[str]]:
-    """From edges alone, the contested claims that are clusters of their own; and the other ones.
+    """Outlines of the contested claims that are tied to no other, and the ids of the rest.
 
     This holds where only contradictions and evidence join claims.
     """
@@ -166,7 +169,7 @@ def _live(side: Tally) -> set[str]:
 
 
 def _bases(assessor: ClaimAssessor, root: str) -> Iterator[tuple[ClusterLink, str]]:
-    """What a root can share with another."""
+    """The evidence, document and sources by which a root can tie two claims together."""
     reading, named = assessor.resolver.lineage(root).reading, assessor.independence.origins.named
     yield ClusterLink.EVIDENCE, root
     if reading.work:
@@ -178,7 +181,7 @@ def _bases(assessor: ClaimAssessor, root: str) -> Iterator[tuple[ClusterLink, st
 def _ties(
     assessor: ClaimAssessor, assessments: dict[str, Assessment], links: Collection[ClusterLink]
 ) -> Iterator[tuple[object, object]]:
-    """Claims join through their lineages to what is shared, never pair by pair."""
+    """The pairs to join: each claim to its lineages, and those to the bases that they rest on."""
     parents = assessor.facts.parents
     cited = {claim: _live(a.support) | _live(a.refutation) for claim, a in assessments.items()}
     anchored: set[str] = set()

@@ -180,7 +180,7 @@ def linchpins_of(assessor: ClaimAssessor, tally: Tally) -> list[Origin]:
 
 
 def present(assessor: ClaimAssessor, found: Iterable[origins.Origin]) -> list[Origin]:
-    """Origins for a reader. Only one run of words is named, and no text beside its document."""
+    """Origins with labels for a reader, without those that repeat or follow from another."""
     facts, identities = assessor.facts, assessor.resolver.identities
     written = set(map(assessor.independence.origins.as_written, found))
     listed: list[Origin] = []
@@ -222,7 +222,7 @@ def _reason_for_overlap(
 
 
 def _leading(shared: Sequence[Origin]) -> Sequence[Origin]:
-    """A shared record, or a work's identifier, implies the shared sources and document."""
+    """The shared origins worth naming: a shared record or work implies its sources and document."""
     records = [origin for origin in shared if origin.kind == "evidence"]
     works = [each for each in shared if each.kind == "identifier" and names_a_work(each.value)]
     return records or works or studies_first(shared)

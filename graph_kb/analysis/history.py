@@ -84,7 +84,7 @@ def _forms_of(facts: Facts, claim: str) -> list[str]:
 
 
 def _joined(forms: Sequence[list[Event]]) -> list[Event]:
-    """One event a revision: that of the form then in use, which goes on from the one before it."""
+    """Merges the histories of a claim's edited forms into one, with one event for each revision."""
     if len(forms) == 1:
         return forms[0]
     by_revision: dict[int, list[Event]] = defaultdict(list)
@@ -186,7 +186,7 @@ class _Timeline:
 def _causes(
     facts: Facts, identities: Identities, claim: str, policies: list[Entry]
 ) -> dict[int, list[Entry]]:
-    """The records that bear on a claim, by revision. Content acts by being cited, or a copy."""
+    """The records that can have changed a claim's verdict, by the revision that added them."""
 
     def bearing(id: str) -> Iterator[str]:
         record = facts.entries[id].record

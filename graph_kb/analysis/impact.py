@@ -97,7 +97,7 @@ class _AffectedEvidence:
 
 
 def _citing(context: ReadContext, targets: set[str], damaged: set[str]) -> list[CitingDocument]:
-    """Those that only cite: a document whose own evidence falls is reported through that."""
+    """The documents that cite a retracted one, directly or not, except the `damaged` ones."""
     view = context.view
     retracted = versions_of(view, targets | neighbours(view, targets, ["ATTRIBUTED_TO"], "in"))
     depths, latest, depth = dict.fromkeys(retracted, 0), retracted, 0

@@ -50,7 +50,7 @@ class Likeness:
 def open_likenesses(
     context: ReadContext, claim: str | None, kinds: Collection[LikenessKind], *, all_open: bool
 ) -> list[Likeness]:
-    """Those that change a count, or with `all_open` all that join two lines; weightiest first."""
+    """The likenesses that change a count, or all with `all_open`, the weightiest first."""
     where = ClaimFilter(ids=claim, has_range=None if all_open else True)
     claims = list(context.view.find_claims(where, context.now))
     assessor = ClaimAssessor(facts_of_claims(context.view, claims, context.policy))
@@ -71,7 +71,7 @@ def open_likenesses(
 
 
 def likeness_table(likenesses: Sequence[Likeness]) -> Table:
-    """With two empty columns for a curator to fill in; `settle` reads it back."""
+    """The likenesses as a sheet with two empty columns for a curator, which `settle` reads back."""
     columns = (
         *("kind", "one", "other", "decision", "note", "reason", "about_one", "about_other"),
         *("gain", "claims", "one_id", "other_id"),

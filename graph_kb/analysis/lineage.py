@@ -21,7 +21,10 @@ class Direction(StrEnum):
 
 @dataclass(frozen=True)
 class Lineage:
-    """`depths` has each record within reach once, nearest first, then by id; not the start."""
+    """The ancestors or descendants of `start`.
+
+    `depths` has each record within reach once, nearest first, then by id; not the start.
+    """
 
     start: str
     direction: Direction

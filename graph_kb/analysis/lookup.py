@@ -67,7 +67,7 @@ def _current_forms(context: ReadContext, found: list[RecordDetails]) -> list[Rec
 
 
 def _as_amended(context: ReadContext, ids: Collection[str]) -> Iterator[RecordDetails]:
-    """These records, with its target in the place of each amendment."""
+    """The details of these records. An amendment's id gives those of its target."""
     records = (entry.record for entry in context.view.entries(ids).values())
     meant = {record.target if isinstance(record, Amend) else record.id for record in records}
     return (each for each in read_details(context, meant).values() if not each.redacted)
@@ -88,7 +88,7 @@ def _by_row_key(context: ReadContext, text: str, _: Collection[str]) -> list[Rec
 
 
 def _by_title(context: ReadContext, text: str, types: Collection[str]) -> list[RecordDetails]:
-    """A title, a source's name or a claim's text; case, spacing and a full stop aside."""
+    """Finds records by their exact title, name or text, ignoring case, spacing and a full stop."""
     if not (titled := [type for type in _TITLED_TYPES if type in types]):
         return []
 
@@ -113,7 +113,7 @@ def _by_title(context: ReadContext, text: str, types: Collection[str]) -> list[R
 
 
 def _by_prefix(context: ReadContext, text: str, types: Collection[str]) -> list[RecordDetails]:
-    """The start of an id, with or without the `type:` that an import puts before a hash."""
+    """Finds records by the start of their id, with or without the `type:` before it."""
     ids: set[str] = set()
     for type in types:
         for prefix in (text, f"{type}:{text}"):

@@ -13,7 +13,10 @@ _STEPS_BEFORE_READING_AHEAD = 16
 
 
 def shortest_path(view: View, start: Entry, end: Entry) -> list[Edge] | None:
-    """It passes through an algorithm or an action only where that is one of its ends."""
+    """The fewest edges between two records, found by searching from both ends.
+
+    The path passes through an algorithm or an action only where that is one of its ends.
+    """
     ends = (start.record, end.record)
     types = set(EDGE_TYPES)
     if not any(record.type == "algorithm" for record in ends):

@@ -34,7 +34,10 @@ _RESERVED = ("id", "record_id", "key", "source", "target")
 
 @dataclass(frozen=True)
 class Provenance:
-    """Retracted nodes are there, and marked. Edges that a retracted record states are not."""
+    """A graph of records and typed edges.
+
+    Retracted records are nodes, and marked. The edges that they state are left out.
+    """
 
     nodes: Mapping[str, RecordDetails]
     edges: Sequence[Edge]
@@ -143,7 +146,7 @@ def edge_attributes(edges: Sequence[Edge], citations: Citations) -> Iterator[Val
 
 
 def _joined(fixed: Sequence[Values], own: Sequence[Mapping[str, Any]]) -> Iterator[Values]:
-    """GraphML has no null, so what is unknown is left out."""
+    """Each item's fixed values with its own attributes, without nulls, which GraphML lacks."""
     names = attribute_columns(own, set(_RESERVED).union(*fixed))
     for values, attributes in zip(fixed, own, strict=True):
         values |= {names[name]: value for name, value in attributes.items()}

@@ -41,9 +41,10 @@ class TaskKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Task:
-    """`record` is the challenge, contradiction, proposal or notice, where there is one.
+    """One thing for a curator to look at, and the claim that it concerns.
 
-    What concerns several claims is listed once, under the most cited.
+    `record` is the challenge, contradiction, proposal or notice, where there is one. What concerns
+    several claims is listed once, under the most cited.
     """
 
     kind: TaskKind
@@ -97,7 +98,7 @@ def _batches_of_claims(
 
 
 def _open_claims(context: ReadContext, where: ClaimFilter) -> dict[str, AssessedClaim]:
-    """The most cited first, since most rests on them."""
+    """The matching claims that are not closed, the most cited first."""
     found = context.view.find_claims(where, context.now, ClaimOrder.MOST_CITED)
     return with_records(context, {id: v for id, v in found.items() if not v.closed})
 

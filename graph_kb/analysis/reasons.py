@@ -30,7 +30,7 @@ class Reasons:
 
 
 def reason_for_standing(resolver: EvidenceResolver, cited: Cited) -> str:
-    """For every standing but SHARED_ORIGIN, whose reason names the line that it overlaps."""
+    """Why a citation has its standing, in a sentence. `explain_side` words SHARED_ORIGIN."""
     citation, standing, cause = cited
     facts = resolver.facts
     lineage = resolver.lineage(citation.evidence)
@@ -139,7 +139,7 @@ def _coherence(claim: AssessedClaim, workflow: Workflow) -> str:
 
 
 def origin_in_words(resolver: EvidenceResolver, kind: str, id: str) -> str:
-    """A shared source or document. Documents with one text are one work, under either's name."""
+    """Names a shared source or document, as "the exact text of …" where that is what is shared."""
     facts, named = resolver.facts, f"the {kind} {label_of(resolver.facts.record(id))}"
     works_by_text: dict[str, set[str]] = defaultdict(set)
     for document in resolver.identities.documents(id):

@@ -27,7 +27,7 @@ class SuggestionKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
-    """`similarity` is the share of their words that they have in common, figures aside."""
+    """Two claims that look alike. `similarity` is their share of common words, figures aside."""
 
     kind: SuggestionKind
     one: AssessedClaim
@@ -66,7 +66,10 @@ def _bag(statement: Statement) -> frozenset[str]:
 
 
 def _similar(bags: Mapping[str, frozenset[str]]) -> Iterator[tuple[str, str, float]]:
-    """Two similar sets must share one of their rarest words, so only those are indexed."""
+    """The pairs of word sets that reach `MIN_SIMILARITY`, with their similarity.
+
+    Two such sets must share one of their rarest words, so only those are indexed.
+    """
     frequency = Counter(stem for bag in bags.values() for stem in bag)
     index: dict[str, list[str]] = defaultdict(list)
     for id, bag in bags.items():

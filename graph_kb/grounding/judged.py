@@ -42,7 +42,7 @@ class Judgements:
                     self._by_work.setdefault(version, []).append(record)
 
     def of(self, document: Document) -> Iterator[Judged]:
-        """Those whose passages this version of a document has."""
+        """The citations and dismissals whose passages are in this version of a document."""
         for record in self._by_work.get(document.id, ()):
             version, span = self._quoted(record)
             if span and version != document.id:

@@ -185,7 +185,7 @@ def hits_of(
     scored: Sequence[tuple[float, RecordDetails]],
     phrases: Sequence[Phrase] = (),
 ) -> list[Hit]:
-    """These records as hits. A snippet has the phrases, where one part of the text does."""
+    """These records as hits, each with a snippet that holds the phrases if any part does."""
     claims = read_claims(context, [details.id for _, details in scored if details.type == "claim"])
 
     def rate(part: str) -> float:

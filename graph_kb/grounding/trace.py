@@ -134,7 +134,7 @@ def objection_to(claim: AssessedClaim) -> str | None:
 
 
 class ClaimGrounds:
-    """Finds the spans behind passages. Those of a claim are its counted evidence."""
+    """Finds the stored text that a passage rests on. For a claim, that is its counted evidence."""
 
     def __init__(self, context: ReadContext, scope: Collection[str] | None) -> None:
         self._context = context

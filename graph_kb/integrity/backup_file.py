@@ -36,7 +36,7 @@ def closing_line(head: Revision | None) -> bytes:
 
 
 class BackupReader:
-    """Gives each revision only once it is checked. Every line must be as it would be written."""
+    """Reads a backup one revision at a time, and refuses any line that differs from its digest."""
 
     def __init__(self, file: BinaryIO, name: str) -> None:
         self._lines = iter(file)

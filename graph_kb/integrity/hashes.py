@@ -37,7 +37,10 @@ def record_in(row: StoredRecord) -> Record | None:
 def breaks_in_chain(
     revision: Revision, before: Revision | None, digests: Iterable[bytes] | None
 ) -> Iterator[str]:
-    """`before` is the last revision that could be read. Without `digests`, the hash is skipped."""
+    """Describes each way in which a revision fails to follow `before`, the last readable one.
+
+    Without `digests`, its own hash is not checked.
+    """
     name = f"Revision {revision.number}"
     number, hash = (before.number, before.hash) if before else (0, GENESIS_HASH)
     if revision.number == number + 1 and revision.previous != hash:

@@ -29,7 +29,7 @@ _FROM_WORDING = ("effective_kind", "stale_at", "authoritative_until")
 
 
 class _Row(NamedTuple):
-    """`record` is None when it can no longer be read."""
+    """A stored record's place and digest. `record` is None when it can no longer be read."""
 
     place: tuple[int, int]
     digest: bytes
@@ -218,7 +218,7 @@ def index_faults(stored: View, entries: Iterable[Entry]) -> Iterator[Finding]:
 
 
 def _unfiled(stored: View, entries: Collection[Entry]) -> set[str]:
-    """Each key is read once, since a common one lists many records."""
+    """The ids of the entries that the store has not filed under all their keys."""
     wanted: dict[str, list[str]] = defaultdict(list)
     for entry in entries:
         for key in () if entry.erased else lookup_keys(entry.record):

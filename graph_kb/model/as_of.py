@@ -12,7 +12,7 @@ class AsOfText(str):
     __slots__ = ()
 
     def meaning(self, newest_revision: int) -> int | str:
-        """Digits are a revision, unless the store has no such revision and they spell a year."""
+        """The revision or time that it names. Digits are a year only if no revision has them."""
         text = self.strip()
         if not _NUMBER.fullmatch(text):
             return text

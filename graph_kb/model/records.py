@@ -105,7 +105,7 @@ def parse_record(fields: object) -> Record:
 
 
 def _is_overfull(fields: dict[str, Any]) -> bool:
-    """Of a record and the objects in it. Each unknown field in them would cost an error."""
+    """Whether a record, or an object in it, has too many fields to report each unknown one."""
     objects = [fields]
     for each in objects:
         if len(each) > MAX_FIELDS:

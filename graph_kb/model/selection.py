@@ -61,7 +61,7 @@ class ClaimFilter:
         )
 
     def matches(self, claim: str, verdict: Verdict, now: datetime) -> bool:
-        """The meaning of a filter. Each store's query must agree with it."""
+        """Whether a claim passes the filter. Each store's query must agree with this."""
         choices = (
             (claim, self.ids),
             (verdict.status, self.status),

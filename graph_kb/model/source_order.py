@@ -23,7 +23,7 @@ def order_attribute(sources: Iterable[str]) -> dict[str, str]:
 
 
 def stored_order(record: Record) -> list[str]:
-    """Anyone may write an attribute, so one that is not a JSON array of ids gives no order."""
+    """The source ids in a record's order attribute; none if that is not a JSON array of ids."""
     text = record.attributes.get(SOURCE_ORDER) if isinstance(record, Document | Evidence) else None
     try:
         ids = json.loads(text) if isinstance(text, str) else None

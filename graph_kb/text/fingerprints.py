@@ -26,7 +26,7 @@ def fingerprint_of(text: str, run_words: int = STORED_RUN_WORDS) -> bytes:
 
 
 def quote_fingerprint(quote: str, run_words: int) -> bytes:
-    """The same for a quote, whose hyphens may have been typed differently from its source's."""
+    """A quote's fingerprint, with its hyphenated words taken both joined and apart."""
     return b"".join(_hashes(sorted(word_runs(quote, run_words))))
 
 

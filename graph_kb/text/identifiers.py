@@ -61,7 +61,7 @@ _OTHER_SCHEME = re.compile(r"([a-z][^:]{0,30}): ?(\S.*)")
 
 @lru_cache(maxsize=100_000)
 def normal_identifier(text: str) -> str | None:
-    """Such as `doi:10.1000/xyz`, or None where the text is no identifier.
+    """An identifier in normal form, such as `doi:10.1000/xyz`, or None if the text is not one.
 
     A link gives the identifier inside it, or else `url:` and the address. Any other
     `scheme:value` is kept, in lower case.
@@ -92,7 +92,7 @@ def names_a_work(identifier: str) -> bool:
 
 
 def _doi_in_link(url: str) -> str | None:
-    """An escaped `#`, `?` or `&` is part of the DOI, as is a plain `&` before the query."""
+    """The DOI in a link. It keeps an escaped `#`, `?` or `&`, and a plain `&` before the query."""
     if not (match := _DOI_IN_LINK.search(url)):
         return None
     escaped = match[1].partition("&")[0] if "?" in url[: match.start()] else match[1]

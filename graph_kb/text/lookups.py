@@ -71,7 +71,7 @@ def without_accents(text: str) -> str:
 
 
 def without_mark(title: str) -> str:
-    """The title as a database has it that does not know of the retraction."""
+    """A title without a leading "RETRACTED:", a closing "[Withdrawn]" or the like."""
     return _AROUND_TITLE.sub("", title)
 
 

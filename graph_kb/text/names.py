@@ -82,7 +82,7 @@ def bare_name(name: str) -> str:
 
 
 def abbreviations_of(name: str) -> set[str]:
-    """Such as "WHO" for "The World Health Organization", or the one that it gives in brackets."""
+    """A body's abbreviations: its initials, such as "WHO", and any that it gives in brackets."""
     words = _REMARK.sub("", name[:500]).removeprefix("The ").split()
     capitals = "".join(word[0] for word in words if word[0].isupper())
     found = {capitals, *re.findall(r"\(([A-Z]+)\)", name)}
@@ -90,7 +90,7 @@ def abbreviations_of(name: str) -> set[str]:
 
 
 def may_be_one_source(one: str, other: str) -> bool:
-    """For two names of which nothing else is known."""
+    """Whether two names may be those of one person or body, judged by their spelling alone."""
     if one in abbreviations_of(other) or other in abbreviations_of(one):
         return True
     return not name_keys(one, is_person=True).isdisjoint(name_keys(other, is_person=True)) or any(
@@ -101,7 +101,7 @@ def may_be_one_source(one: str, other: str) -> bool:
 
 
 def given_names_agree(one: Sequence[str], other: Sequence[str]) -> bool:
-    """As far as both go: "G" agrees with "Gina M", and "Gina" does not agree with "Gus"."""
+    """Whether two lists of given names match: "G" matches "Gina M", but "Gina" does not "Gus"."""
     for at, (first, second) in enumerate(zip(one, other, strict=False)):
         if first == second:
             continue
@@ -152,7 +152,7 @@ def may_be_initials(word: str) -> bool:
 
 
 def _may_be_a_name(capitals: str, in_capitals: bool) -> bool:
-    """Whether a word in capitals can be spoken. Beside lower case, two letters are initials."""
+    """Whether a word in capitals may be a name rather than initials."""
     is_long_enough = len(capitals) > (1 if in_capitals else 2)
     return is_long_enough and capitals.isalpha() and bool(_VOWEL.search(capitals))
 
@@ -164,7 +164,7 @@ def _spellings(text: str) -> set[str]:
 
 
 def _family_keys(family: str) -> set[str]:
-    """With and without its particles and spaces, and with "ü" as both "u" and "ue"."""
+    """A family name's spellings: with and without particles and spaces, "ü" as "u" and "ue"."""
     keys = set()
     for words in map(words_of, _spellings(family)):
         keys |= {"".join(words), "".join(word for word in words if word not in _PARTICLES)}

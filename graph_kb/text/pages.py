@@ -75,7 +75,7 @@ def _heads_and_feet(pages: list[list[re.Match[str]]]) -> Iterator[Span]:
 
 
 def _forms(line: str, page: int) -> Iterator[str]:
-    """What a line has in common with itself on another page, where one number may have grown."""
+    """The patterns by which a running head is recognised on a later page, where a number grows."""
     if line != line.lower() or _LINK.search(line):
         yield line
     for number in list(_NUMBER.finditer(line))[-12:]:

@@ -44,7 +44,7 @@ class TypedQuery:
 
 
 def _parts(text: str) -> Iterator[Phrase]:
-    """Words that are typed with no space between them, such as "covid-19", belong together."""
+    """Splits typed text into groups of words with no space between them, such as "covid-19"."""
     for match in _PART.finditer(text):
         if match["quoted"] is None:
             yield Phrase(tuple(words_in(_POSSESSIVE.sub("", match[0]))), exact=False)

@@ -29,7 +29,7 @@ _UNACCENTED = str.maketrans("øØłŁđĐðÐı", "oOlLdDdDi") | str.maketrans(
 
 
 def words_of(text: str) -> list[str]:
-    """NFKC, case folded, without punctuation. Each CJK character is a word."""
+    """A text's words, in NFKC and case folded, without punctuation. A CJK character is a word."""
     return _WORD.findall(unicodedata.normalize("NFKC", text).casefold().translate(_WORD_CHARACTERS))
 
 

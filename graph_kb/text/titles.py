@@ -49,7 +49,7 @@ class Title(NamedTuple):
 
     @property
     def keys(self) -> list[tuple[object, ...]]:
-        """Titles that are nearly one share a key: their figures, and their start or their end."""
+        """The keys to index it by: its figures, with its start and with its end."""
         return [
             (self.figures, "start", self.letters[:_END_LETTERS]),
             (self.figures, "end", self.letters[-_END_LETTERS:]),
@@ -76,7 +76,7 @@ def forms_of(title: str) -> frozenset[Title]:
 
 
 def are_nearly_one(one: Title, other: Title) -> bool:
-    """They differ by no more than typing slips, and at most one has lost a subtitle."""
+    """Whether two titles differ only by typing slips, or by one having lost its subtitle."""
     if one.figures != other.figures or not (one.is_whole or other.is_whole):
         return False
     if one.letters == other.letters:
@@ -88,7 +88,7 @@ def are_nearly_one(one: Title, other: Title) -> bool:
 
 
 def _swaps_a_word(one: Title, other: Title) -> bool:
-    """As "in men" and "in women" do: each has a word that is no misspelling of the other's."""
+    """Whether each title has a word that the other lacks, as "in men" and "in women" do."""
 
     def has_own_word(first: Title, second: Title) -> bool:
         return any(

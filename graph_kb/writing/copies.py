@@ -67,7 +67,7 @@ def shared_switches(overlay: Overlay) -> list[_Switch]:
 def _followers(
     switch: _Switch, family: Collection[Record], forms: Partition[str], dropped: set[str]
 ) -> list[str]:
-    """The members of a family that a switch on one of them holds for, that one included."""
+    """The forms of an action, original or copied, to which a switch on one of them applies."""
     target = next(each for each in family if each.id == switch.target)
     if is_copy(target):
         # Once a succession is retracted, a ruling on its copy says nothing of the original.
@@ -80,7 +80,7 @@ def _followers(
 
 
 def shared_ai_marks(overlay: Overlay) -> list[Transfer]:
-    """A copy is the engine's record, so a transfer must say that an AI wrote the original."""
+    """Transfers that mark as AI-written the engine's copies of actions that an AI wrote."""
     new = [entry.record for entry in overlay.new_entries.values()]
     touched = {each.id for each in new if isinstance(each, Amend) and is_copy(each)}
     touched |= {each.target for each in new if isinstance(each, Transfer) and each.written_by_ai}

@@ -68,7 +68,7 @@ def actions_on_all_forms(overlay: Overlay, ids: Collection[str]) -> list[Entry]:
 
 
 def _inherits(succession: Succession, forms: Mapping[str, Entry]) -> bool:
-    """False also for a succession that validation is about to refuse."""
+    """Whether a succession passes actions on. One that validation will refuse does not."""
     old, new = forms.get(succession.target), forms.get(succession.successor)
     return bool(old and new and old.record.type == new.record.type in _INHERITING_TYPES)
 

@@ -33,7 +33,7 @@ class Settlement:
 def settling_actions(
     context: ReadContext, settlements: Collection[Settlement], reason: str
 ) -> Iterator[Located]:
-    """The actions for those that are not in force already."""
+    """The actions that record these decisions, except those that are already in force."""
     by_pair: dict[tuple[str, ...], Settlement] = {}
     for each in settlements:
         pair = tuple(sorted(map(normal_id, (each.one, each.other))))

@@ -88,7 +88,10 @@ def _with_erased_marked(overlay: Overlay) -> dict[str, Entry]:
 
 
 def _parent_edges(overlay: Overlay) -> list[Edge]:
-    """A cycle can pass through stored records only where an amendment gives one a new parent."""
+    """The DERIVED_FROM edges to search for cycles.
+
+    A cycle can pass through stored records only where an amendment gives one a new parent.
+    """
     edges = overlay.new_edges["DERIVED_FROM"]
     new = overlay.new_entries
     if amended := {edge.source for edge in edges if edge.source not in new}:

@@ -28,7 +28,7 @@ class StanceFlow:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class CitationFlow(Tabular):
-    """For, against and neutral, in that order. The versions and copies of a work count once."""
+    """The references between a claim's documents, by stance. A work's copies count once."""
 
     claim: str
     document_count: int

@@ -36,7 +36,10 @@ class Removal:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Fragility(Tabular):
-    """`to_none` leaves no eligible support; `to_tie` leaves no more lines for than against."""
+    """The fewest sources whose retraction would undo a claim's support.
+
+    `to_none` leaves no eligible support; `to_tie` leaves no more lines for than against.
+    """
 
     claim: str
     to_none: Removal
@@ -92,7 +95,7 @@ def fragility(reports: ClaimReports) -> Fragility:
 
 
 def _groups(reports: ClaimReports, authors: Authors, side: Tally) -> Iterator[Group]:
-    """Echoes of an eligible ancestor are not among the lines, since they fall whenever it does."""
+    """One side's lines as groups for the solver, each line with the authors who would remove it."""
     eligible = {citation.evidence for citation in side.eligible()}
     for group in reports.assessor.independence.conflicts(eligible):
         removed_by: list[list[int]] = [[] for _ in group.lines]

@@ -21,7 +21,7 @@ def sources_in_order(facts: Facts, reading: Reading) -> list[Source]:
 
 
 def _naming_sources(reading: Reading) -> list[Record]:
-    """The records that may order its sources: its document's versions, newest first, then it."""
+    """The records that may hold the order of a report's authors, the deciding one first."""
     return [*(reversed(reading.work.versions) if reading.work else ()), reading.record]
 
 
@@ -54,7 +54,7 @@ def short_name(resolver: EvidenceResolver, evidence: str) -> str:
 
 
 def name_in_a_reason(resolver: EvidenceResolver, evidence: str) -> str:
-    """A list of papers is read by author and year, and may not show what was quoted from each."""
+    """What a reason calls a piece of evidence: a paper's authors and year, else its id or words."""
     reading = resolver.lineage(evidence).reading
     is_paper = reading.work and reading.sources and resolver.stated_date(reading)
     names_itself = not is_hashed(evidence) or _LEADING_KEY.match(reading.record.text or "")
@@ -64,7 +64,7 @@ def name_in_a_reason(resolver: EvidenceResolver, evidence: str) -> str:
 
 
 def _surnames(facts: Facts, reading: Reading) -> list[str]:
-    """A sheet's "First author" repeats one that the paper's entry has, and is named once."""
+    """The surnames of a report's authors in order. One that a sheet repeats is given once."""
     sources = sources_in_order(facts, reading)
     versions = reading.work.versions if reading.work else ()
     authors = {id for version in versions for id in version.sources}

@@ -42,7 +42,10 @@ class ReviewPair:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Overlap(Tabular):
-    """`corrected_covered_area` is from 0 to 1, or None where no study could be in two reviews."""
+    """How far a claim's reviews include the same studies.
+
+    `corrected_covered_area` is from 0 to 1, or None where no study could be in two reviews.
+    """
 
     claim: str
     review_count: int
@@ -149,7 +152,7 @@ def pair_of(one: IncludingReview, other: IncludingReview) -> ReviewPair:
 
 
 def _newest_form(reports: ClaimReports, id: str) -> str:
-    """An edited row is the same study, whichever of its forms a review names."""
+    """The latest form of a piece of evidence, so that an edited row counts as one study."""
     facts = reports.facts
     later = facts.successors(id) if facts.successor(id) else ()
     return next((each for each in later if not facts.successor(each)), id)

@@ -63,7 +63,7 @@ class CitedReport:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Reports(Tabular):
-    """For, against and then neutral; within a side, line by line, and then those in no line."""
+    """A claim's reports and lines: those for, those against, and then the neutral ones."""
 
     claim: str
     reports: Sequence[CitedReport]

@@ -33,7 +33,7 @@ def summary_cells(*sides: Counts) -> list[str]:
 
 
 def note(number: int, noun: str, said: str, plural: str | None = None) -> list[str]:
-    """A sentence about some things, whose number goes at the braces; none if there are none."""
+    """A list of one sentence, with the counted noun at its `{}`; empty if the number is 0."""
     return [said.format(counted(number, noun, plural))] if number else []
 
 

@@ -90,7 +90,7 @@ def rows_of(found: Reports, stance: Stance, folded: Sequence[Line]) -> Iterator[
 
 
 class Mark(Enum):
-    """Each with its words in the legend."""
+    """The kinds of mark. Each value is its text in the legend."""
 
     COUNTED = "Counted"
     ECHO = "Shares a recorded origin"
@@ -110,7 +110,7 @@ class Mark(Enum):
         return cls.WITHDRAWN if report.standing in _WITHDRAWN else cls.INELIGIBLE
 
     def draw(self, x: float, y: float, colour: str = INK, size: float = FULL_SIZE) -> Markup:
-        """Around a point, within a square of this size."""
+        """Draws the mark around a point, within a square of this size."""
         r, pen = 0.36 * size, 0.135 * size
         if self is Mark.COUNTED:
             return element("circle", cx=x, cy=y, r=r + pen / 2, fill=colour)

@@ -63,7 +63,7 @@ def overlap_figure(found: Overlap, frame: Frame) -> Figure:
 
 
 def _matrix(canvas: Canvas, reviews: Sequence[IncludingReview]) -> None:
-    """The lower triangle: every review but the first has a row, and all but the last a column."""
+    """Draws one cell for each pair of reviews, as the lower triangle of a matrix."""
     names = [f"{fitted_name(r.label, _WIDEST_NAME, SMALL)} ({len(r.studies):,})" for r in reviews]
     room = max(width_of(name, SMALL) for name in names)
     left, top = MARGIN + room + 6, canvas.y

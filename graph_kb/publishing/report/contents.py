@@ -64,7 +64,7 @@ def compose(
 
 
 def _require_attribute(loaded: Sequence[ClaimReports], name: str) -> None:
-    """A misspelt name must not give a report that only lacks a figure."""
+    """Refuses an attribute that no report has, or a misspelling would only drop a figure."""
     first = breakdown(loaded[0], name)
     found = (first if each is loaded[0] else breakdown(each, name) for each in loaded)
     if not any(group.value is not None for each in found for group in each.subgroups):

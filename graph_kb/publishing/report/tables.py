@@ -58,7 +58,7 @@ def _naming(report: CitedReport) -> Iterator[str]:
 
 
 def _quote(report: CitedReport) -> list[str]:
-    """A report with no title is named by its quote already."""
+    """The report's quote, unless it has no title and so is named by its quote already."""
     is_shown = report.is_quote and report.title
     return [f"“{clipped(report.text, _LONGEST_QUOTE)}”"] if is_shown else []
 

@@ -23,7 +23,7 @@ def check_successions(batch: Batch) -> Iterator[Finding]:
 
 
 def check_retired_claims(facts: Facts, successions: Iterable[Succession]) -> Iterator[Finding]:
-    """A contributor may not take a claim out of the lists while someone else cites it."""
+    """Refuses a contributor's retirement of a claim that someone else cites."""
     for succession in successions:
         actor = facts.entries[succession.id].actor
         citations = (c.id for c in facts.citations_of(succession.target))

@@ -49,7 +49,7 @@ def spell_out(cycle: Sequence[str]) -> str:
 
 
 def check_derivation_cycles(edges: Collection[Edge], revision: int) -> Iterator[Finding]:
-    """`edges` are DERIVED_FROM edges; those of `revision` are the ones to blame."""
+    """Reports each cycle among DERIVED_FROM edges, blaming an edge that `revision` added."""
     new = {(e.source, e.target): e.via for e in edges if e.revision == revision}
     arcs = ((edge.source, edge.target) for edge in edges if edge.source != edge.target)
     for cycle in cycles_among(arcs, new):
@@ -61,7 +61,7 @@ def check_derivation_cycles(edges: Collection[Edge], revision: int) -> Iterator[
 
 
 def check_circular_support(edges: Collection[Edge], revision: int) -> Iterator[Finding]:
-    """`edges` are parents, premises and the citations that take a side."""
+    """Reports each claim that would rest on itself through parents, premises and citations."""
 
     def arc(edge: Edge) -> tuple[str, str]:
         is_citation = edge.type in ("SUPPORTS", "REFUTES")

@@ -75,7 +75,7 @@ def nearest_sentence(quote: str, text: str) -> str:
 
 
 def _split_passage(evidence: Evidence, quote: str, text: str) -> str | None:
-    """The words around a quote that is in the text, but was not located: so it splits one."""
+    """The text around a quote that splits a word or a figure; None if it is not in the text."""
     if evidence.start is None or evidence.end is None:
         span = next(occurrences(quote, text), None)
     else:
@@ -89,7 +89,7 @@ def _split_passage(evidence: Evidence, quote: str, text: str) -> str | None:
 
 
 def check_texts(batch: Batch) -> Iterator[Finding]:
-    """An amendment never changes a text or its units, and units lie within the text."""
+    """Refuses an amendment that changes a text or its units, and units that end past the text."""
     facts = batch.facts
     for document in batch.records(Document):
         yield from _check_units(facts, document.id, document.id)

@@ -55,7 +55,7 @@ def _was_admitted(batch: Batch, evidence: Evidence) -> bool:
 
 
 def check_premises(batch: Batch, before: Workflows) -> Iterator[Finding]:
-    """A premise must have been admissible `before` the batch, here or in the store it came from."""
+    """Refuses a premise that was not admissible `before` the batch, here or in its first store."""
     for evidence in batch.records(Evidence):
         if evidence.premises and _was_admitted(batch, evidence):
             continue

@@ -16,7 +16,7 @@ from graph_kb.writing.rules.cycles import cycles_among, spell_out
 def check_references(
     new: Iterable[Record], known: Mapping[str, Entry], unreadable: Container[str] = ()
 ) -> Iterator[Finding]:
-    """`unreadable` ids belong to records that were refused already, and are not reported twice."""
+    """Reports each named id that is missing or of the wrong type, except the `unreadable` ones."""
     for record in new:
         for link, id in links_of(record):
             found = known.get(id)
@@ -66,7 +66,7 @@ def resting_on(broken: Iterable[str], new: Mapping[str, Entry]) -> set[str]:
 
 
 def check_versions(new: Mapping[str, Entry], known: Mapping[str, Entry]) -> Iterator[Finding]:
-    """Versions form a line: no document is replaced twice, and none by its own predecessor."""
+    """Refuses a second replacement of one document, and any cycle of versions."""
     successor: dict[str, str] = {}
     versions = [
         (entry.order, entry.record.id, entry.record.replaces)
