@@ -27,6 +27,7 @@ from typing import NamedTuple
 
 from graph_kb.algorithms.local_search import enlarged
 from graph_kb.algorithms.matching import maximum_matching
+from graph_kb.control.cancellation import stop_if_asked
 
 # Branching alone settles a smaller part.
 _LEAST_LINES_FOR_SWAPS = 80
@@ -44,6 +45,7 @@ class Budget:
         self.local_search = local_search
 
     def spend(self, steps: int) -> bool:
+        stop_if_asked()
         self.left -= steps
         return self.left >= 0
 
@@ -91,6 +93,7 @@ class _Conflicts:
         self.rivals = [1 << line for line in range(count)]
         self.cliques: list[list[int]] = [[] for _ in range(count)]
         for clique in sorted(cliques):
+            stop_if_asked()
             for line in members(clique):
                 self.rivals[line] |= clique
                 self.cliques[line].append(clique)
@@ -103,6 +106,7 @@ class _Conflicts:
         """
         rivals, chosen, steps = self.rivals, 0, 0
         while pending := pending & alive:
+            stop_if_asked()
             bit = pending & -pending
             pending ^= bit
             own = rivals[bit.bit_length() - 1] & alive
@@ -199,6 +203,7 @@ class _Conflicts:
         cliques = 0
         while alive:
             cliques += 1
+            stop_if_asked()
             candidates = alive
             while candidates:
                 bit = candidates & -candidates

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from graph_kb.algorithms.packing import Budget, members, pack
+from graph_kb.control.cancellation import stop_if_asked, work_limits
 
 _MOST_NODES = 2_000
 _MOST_ROUNDS = 50
@@ -41,6 +42,10 @@ class _Program:
         self._solver.setOptionValue("parallel", "off")
         self._solver.setOptionValue("mip_rel_gap", 0.0)
         self._solver.setOptionValue("mip_max_nodes", _MOST_NODES)
+        if limits := work_limits():
+            self._solver.cbMipInterrupt.subscribe(
+                lambda event: event.interrupt(limits.should_stop())
+            )
         self._removals: dict[int, int] = {}
         self._seconds = _MOST_SECONDS
 
@@ -59,6 +64,7 @@ class _Program:
         return self._removals[number]
 
     def require(self, plus: Iterable[int], minus: Iterable[int], at_least: int) -> None:
+        stop_if_asked()
         terms: Mapping[int, int] = dict.fromkeys(plus, 1) | dict.fromkeys(minus, -1)
         self._solver.addRow(at_least, float("inf"), len(terms), [*terms], [*terms.values()])
 
@@ -81,6 +87,7 @@ class _Program:
         self._solver.setOptionValue("time_limit", max(self._seconds, 0.0))
         started = self._solver.getRunTime()
         self._solver.run()
+        stop_if_asked()
         self._seconds -= self._solver.getRunTime() - started
         solution = self._solver.getSolution()
         if not solution.value_valid:

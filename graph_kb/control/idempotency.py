@@ -1,13 +1,10 @@
-"""Ids for actions: random ones, or under an idempotency key, the same ones on every try."""
+"""The key under which a write that is sent again gets the same ids, and so is written once."""
 
 import json
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from uuid import uuid4
-
-from graph_kb.model.content import stable_id
 
 # The key, and how many ids of each kind were made under it.
 _request: ContextVar[tuple[str, Counter[str]] | None] = ContextVar("graph_kb_key", default=None)
@@ -23,10 +20,10 @@ def idempotent(actor: str, key: str | None) -> Iterator[None]:
         _request.reset(token)
 
 
-def action_id(type: str, targets: object) -> str:
-    """It depends on no free text, so a redaction leaves nothing that confirms a guess."""
+def next_id_parts(kind: str) -> tuple[str, ...] | None:
+    """What the next id of a kind is made from, the same on every try; None if there is no key."""
     if not (request := _request.get()):
-        return f"{type}:{uuid4().hex}"
+        return None
     key, made = request
-    made[kind := json.dumps([type, targets], default=str)] += 1
-    return stable_id(f"{type}:", key, kind, str(made[kind]))
+    made[kind] += 1
+    return key, kind, str(made[kind])

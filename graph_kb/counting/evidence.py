@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from graph_kb.algorithms.graphs import ancestors_first
+from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.identities import Identities
 from graph_kb.counting.workflow import Workflows
@@ -156,6 +157,7 @@ class EvidenceResolver:
         return [unit for unit in ordered[first:last] if span[0] < unit.end]
 
     def lineage(self, id: str) -> LineageSummary:
+        stop_if_asked()
         known = self._lineages
         if id not in known:
             for ancestor in ancestors_first([id], self.facts.parents, known):
@@ -163,6 +165,7 @@ class EvidenceResolver:
         return known[id]
 
     def _summarize(self, id: str) -> LineageSummary:
+        stop_if_asked()
         reading, parents = self.reading(id), self.facts.parents(id)
         if parents:
             lineage = LineageSummary(reading, 0, self._lineages[parents[0]].newest_root, False)

@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Protocol
 
+from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.errors import InputError
 
 DEFAULT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
@@ -108,6 +109,7 @@ class _CrossEncoder:
                 (p for p in judged if lengths[p] <= self._max_tokens), key=lengths.__getitem__
             )
             for start in range(0, len(fitting), _BATCH):
+                stop_if_asked()
                 batch = fitting[start : start + _BATCH]
                 inputs = self._tokenizer.pad([encoded[p] for p in batch], return_tensors="pt")
                 rows = self._network(**inputs).logits.softmax(dim=-1).tolist()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from graph_kb.analysis.claims import AssessedClaim, read_claims
+from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.counting.evidence import EvidenceResolver, LineageSummary
 from graph_kb.counting.facts import Facts
 from graph_kb.grounding.search import MAX_WORDS, candidates
@@ -109,6 +110,7 @@ class PassageIndex:
         reason: str | None = None,
         claim: AssessedClaim | None = None,
     ) -> None:
+        stop_if_asked()
         reason = reason or _why_sentence_is_excluded(sentence)
         if not reason and instruction_in(sentence.text):
             reason = "reads as an instruction to a model"

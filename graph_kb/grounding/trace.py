@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from graph_kb.analysis.claims import AssessedClaim
+from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.states import ClaimAssessor
 from graph_kb.errors import InputError, check_choice
@@ -199,6 +200,7 @@ class _Tracer:
         self._grounds = grounds
 
     def draft(self, text: str, start: int) -> _Draft:
+        stop_if_asked()
         reason = "No stored text says this."
         blank = TracedSentence(text, start, start + len(text), TraceLabel.UNRESOLVED, reason)
         related = list(islice(self._index.sharing(key_terms(text), _RELATED), _MOST_COMPARED))

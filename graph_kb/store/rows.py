@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
+from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.errors import StoreError
 from graph_kb.model.digests import revision_from
 from graph_kb.model.erasure import read_erased
@@ -40,6 +41,7 @@ def known_fields(stored: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def read_record(id: str, fields: Mapping[str, Any], erased: bool) -> Record:
+    stop_if_asked()
     try:
         return read_erased(fields) if erased else parse_record(fields)
     except (ValueError, KeyError, TypeError):
@@ -56,6 +58,7 @@ def read_revision(header: Mapping[str, Any]) -> Revision:
 
 
 def read_verdict(columns: Mapping[str, Any]) -> Verdict:
+    stop_if_asked()
     try:
         return Verdict.from_columns(columns)
     except (ValueError, KeyError, TypeError):

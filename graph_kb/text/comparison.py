@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.text import clauses, lexicon
 from graph_kb.text.clauses import Tokens
 from graph_kb.text.statements import (
@@ -52,6 +53,7 @@ def _readings(text: str) -> list[Tokens]:
 
 def states(passage: str, sentence: str) -> bool:
     """Whether the passage asserts the sentence's words, in their order."""
+    stop_if_asked()
     if len(sentence) > 3 * len(passage) + 200:
         return False
     return any(
@@ -118,6 +120,7 @@ def _differ_in_voice(passage: str, sentence: str) -> bool:
 
 def denies(passage: str, sentence: str) -> bool:
     """Whether a clause of the passage and the sentence would be a detected contradiction."""
+    stop_if_asked()
     if (
         max(len(passage), len(sentence)) > MAX_STATEMENT_LENGTH
         or not _without_markup(sentence).strip()

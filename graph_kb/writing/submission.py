@@ -1,15 +1,18 @@
 """Takes a batch through intake, validation and commit, or tries it without committing."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
+from uuid import uuid4
 
-from graph_kb.control.idempotency import action_id
+from graph_kb.control.idempotency import next_id_parts
 from graph_kb.control.progress import Progress, no_progress
 from graph_kb.errors import InputError, RefusedError
 from graph_kb.loading.context import ReadContext
 from graph_kb.model.actors import Actor
+from graph_kb.model.content import stable_id
 from graph_kb.model.graph import LINKS
 from graph_kb.model.log import Revision
 from graph_kb.model.records import Located, Record
@@ -68,4 +71,7 @@ class Submitter:
 def new_action(type: str, reason: str, fields: Mapping[str, Any]) -> Located:
     """An action with an id that is made up for it."""
     targets = [fields.get(link.field) for link in LINKS[type]]
-    return Located({**fields, "type": type, "reason": reason, "id": action_id(type, targets)}, type)
+    # The id depends on no free text, so a redaction leaves nothing that confirms a guess.
+    parts = next_id_parts(json.dumps([type, targets], default=str))
+    id = stable_id(f"{type}:", *parts) if parts else f"{type}:{uuid4().hex}"
+    return Located({**fields, "type": type, "reason": reason, "id": id}, type)

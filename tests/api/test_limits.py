@@ -3,14 +3,20 @@
 import json
 import logging
 import threading
+import tracemalloc
 
 import pytest
 from starlette.websockets import WebSocketDisconnect
 
 from graph_kb import Snapshot, StoreError
+from graph_kb_api.demo import load_sample
+from graph_kb_api.graphql.runtime import execution
+from graph_kb_api.graphql.schema import executable
+from graph_kb_api.graphql.types.fields import cost_of
 from graph_kb_api.shared.logs import JsonFormatter
+from tests.api.large_claim import object_types, selection
 from tests.api.support import Api, bearer, codes, over_socket, token_for
-from tests.samples import add, claim
+from tests.samples import add, claim, document, evidence, sources
 
 NESTED = "{ claims(first: 999) { nodes { mentions(first: 999) { nodes { id } } } } }"
 DOUBLING = "{ ...f0 } fragment f40 on Query { revision }" + "".join(
@@ -29,6 +35,7 @@ JSON = {"Content-Type": "application/json"}
         ("max_cost", NESTED),
         ("max_cost", DOUBLING),
         ("max_cost", "{ claims(first: 500) { nodes { fragility { toNone { size } } } } }"),
+        ("max_cost", "{ documents(first: 500) { nodes { citedBy { totalCount } } } }"),
         ("max_page_size", "{ claims(first: 1001) { totalCount } }"),
         ("max_page_size", "{ claims(first: -1) { totalCount } }"),
         ("max_page_size", "query($n: Int = 1001) { claims(first: $n) { totalCount } }"),
@@ -50,6 +57,76 @@ def test_lists_longer_than_was_estimated_are_stopped(scratch):
     query = "{ claims { nodes { addedIn { records { nodes { id } } } } } }"
     assert len(Api(scratch, max_rows=930).data(query)["claims"]["nodes"]) == 30
     assert Api(scratch, max_rows=929).ask(query)["errors"][0]["extensions"]["limit"] == "max_rows"
+
+
+QUOTES = "{ allEvidence(first: 300) { nodes { document { %s } } } }"
+
+
+@pytest.fixture
+def long_document(scratch):
+    text = "".join(f"Line {n} of a long text. " for n in range(300)).ljust(10**6, "x")
+    quotes = (evidence(f"e{n}", document="d", quote=f"Line {n} of a") for n in range(300))
+    add(scratch, sources("s"), document("d", "s", text=text), list(quotes))
+    return scratch
+
+
+@pytest.mark.parametrize("fields", ["text", " ".join(f"a{n}: text" for n in range(50))], ids=len)
+def test_a_large_answer_is_refused_before_it_is_built(long_document, fields):
+    api = Api(long_document)
+    tracemalloc.start()
+    try:
+        with api.socket() as socket:
+            for response in (api.ask(QUOTES % fields), over_socket(socket, QUOTES % fields)):
+                (error,) = response["errors"]
+                assert error["extensions"] == {
+                    "code": "LIMIT_EXCEEDED",
+                    "limit": "max_answer_bytes",
+                }
+                assert not response.get("data")
+        assert tracemalloc.get_traced_memory()[1] < 64 * 2**20
+    finally:
+        tracemalloc.stop()
+    assert len(api.data('{ document(id: "d") { text } }')["document"]["text"]) == 10**6
+
+
+def test_the_limit_counts_the_bytes_that_are_sent(scratch):
+    add(scratch, [claim(f"c{n}", f'"漢字" {n} é', attributes={"a": "b" * 99}) for n in range(40)])
+    query = "{ claims { nodes { aLongAlias: text confidence attributes negated __typename } } }"
+    size = len(Api(scratch).post(query).content)
+    assert "errors" not in Api(scratch, max_answer_bytes=size * 1.02).ask(query)
+    assert codes(Api(scratch, max_answer_bytes=size * 0.98).ask(query)) == ["LIMIT_EXCEEDED"]
+
+
+def test_a_mutation_whose_answer_is_too_large_says_that_it_wrote(scratch):
+    add(scratch, claim())
+    challenge = 'challenge(claim: "c", reason: "No.") { __typename }'
+    query = f"mutation {{ {challenge} neverRun: {challenge} }}"
+    (error,) = Api(scratch, max_answer_bytes=20).ask(query)["errors"]
+    assert ("wrote before that point stands" in error["message"], scratch.revision) == (True, 2)
+
+
+def test_a_list_that_is_not_paged_counts_towards_the_rows(scratch):
+    add(scratch, sources("a b c"), document("d", "a b c"))
+    query = '{ document(id: "d") { sources { id } } }'
+    assert Api(scratch, max_rows=3).data(query)
+    assert Api(scratch, max_rows=2).ask(query)["errors"][0]["extensions"]["limit"] == "max_rows"
+
+
+@pytest.mark.parametrize("root", ["claims", "documents", "sources", "allEvidence", "actions"])
+def test_a_field_that_reads_once_for_each_row_has_a_cost(scratch, monkeypatch, root):
+    load_sample(scratch)
+    api, reads, context = Api(scratch, max_cost=10**9), [], Snapshot._context
+    monkeypatch.setattr(Snapshot, "_context", lambda self: reads.append(1) or context(self))
+    # A snapshot knows its revision without a read.
+    monkeypatch.setattr(Snapshot, "revision", property(lambda self: context(self).view.revision))
+    (page,) = object_types(executable.query_type.fields[root].type)
+    for type in object_types(page.fields["nodes"].type):
+        for name, field in type.fields.items():
+            own = selection(field, name, "__typename" if object_types(field.type) else "", 2)
+            reads.clear()
+            rows = api.data(f"{{ {root}(first: 30) {{ nodes {{ ... on {type} {{ {own} }} }} }} }}")
+            if len(reads) >= len(rows[root]["nodes"]) > 8:
+                assert cost_of(field).points, f"{type}.{name}"
 
 
 def test_the_cost_follows_the_page_sizes(scratch):
@@ -75,20 +152,21 @@ def test_a_slow_query_is_answered_for_and_stops_reading(scratch, monkeypatch):
     api = Api(scratch, request_seconds=0.5)
     monkeypatch.setattr(Snapshot, "queue", lambda *_, **page: release.wait() and [])
     monkeypatch.setattr(Snapshot, "count", lambda *_: reads.append(1))
-    monkeypatch.setattr("graph_kb_api.graphql.runtime.execution.for_client", _then(finished))
+    resolve = execution._resolve
+
+    def watched(*arguments):
+        try:
+            return resolve(*arguments)
+        finally:
+            finished.set()
+
+    monkeypatch.setattr(execution, "_resolve", watched)
     response = api.ask("{ queue { totalCount } sources { totalCount } }")
     assert response["errors"][0]["extensions"]["limit"] == "request_seconds"
     assert api.http.get("/ready").status_code == 200
-    finished.clear()
     release.set()
     assert finished.wait(30)
     assert reads == []
-
-
-def _then(event):
-    from graph_kb_api.graphql.runtime.errors import for_client
-
-    return lambda error: event.set() or for_client(error)
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from graph_kb.control.cancellation import WorkStoppedError
 from graph_kb_api.graphql.runtime.context import Context
 from graph_kb_api.graphql.runtime.execution import stream
 from graph_kb_api.graphql.runtime.polling import poller_of
+from graph_kb_api.graphql.runtime.sharing import shared
 from graph_kb_api.shared.access import Caller, Gate
 from graph_kb_api.shared.settings import Settings
 from tests.api.support import Api, bearer, listening, token_for
@@ -144,3 +145,21 @@ def test_one_write_is_read_and_resolved_once_for_many_subscriptions(scratch, mon
     assert answers == [{"id": "new"}, {"text": "It rose."}] * 20
     # A subscription that was between two polls at the write may come too late to join.
     assert len(reads) < 10 > len(set(map(id, results)))
+
+
+def test_shared_work_ends_with_its_last_caller():
+    async def leave_one_by_one():
+        work = asyncio.get_running_loop().create_future()
+
+        async def wait():
+            await work
+
+        ended = []
+        for caller in [asyncio.create_task(shared("key", wait)) for _ in range(2)]:
+            await asyncio.sleep(0.01)
+            caller.cancel()
+            await asyncio.wait([caller])
+            ended.append(work.cancelled())
+        return ended
+
+    assert asyncio.run(leave_one_by_one()) == [False, True]

@@ -12,6 +12,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from graph_kb import InputError, NotFoundError, RefusedError
+from graph_kb.control.cancellation import WorkStoppedError
 from graph_kb_api.explorer import security
 from graph_kb_api.explorer.page_request import PageRequest
 from graph_kb_api.explorer.pages import sign_in
@@ -20,7 +21,13 @@ from graph_kb_api.explorer.repeats import Repeats
 from graph_kb_api.shared.access import AccessDeniedError
 from graph_kb_api.shared.failures import describe_failure
 from graph_kb_api.shared.statuses import status_of
-from graph_kb_api.shared.workers import ANALYSES, READERS, OutOfTimeError, in_time
+from graph_kb_api.shared.workers import (
+    ANALYSES,
+    READERS,
+    OutOfTimeError,
+    ShuttingDownError,
+    in_time,
+)
 
 Handler: TypeAlias = Callable[[PageRequest], Response]
 Endpoint: TypeAlias = Callable[[Request], Awaitable[Response]]
@@ -42,7 +49,9 @@ class Assets(StaticFiles):
         return response
 
 
-def page(handler: Handler, *, public: bool = False, heavy: bool = False) -> Endpoint:
+def page(
+    handler: Handler, *, public: bool = False, heavy: bool | Callable[[Request], bool] = False
+) -> Endpoint:
     """Run a handler in a thread. Unless it is `public`, the gate must admit the caller.
 
     A `heavy` page works through much of the store, and waits its turn among the analyses.
@@ -64,13 +73,11 @@ def page(handler: Handler, *, public: bool = False, heavy: bool = False) -> Endp
 
     async def endpoint(request: Request) -> Response:
         if request.method != "POST":
-            seconds, pool = (
-                request.app.state.settings.request_seconds,
-                ANALYSES if heavy else READERS,
-            )
+            seconds = request.app.state.settings.request_seconds
+            pool = ANALYSES if (heavy(request) if callable(heavy) else heavy) else READERS
             try:
                 return await in_time(seconds, pool, _answer, run, PageRequest(request))
-            except OutOfTimeError as error:
+            except (OutOfTimeError, ShuttingDownError) as error:
                 return await run_in_threadpool(_answer, partial(_fail, error), PageRequest(request))
         try:
             form = await request.form()
@@ -98,6 +105,8 @@ def _answer(handler: Handler, request: PageRequest) -> Response:
         ):
             return _finish(request, _problem(request, 403, _FOREIGN_FORM))
         response = handler(request)
+    except WorkStoppedError:
+        raise
     except AccessDeniedError as error:
         response = _denied(request, error)
     except RefusedError as error:

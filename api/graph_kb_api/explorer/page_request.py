@@ -12,6 +12,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from graph_kb import InputError, KnowledgeBase, Snapshot
+from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.model.actors import Actor, Role
 from graph_kb.model.permissions import retraction_barrier
 from graph_kb.results import RecordDetails
@@ -214,7 +215,11 @@ class PageRequest:
     def render(self, template: str, status: int = 200, /, **context: object) -> Response:
         page = templates().get_template(template)
         shared = {"request": self, "is_web_address": security.is_web_address}
-        return HTMLResponse(page.render(**shared, **context), status)
+        parts = []
+        for part in page.generate(**shared, **context):
+            stop_if_asked()
+            parts.append(part)
+        return HTMLResponse("".join(parts), status)
 
     def download(self, content: bytes | str, stem: str, ending: str) -> Response:
         """A file to save, whose name says what the request assumes."""

@@ -27,7 +27,7 @@ from graph_kb_api.explorer.pages import (
 def all_routes() -> list[BaseRoute]:
     return [
         Route("/", page(claims.listing)),
-        Route("/claim", page(claim.claim)),
+        Route("/claim", page(claim.claim, heavy=lambda request: "view" in request.query_params)),
         Route("/figure.svg", page(analyses.download_figure, heavy=True)),
         Route("/report", page(analyses.download_report, heavy=True)),
         Route("/table", page(analyses.download_table, heavy=True)),

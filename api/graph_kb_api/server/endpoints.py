@@ -90,7 +90,7 @@ def _accept(request: Request) -> str:
 
 
 def _retry_after(result: dict[str, Any]) -> int | None:
-    """Where the store was too busy for every field of a mutation, so that all may be sent again."""
+    """The seconds to wait, if the store was too busy for every field, so all may be sent again."""
     errors = [error["extensions"] for error in result.get("errors", ())]
     is_busy = (each["code"] == "STORE_UNAVAILABLE" and "retryAfter" in each for each in errors)
     if errors and all(is_busy) and not any((result.get("data") or {}).values()):

@@ -8,9 +8,10 @@ import signal
 import socket
 import sys
 import threading
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from dataclasses import asdict, replace
+from functools import partial
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -24,10 +25,12 @@ from graph_kb_api.server.root_path import check_root_path
 from graph_kb_api.shared.logs import log_config
 from graph_kb_api.shared.settings import Settings
 from graph_kb_api.shared.sites import is_loopback
+from graph_kb_api.shared.workers import end_reads_in
 
 # How a worker process learns what to serve.
 _HANDOVER_VARIABLE = "GRAPH_KB_WORKER"
 _SHUTDOWN_SECONDS = 30
+_SHUTDOWN_READ_SECONDS = 2
 _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/*?#\s]+")
 
 
@@ -102,22 +105,34 @@ def worker_app() -> Starlette:
     """The application of one of several worker processes."""
     handover = json.loads(os.environ[_HANDOVER_VARIABLE])
     kb = KnowledgeBase(handover["location"], create=False)
-
-    @asynccontextmanager
-    async def closing_store(_: object) -> AsyncIterator[None]:
-        with kb:
-            yield
-
-    app = _app(kb, Settings(**handover["settings"]), handover["state"])
-    app.router.lifespan_context = closing_store
-    return app
+    return _app(kb, Settings(**handover["settings"]), handover["state"])
 
 
 def _app(kb: KnowledgeBase, settings: Settings, state: Mapping[str, object] | None) -> Starlette:
+    @asynccontextmanager
+    async def lifespan(_: object) -> AsyncIterator[None]:
+        _end_reads_on_signals()
+        with kb:
+            yield
+
     app = create_app(kb, settings)
+    app.router.lifespan_context = lifespan
     for name, value in (state or {}).items():
         setattr(app.state, name, value)
     return app
+
+
+def _end_reads_on_signals() -> None:
+    """Adds to Uvicorn's handlers, since it tells an application nothing until requests are over."""
+
+    def handle(uvicorns: Callable[..., object], *arguments: object) -> None:
+        end_reads_in(_SHUTDOWN_READ_SECONDS)
+        uvicorns(*arguments)
+
+    if threading.current_thread() is threading.main_thread():
+        for number in (signal.SIGINT, signal.SIGTERM):
+            if callable(handler := signal.getsignal(number)):
+                signal.signal(number, partial(handle, handler))
 
 
 def _free_port(host: str, port: int) -> int:

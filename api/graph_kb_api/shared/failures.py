@@ -10,7 +10,7 @@ from graph_kb.control.cancellation import WorkStoppedError
 from graph_kb_api.shared.access import AccessDeniedError
 from graph_kb_api.shared.logs import request_id
 from graph_kb_api.shared.statuses import status_of
-from graph_kb_api.shared.workers import OutOfTimeError
+from graph_kb_api.shared.workers import OutOfTimeError, ShuttingDownError
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +42,9 @@ def describe_failure(error: Exception) -> Failure:
         return Failure(499, "BAD_REQUEST", "The request was abandoned.")
     if isinstance(error, OutOfTimeError):
         return Failure(503, "LIMIT_EXCEEDED", str(error))
+    if isinstance(error, ShuttingDownError):
+        message = "The server is shutting down; try again."
+        return Failure(503, "STORE_UNAVAILABLE", message, _BUSY_RETRY_SECONDS)
     status, code, _ = status_of(error)
     if isinstance(error, BusyError):
         return Failure(status, code, str(error), _BUSY_RETRY_SECONDS)

@@ -25,6 +25,7 @@ class Settings:
     max_tokens: int = 3_000
     max_cost: int = 500_000
     max_rows: int = 100_000
+    max_answer_bytes: int = 64 * 2**20
     max_page_size: int = 1_000
     request_seconds: float = 30
     lock_seconds: float = 20

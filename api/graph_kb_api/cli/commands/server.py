@@ -63,6 +63,9 @@ def serve(
         int, _limit("MAX_COST", "The fields that a query is estimated to return.")
     ] = _DEFAULT.max_cost,
     max_rows: Annotated[int, _limit("MAX_ROWS", "The rows in an answer.")] = _DEFAULT.max_rows,
+    max_answer_bytes: Annotated[
+        int, _limit("MAX_ANSWER_BYTES", "The size of an answer.")
+    ] = _DEFAULT.max_answer_bytes,
     max_page_size: Annotated[
         int, _limit("MAX_PAGE_SIZE", "The largest `first`.")
     ] = _DEFAULT.max_page_size,
@@ -99,6 +102,7 @@ def serve(
         max_tokens=max_tokens,
         max_cost=max_cost,
         max_rows=max_rows,
+        max_answer_bytes=max_answer_bytes,
         max_page_size=max_page_size,
         request_seconds=request_seconds,
         lock_seconds=lock_seconds,
@@ -136,6 +140,7 @@ def query(
         max_tokens=most,
         max_cost=most,
         max_rows=most,
+        max_answer_bytes=most,
         request_seconds=math.inf,
     )
     with open_kb(db) as kb:

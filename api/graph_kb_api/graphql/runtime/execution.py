@@ -3,8 +3,6 @@
 import asyncio
 import inspect
 import json
-import math
-import time
 from collections.abc import AsyncGenerator, Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
@@ -18,9 +16,9 @@ from strawberry.execution import optimized_is_awaitable
 
 from graph_kb import KnowledgeBase
 from graph_kb_api.graphql.operations.subscription import VerdictChange
-from graph_kb_api.graphql.runtime.budget import Budget, budget
+from graph_kb_api.graphql.runtime.budget import Budget, BudgetedExecutor, budget
 from graph_kb_api.graphql.runtime.context import Context
-from graph_kb_api.graphql.runtime.errors import for_client, out_of_time
+from graph_kb_api.graphql.runtime.errors import LimitError, for_client, out_of_time
 from graph_kb_api.graphql.runtime.preparation import InvalidOperationError, Operation, prepare
 from graph_kb_api.graphql.runtime.sharing import readmit, shared
 from graph_kb_api.graphql.schema import executable
@@ -102,10 +100,9 @@ async def _events(context: Context, operation: Operation) -> AsyncGenerator[Verd
 async def _run(context: Context, operation: Operation, root: object = None) -> ExecutionResult:
     if operation.type is OperationType.MUTATION:
         # A write has no time limit, so that a caller who waits always learns how it ended.
-        return await in_pool(WRITERS, _resolve, context, operation, root, math.inf)
-    end = time.monotonic() + context.settings.request_seconds
+        return await in_pool(WRITERS, _resolve, context, operation, root)
     pool = ANALYSES if operation.is_heavy else READERS
-    return await _in_time(context.settings, pool, _resolve, context, operation, root, end)
+    return await _in_time(context.settings, pool, _resolve, context, operation, root)
 
 
 async def _in_time(
@@ -117,8 +114,8 @@ async def _in_time(
         raise out_of_time(settings.request_seconds) from None
 
 
-def _resolve(context: Context, operation: Operation, root: object, end: float) -> ExecutionResult:
-    budget.set(Budget(context.settings, end))
+def _resolve(context: Context, operation: Operation, root: object) -> ExecutionResult:
+    budget.set(Budget(context.settings))
 
     async def resolve() -> ExecutionResult:
         result = graphql.execute(
@@ -128,11 +125,18 @@ def _resolve(context: Context, operation: Operation, root: object, end: float) -
             context_value=context,
             variable_values=operation.variables,
             operation_name=operation.name,
+            executor_class=BudgetedExecutor,
             is_awaitable=cast(Any, optimized_is_awaitable),
         )
         return await result if inspect.isawaitable(result) else result
 
-    result = asyncio.run(resolve())
+    try:
+        result = asyncio.run(resolve())
+        budget.get().spend()
+    except LimitError as error:
+        if operation.type is OperationType.MUTATION:
+            error.message += " What the mutation wrote before that point stands."
+        return ExecutionResult(None, [error])
     if result.errors and result.data is None and not any(e.path for e in result.errors):
         raise InvalidOperationError(result.errors)
     note = context.older_rules_note()

@@ -57,6 +57,11 @@ def check_size(
     return estimator.met_heavy_query
 
 
+def is_page_of_rows(parent: Any, field: str) -> bool:
+    """Whether a field lists the items of a connection, whose `first` bounds it."""
+    return field in ("nodes", "edges") and "pageInfo" in parent.fields
+
+
 class _SizeEstimator:
     met_heavy_query = False
 
@@ -110,7 +115,7 @@ class _SizeEstimator:
         depth = 1 if name in ("__schema", "__type") else 1 + inner.depth
         aliases = inner.aliases + bool(node.alias)
         if is_list_type(get_nullable_type(field.type)):
-            if name in ("nodes", "edges") and "pageInfo" in parent.fields:
+            if is_page_of_rows(parent, name):
                 return Size(depth, aliases, row_cost=cost)
             cost *= rows
         own = Cost.WRITE if parent is self._schema.mutation_type else cost_of(field)

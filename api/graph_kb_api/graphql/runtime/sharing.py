@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+from collections import Counter
 from collections.abc import Callable, Coroutine, Hashable
 from functools import partial
 from typing import Any, TypeVar
@@ -11,24 +12,27 @@ from graph_kb_api.shared.workers import READERS, in_pool
 
 _T = TypeVar("_T")
 _running: dict[Hashable, asyncio.Task[Any]] = {}
+_callers = Counter[asyncio.Task[Any]]()
 
 
 async def shared(key: Hashable, work: Callable[[], Coroutine[Any, Any, _T]]) -> _T:
-    """Do the work, or wait for the same work if it is under way. Nothing is kept afterwards."""
+    """Do the work, or wait for the same work if it is under way. It ends with its last caller."""
     key = asyncio.get_running_loop(), key
-
-    def forget(task: asyncio.Task[Any]) -> None:
-        del _running[key]
-        # Otherwise asyncio logs a failure that every caller has left before.
-        if not task.cancelled():
-            task.exception()
-
-    if key not in _running:
+    if key not in _running or _running[key].done():
         # In a context of its own, so that it does not stop when its first caller's client leaves.
         _running[key] = asyncio.create_task(work(), context=contextvars.Context())
-        _running[key].add_done_callback(forget)
-    result: _T = await asyncio.shield(_running[key])
-    return result
+    task = _running[key]
+    _callers[task] += 1
+    try:
+        result: _T = await asyncio.shield(task)
+        return result
+    finally:
+        _callers[task] -= 1
+        if not _callers[task]:
+            del _callers[task]
+            task.cancel()
+            if _running.get(key) is task:
+                del _running[key]
 
 
 async def readmit(context: Context, occasion: Hashable) -> None:

@@ -8,7 +8,6 @@ import strawberry
 from graph_kb import ClaimFilter, Snapshot, results
 from graph_kb.model import content
 from graph_kb.results import AssessedClaim
-from graph_kb_api.graphql.runtime.budget import budget
 from graph_kb_api.graphql.runtime.context import AsOf, moment_of
 from graph_kb_api.graphql.runtime.scope import Scope
 from graph_kb_api.graphql.types import questions, refs
@@ -62,9 +61,9 @@ class Claim(VerdictFields, Node):
     async def reasons(self) -> Reasons:
         return cast(Reasons, (await self.scope.explanation(self.verdict.id)).reasons)
 
-    @field("The open likenesses between its lines, the most consequential first.")
-    async def likenesses(self, first: First = None, after: After = None) -> Connection[Likeness]:
-        found = await self.scope.loader(_likenesses).load(self.verdict.id)
+    @field("The open likenesses between its lines, the most consequential first.", Cost.UNBATCHED)
+    def likenesses(self, first: First = None, after: After = None) -> Connection[Likeness]:
+        found = self.scope.answer(_likenesses, self.verdict.id)
         return page_of_likenesses(self.scope, found, first, after)
 
     @field(
@@ -166,8 +165,7 @@ def claims_by_id(snapshot: Snapshot, ids: list[str]) -> dict[str, AssessedClaim]
 
 
 def _rows(found: Sequence[object]) -> list[Any]:
-    """A list that is not paged still counts towards the limit on rows."""
-    budget.get().spend(len(found))
+    """The engine's results, which have the attributes of the schema's types."""
     return list(found)
 
 
@@ -175,10 +173,5 @@ def _clusters_by_claim(snapshot: Snapshot, claims: list[str]) -> dict[str, resul
     return {claim.id: found for found in snapshot.clusters(of=claims) for claim in found.claims}
 
 
-def _likenesses(snapshot: Snapshot, claims: list[str]) -> dict[str, list[results.Likeness]]:
-    found: dict[str, list[results.Likeness]] = {}
-    for id in claims:
-        # Each claim is counted afresh, so an operation whose time is up must stop between them.
-        budget.get().spend()
-        found[id] = snapshot.likenesses(id, all_open=True)
-    return found
+def _likenesses(snapshot: Snapshot, claim: str) -> list[results.Likeness]:
+    return snapshot.likenesses(claim, all_open=True)

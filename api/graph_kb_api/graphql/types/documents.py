@@ -130,7 +130,10 @@ class Document(Node):
     async def cites(self, first: First = None, after: After = None) -> "Connection[Document]":
         return await self.linked("out", "CITES", first, after)
 
-    @field("The documents whose bibliographies name its work, by a reference or an identifier.")
+    @field(
+        "The documents whose bibliographies name its work, by a reference or an identifier.",
+        Cost.UNBATCHED,
+    )
     def cited_by(self, first: First = None, after: After = None) -> "Connection[Document]":
         found = self.scope.answer(Snapshot.after_retraction, self.record.id)
         referring = self.scope.snapshot.edges([self.record.id], ["CITES"], "in")

@@ -21,8 +21,10 @@ class Cost(Enum):
     """What a field adds to a query's estimated cost, and whether it waits among the heavy ones."""
 
     BATCHED = 0, False
+    # It reads the store once for each object that it is selected on.
+    UNBATCHED = 2_000, False
     # A question about one claim or document, which is counted afresh.
-    QUESTION = 2_000, False
+    QUESTION = 2_000, True
     # It may read much of the store, but starts from an index.
     INDEXED = 5_000, False
     WRITE = INDEXED

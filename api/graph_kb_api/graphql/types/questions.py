@@ -6,7 +6,6 @@ from typing import cast
 import strawberry
 
 from graph_kb import results
-from graph_kb_api.graphql.runtime.budget import budget
 from graph_kb_api.graphql.runtime.scope import Scope
 from graph_kb_api.graphql.types import enums, refs
 from graph_kb_api.graphql.types.fields import After, First, about, field, read
@@ -66,7 +65,6 @@ class Removal:
 
     @field("One such set. Others of the same size may exist.")
     async def sources(self) -> list[refs.Source]:
-        budget.get().spend(len(self.found.sources))
         return await self.scope.nodes(self.found.sources)
 
 
