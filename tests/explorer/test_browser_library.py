@@ -78,6 +78,48 @@ class TestOnEachStore:
         expect(page.locator(".sentence")).to_have_text(written.summary)
 
 
+@pytest.fixture
+def fifth_passage(open_page, sample):
+    """Find evidence after J four times, and the words of the passage that is then current."""
+    add(sample, claim(text="Otters have returned."), sources("a"))
+    add(sample, [document(f"d{n}", "a", text=f"Otters returned to weir {n}.") for n in range(9)])
+    page = open_page("/find?id=c", viewport={"width": 1000, "height": 600})
+    for key in "jjjj":
+        page.keyboard.press(key)
+    return page, page.locator(".proposal mark").nth(4).inner_text()
+
+
+def quotes_cited(kb):
+    return [kb.record(id).record.quote for id in kb.ids("evidence")]
+
+
+@pytest.mark.parametrize("way", ["back", "reload"])
+def test_a_key_judges_the_passage_that_was_left(fifth_passage, sample, way):
+    page, read = fifth_passage
+    if way == "back":
+        with page.expect_navigation():
+            page.keyboard.press("o")
+        expect(page.locator(".document")).to_contain_text(read)
+        page.go_back()
+    else:
+        page.reload()
+    expect(page.locator(".current mark")).to_be_in_viewport()
+    page.keyboard.press("a")
+    expect(page.locator("#decided q")).to_have_text(read)
+    assert quotes_cited(sample) == [read]
+
+
+def test_a_key_brings_back_a_passage_that_is_off_screen(fifth_passage, sample):
+    page, read = fifth_passage
+    page.evaluate("scrollTo(0, 0)")
+    expect(page.locator(".current")).not_to_be_in_viewport()
+    page.keyboard.press("f")
+    expect(page.locator(".current mark")).to_be_in_viewport()
+    page.keyboard.press("d")
+    expect(page.locator("#decided q")).to_have_text(read)
+    assert (sample.count("dismissal"), quotes_cited(sample)) == (1, [])
+
+
 def test_one_passage_at_a_time_on_a_phone(open_page, sample):
     add(sample, claim(text="Otters have returned."), sources("a b"))
     add(sample, [document(f"d{id}", id, text=f"Otters have returned, says {id}.") for id in "ab"])

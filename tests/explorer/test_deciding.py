@@ -267,6 +267,6 @@ def test_a_citation_that_only_widens_the_range_leads_to_the_likenesses(kb, reade
         fields = {"claim": "c", "decision": "supports", "back": "/find?id=c"}
         return reader.submit("/cite", document=id, start=0, end=end, **fields).text("#decided p")
 
-    assert cited("by-co") == "Cited for. It adds a line."
-    assert cited("by-co", end=10) == "Cited for. It adds no line."
-    assert cited("by-co2") == "Cited for. It adds no line, unless a likeness is a coincidence."
+    assert cited("by-co") == "Cited for. It adds a line. So says"
+    assert cited("by-co", end=10) == "Cited for. It adds no line. So says co"
+    assert "It adds no line, unless a likeness is a coincidence." in cited("by-co2")

@@ -62,7 +62,7 @@ def test_the_list_is_read_again_only_after_a_write_that_bears_on_it(kb, monkeypa
     monkeypatch.setattr(catalogue, "read_details", lambda *a: reads.extend(a[1]) or read(*a))
     add(kb, sources("ann"), document("d", "ann", title="Old", text=WIRE))
     assert listed() == ["Old"]
-    kb.cite("The channel is to be dredged.", "d", 0, 20, "supports")
+    kb.cite("The channel is to be dredged.", "d", 0, 17, "supports")
     kb.retract(kb.ids("citation")[0], "Misread.")
     assert (listed(), reads) == (["Old"], ["d"])
     add(kb, document("e", title="Other"))
@@ -191,10 +191,10 @@ def test_passages_are_judged_without_scripts_and_only_by_contributors(kb, reader
     assert not reader.page("/find", id="c", at=1).select("[name=decision]")
     found = reader.page("/find", id="c")
     cited = reader.fill(found, ".proposal form", decision="refutes")
-    assert cited.text("#decided p") == "Cited against. It adds a line."
+    assert cited.text("#decided p").startswith("Cited against. It adds a line. The harbour board")
     undone = reader.fill(cited, "#decided form", decision="undo")
     again = reader.fill(undone, ".proposal form", decision="refutes")
-    assert again.text("#decided p") == "Cited against. It adds a line."
+    assert again.text("#decided p") == cited.text("#decided p")
     rival = reader.fill(found, ".proposal form", decision="neutral")
     assert "also cited with another stance" in rival.text("#decided")
 

@@ -12,6 +12,7 @@ from graph_kb import (
     ClaimFilter,
     ClaimOrder,
     Document,
+    Evidence,
     InputError,
     KnowledgeBase,
     NotFoundError,
@@ -32,9 +33,10 @@ _PASSING = ("last", "note", "quote", "start", "end", "part")
 
 @dataclass(frozen=True)
 class Decision:
-    """A citation or a dismissal, with its claim as it was before and as it is now."""
+    """A citation or a dismissal, with its passage, and its claim before and after it."""
 
     details: RecordDetails
+    passage: str
     before: AssessedClaim | None
     claim: AssessedClaim
 
@@ -140,9 +142,14 @@ def last_decision(request: PageRequest) -> Decision | None:
     judged = _judged_in(request, revision) if revision and not request.at else None
     if not judged or judged.retracted:
         return None
-    id = cast(Citation | Dismissal, judged.record).claim
-    before = request.kb.at(revision - 1).claims(ClaimFilter(ids=[id]))
-    return Decision(judged, next(iter(before), None), request.snapshot.claim(id))
+    record, snapshot = cast(Citation | Dismissal, judged.record), request.snapshot
+    before = next(iter(request.kb.at(revision - 1).claims(ClaimFilter(ids=[record.claim]))), None)
+    if isinstance(record, Citation):
+        passage = cast(Evidence, snapshot.record(record.evidence).record).quote or ""
+    else:
+        text = cast(Document, snapshot.record(record.document).record).text or ""
+        passage = text[record.start : record.end]
+    return Decision(judged, passage, before, snapshot.claim(record.claim))
 
 
 def _judged_in(request: PageRequest, revision: int) -> RecordDetails | None:

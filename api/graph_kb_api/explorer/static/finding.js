@@ -14,7 +14,11 @@ document.addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
   if (!/^[a-z]$/.test(key) || isBusy()) return;
   if (key in STEPS) return step(STEPS[key]);
-  if (!event.repeat) finder().querySelector(`:is(.current, #decided) [data-key=${key}]`)?.click();
+  const control = finder().querySelector(`:is(.current, #decided) [data-key=${key}]`);
+  if (!control || event.repeat) return;
+  // A key never judges a passage that has been scrolled away. It brings the passage back.
+  if (control.name === "decision" && control.closest(".current") && !isOnScreen()) show(position());
+  else control.click();
 });
 document.addEventListener("focusin", ({ target }) => {
   const proposal = target.closest(".proposal");
@@ -46,6 +50,19 @@ function step(by) {
 
 function mark(proposal) {
   for (const each of proposals()) each.classList.toggle("current", each === proposal);
+  if (proposal) history.replaceState({ passage: proposal.dataset.passage, index: position() }, "");
+}
+
+function isOnScreen() {
+  const { top, bottom } = finder().querySelector(".current .passage").getBoundingClientRect();
+  return top < innerHeight && bottom > finder().querySelector(".running").getBoundingClientRect().bottom;
+}
+
+// After Back or a reload, goes to the passage that was current, or to the one that has taken its place.
+function resume() {
+  if (!history.state) return mark(proposals()[0]);
+  const index = proposals().findIndex((each) => each.dataset.passage === history.state.passage);
+  show(index < 0 ? history.state.index : index);
 }
 
 function show(index) {
@@ -77,4 +94,4 @@ function refuse(page) {
   Object.assign(document.getElementById("refusal"), { hidden: false, textContent });
 }
 
-mark(proposals()[0]);
+resume();
