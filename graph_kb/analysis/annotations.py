@@ -7,12 +7,10 @@ from typing import cast
 
 from graph_kb.analysis.details import RecordDetails, read_details
 from graph_kb.counting.evidence import EvidenceResolver, find_in, locate
-from graph_kb.counting.facts import Facts
 from graph_kb.counting.likeness.copies import Copies
 from graph_kb.counting.likeness.rule import Candidates
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import gather, neighbours, standing_edges
-from graph_kb.model.actions import Amend
+from graph_kb.loading.facts import amended_ids, neighbours, standing_edges
 from graph_kb.model.content import Citation, Document, Evidence
 from graph_kb.model.graph import CITATION_EDGES
 from graph_kb.presentation.brief_repr import brief_repr
@@ -115,9 +113,8 @@ def _alike(context: ReadContext, id: str, text: str) -> set[str]:
     if not words:
         return set()
     found = index.search(words, ["document", "amend"], view.revision, _TEXTS_COMPARED)
-    records = (entry.record for entry in view.entries(found).values())
-    ids = {id, *(each.target if isinstance(each, Amend) else each.id for each in records)}
-    facts = Facts(gather(view, ids, ancestors=False), context.policy)
+    ids = {id, *amended_ids(view, found)}
+    facts = context.facts(ids)
     identities = EvidenceResolver(facts).identities
     works = {identities.group_of(each) for each in ids if isinstance(facts.record(each), Document)}
     matches = Copies(facts, identities).matches(Candidates(works, works))

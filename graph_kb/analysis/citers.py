@@ -2,19 +2,17 @@
 
 from collections.abc import Collection
 
-from graph_kb.counting.facts import Facts
 from graph_kb.counting.identities import Identities
 from graph_kb.counting.keys import citing_key
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import gather, standing_edges
-from graph_kb.model.actions import Amend
+from graph_kb.loading.facts import amended_ids, standing_edges
 from graph_kb.model.content import Document
 
 
 def citers_of(context: ReadContext, ids: Collection[str]) -> set[str]:
     """The documents that cite these works, by a reference or by an identifier in their `cites`."""
     view = context.view
-    facts = Facts(gather(view, ids, ancestors=False), context.policy)
+    facts = context.facts(ids)
     own = Identities(facts)
     documents = [id for id in ids if isinstance(facts.record(id), Document)]
     members = {member for id in documents for member in own.members(id)}
@@ -22,14 +20,7 @@ def citers_of(context: ReadContext, ids: Collection[str]) -> set[str]:
     referring = {edge.source for edge in standing_edges(view, view.edges(members, ["CITES"], "in"))}
     by_key = view.records_by_key([*map(citing_key, identifiers)])
     filed = {id for each in by_key.values() for id in each}
-    entries = gather(view, filed, ancestors=False)
     # A key stays when an amendment removes its identifier, so each is checked against its record.
-    theirs, records = (
-        Identities(Facts(entries, context.policy)),
-        (entries[id].record for id in filed),
-    )
-    listing = {record.target if isinstance(record, Amend) else record.id for record in records}
-    return (
-        referring.union(id for id in listing if theirs.cited_identifiers(id) & identifiers)
-        - members
-    )
+    theirs = Identities(context.facts(filed))
+    listing = (id for id in amended_ids(view, filed) if theirs.cited_identifiers(id) & identifiers)
+    return referring.union(listing) - members

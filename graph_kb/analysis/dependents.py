@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from graph_kb.algorithms.graphs import ancestors_first
 from graph_kb.counting.evidence import EvidenceResolver
-from graph_kb.counting.facts import Facts
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import gather, neighbours, standing_edges
 from graph_kb.model.content import Evidence
@@ -36,7 +35,7 @@ def dependents_of(context: ReadContext, id: str) -> Dependents:
     }
     nearby |= neighbours(view, nearby, ["QUOTES", "DERIVED_BY"], "in")
     # Edges alone find too much: a chat is attributed to all its speakers, and a quote to one.
-    resolver = EvidenceResolver(Facts(gather(view, nearby, ancestors=False), context.policy))
+    resolver = EvidenceResolver(context.facts(nearby))
     direct = [
         each
         for each in nearby
@@ -52,7 +51,7 @@ def dependents_of(context: ReadContext, id: str) -> Dependents:
 
 def count_dependents(context: ReadContext, evidence: Sequence[str]) -> dict[str, int]:
     """For each record that any of this evidence rests on, how many of those given rest on it."""
-    facts = Facts(gather(context.view, evidence, ancestors=True), context.policy)
+    facts = context.facts(evidence, ancestors=True)
     resolver = EvidenceResolver(facts)
     known = [
         id for id in evidence if id in facts.entries and isinstance(facts.record(id), Evidence)

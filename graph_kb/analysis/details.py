@@ -7,7 +7,6 @@ from datetime import datetime
 from graph_kb.counting.evidence import EvidenceResolver, Reading
 from graph_kb.counting.facts import Facts
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import gather
 from graph_kb.model.actors import Actor
 from graph_kb.model.content import Document, Evidence, Notice, Source, Unit
 from graph_kb.model.log import Entry, Revision
@@ -115,7 +114,7 @@ def mention(facts: Facts, id: str) -> str:
 
 
 def read_details(context: ReadContext, ids: Collection[str]) -> dict[str, RecordDetails]:
-    facts = Facts(gather(context.view, ids, ancestors=False), context.policy)
+    facts = context.facts(ids)
     return describe(EvidenceResolver(facts), [id for id in ids if id in facts.entries])
 
 

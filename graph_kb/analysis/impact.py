@@ -10,9 +10,8 @@ from graph_kb.analysis.claims import read_claims
 from graph_kb.analysis.details import read_details
 from graph_kb.analysis.history import ClaimChange
 from graph_kb.counting.evidence import EvidenceResolver
-from graph_kb.counting.facts import Facts
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import gather, neighbours, versions_of
+from graph_kb.loading.facts import neighbours, versions_of
 from graph_kb.loading.reach import reach_of
 from graph_kb.model.actions import Action, Retract
 from graph_kb.model.content import Document
@@ -74,7 +73,7 @@ def impact_between(
 
 class _AffectedEvidence:
     def __init__(self, context: ReadContext, ids: Collection[str]) -> None:
-        facts = Facts(gather(context.view, ids, ancestors=True), context.policy)
+        facts = context.facts(ids, ancestors=True)
         resolver = EvidenceResolver(facts)
         self.withdrawn: set[str] = set()
         self.tainted: set[str] = set()

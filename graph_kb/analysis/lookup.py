@@ -6,8 +6,7 @@ from graph_kb.analysis.details import RecordDetails, read_details
 from graph_kb.counting.keys import ROW_KEY, identifiers_of, row_lookup_key
 from graph_kb.errors import InputError, NotFoundError, check_choice
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import identified_by
-from graph_kb.model.actions import Amend
+from graph_kb.loading.facts import amended_ids, identified_by
 from graph_kb.model.findings import excerpt
 from graph_kb.model.records import RECORD_CLASSES
 from graph_kb.model.scalars import normal_id
@@ -68,8 +67,7 @@ def _current_forms(context: ReadContext, found: list[RecordDetails]) -> list[Rec
 
 def _as_amended(context: ReadContext, ids: Collection[str]) -> Iterator[RecordDetails]:
     """The details of these records. An amendment's id gives those of its target."""
-    records = (entry.record for entry in context.view.entries(ids).values())
-    meant = {record.target if isinstance(record, Amend) else record.id for record in records}
+    meant = amended_ids(context.view, ids)
     return (each for each in read_details(context, meant).values() if not each.redacted)
 
 

@@ -10,7 +10,7 @@ from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.keys import CONCERN_KEY, PROPOSED_KEY, identifiers_of
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import gather, identified_by, standing_edges
+from graph_kb.loading.facts import identified_by, standing_edges
 from graph_kb.model.actions import Amend
 from graph_kb.model.content import Citation, Notice
 from graph_kb.model.findings import excerpt
@@ -64,7 +64,7 @@ def _filed_under(context: ReadContext, key: str) -> tuple[EvidenceResolver, list
     entries = view.entries(view.records_by_key([key]).get(key, ()))
     notices = (entry.record for entry in entries.values() if isinstance(entry.record, Notice))
     named = identified_by(view, {each for notice in notices for each in identifiers_of(notice)})
-    facts = Facts(gather(view, [*entries, *named], ancestors=False), context.policy)
+    facts = context.facts([*entries, *named])
     return EvidenceResolver(facts), sorted(entries)
 
 

@@ -16,7 +16,7 @@ from graph_kb.counting.facts import Facts
 from graph_kb.counting.states import ClaimAssessor
 from graph_kb.counting.workflow import Workflows
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import facts_of_claims, gather, neighbours
+from graph_kb.loading.facts import facts_of_claims, neighbours
 from graph_kb.model.policy import LikenessKind, Policy
 from graph_kb.model.selection import ClaimFilter, ClaimOrder
 from graph_kb.model.verdict import EpistemicState, Status
@@ -107,7 +107,7 @@ def _disputed_forms(context: ReadContext, type: str) -> tuple[set[str], Facts]:
     """The claims that records of a type dispute, with their later forms."""
     view = context.view
     disputed = neighbours(view, view.ids([type]), ["TARGETS"], "out")
-    facts = Facts(gather(view, disputed, ancestors=False), context.policy)
+    facts = context.facts(disputed)
     return disputed.union(*map(facts.successors, disputed)), facts
 
 

@@ -4,10 +4,9 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from graph_kb.counting.evidence import EvidenceResolver, find_in
-from graph_kb.counting.facts import Facts
 from graph_kb.counting.keys import dismissal_key
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import gather, neighbours, versions_of
+from graph_kb.loading.facts import neighbours, versions_of
 from graph_kb.model.actions import Dismissal
 from graph_kb.model.content import Citation, Document
 from graph_kb.model.graph import CITATION_EDGES
@@ -33,7 +32,7 @@ class Judgements:
         ]
         dismissals = view.records_by_key([dismissal_key(claim)]).get(dismissal_key(claim), [])
         ids = {*dismissals, *(edge.via for edge in cited)}
-        self.facts = Facts(gather(view, ids, ancestors=False), context.policy)
+        self.facts = context.facts(ids)
         self._resolver = EvidenceResolver(self.facts)
         self._by_work: dict[str, list[Citation | Dismissal]] = {}
         for record in map(self.facts.record, sorted(ids)):

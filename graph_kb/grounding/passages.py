@@ -9,10 +9,9 @@ from typing import NamedTuple, TypeVar
 from graph_kb.analysis.claims import AssessedClaim, read_claims
 from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.counting.evidence import EvidenceResolver, LineageSummary
-from graph_kb.counting.facts import Facts
 from graph_kb.grounding.search import MAX_WORDS, candidates
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import gather, neighbours
+from graph_kb.loading.facts import neighbours
 from graph_kb.model.content import Document, Evidence, Method, Unit, sources_of_units
 from graph_kb.model.graph import COUNTED_EDGES
 from graph_kb.model.imported import is_excerpt
@@ -74,7 +73,7 @@ class PassageIndex:
             if isinstance(entry.record, Document) and (entry.record.text or id in maybe_amended)
         ]
         ids = {*ids, *with_text, *neighbours(view, with_text, ["QUOTES"], "in")}
-        self._resolver = EvidenceResolver(Facts(gather(view, ids, ancestors=True), context.policy))
+        self._resolver = EvidenceResolver(context.facts(ids, ancestors=True))
         self._facts = self._resolver.facts
         self._wanted = frozenset(term for each in sentences for term in key_terms(each))
         self._passages: list[Passage] = []

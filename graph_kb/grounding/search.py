@@ -10,8 +10,7 @@ from graph_kb.analysis.claims import AssessedClaim, read_claims
 from graph_kb.analysis.details import RecordDetails, read_details
 from graph_kb.errors import check_choice, check_not_negative
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import versions_of
-from graph_kb.model.actions import Amend
+from graph_kb.loading.facts import amended_ids, versions_of
 from graph_kb.model.content import Document, Evidence
 from graph_kb.model.records import Record
 from graph_kb.model.scalars import id_list
@@ -131,9 +130,8 @@ def candidates(
     """Records that hold any of the words, as written or amended, and whether there are more."""
     index, view = context.store.index, context.view
     direct = index.search(words, types, view.revision, limit)
-    amendments = view.entries(index.search(words, ["amend"], view.revision, limit))
-    amended = {e.record.target for e in amendments.values() if isinstance(e.record, Amend)}
-    return {*direct, *amended}, limit in (len(direct), len(amendments))
+    amendments = index.search(words, ["amend"], view.revision, limit)
+    return {*direct, *amended_ids(view, amendments)}, limit in (len(direct), len(amendments))
 
 
 def text_of(record: Record) -> str:

@@ -1,11 +1,13 @@
 """The context of a read: the revision that it sees, and the time that it is made at."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TypeAlias
 
+from graph_kb.counting.facts import Facts
 from graph_kb.errors import InputError, NotFoundError, read_time
-from graph_kb.loading.facts import load_policy
+from graph_kb.loading.facts import gather, load_policy
 from graph_kb.model.as_of import AsOfText
 from graph_kb.model.log import Entry
 from graph_kb.model.policy import Policy
@@ -41,6 +43,10 @@ class ReadContext:
     @property
     def policy_version(self) -> int:
         return self._versioned_policy[1]
+
+    def facts(self, ids: Iterable[str], *, ancestors: bool = False) -> Facts:
+        """These records with all that bears on them; with `ancestors`, their lineages too."""
+        return Facts(gather(self.view, ids, ancestors=ancestors), self.policy)
 
     def require(self, id: str, type: str | None = None) -> Entry:
         """The entry with this id, or an error that says what is wrong."""

@@ -85,6 +85,12 @@ def identified_by(view: View, identifiers: Iterable[str]) -> set[str]:
     return {id for ids in filed.values() for id in ids}
 
 
+def amended_ids(view: View, ids: Collection[str]) -> set[str]:
+    """These ids, with each amendment's replaced by its target's. Indexes list both kinds."""
+    records = (entry.record for entry in view.entries(ids).values())
+    return {record.target if isinstance(record, Amend) else record.id for record in records}
+
+
 def _with_decisions(view: View, ids: set[str]) -> dict[str, Entry]:
     """Records with just enough to tell whether each is retracted or, for a claim, closed."""
     view.preload(ids)

@@ -9,7 +9,6 @@ from graph_kb.counting.identities import Identities
 from graph_kb.counting.likeness.rule import rule_of
 from graph_kb.errors import InputError
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import gather
 from graph_kb.model.content import stable_id
 from graph_kb.model.graph import targets_of
 from graph_kb.model.policy import LikenessKind
@@ -40,7 +39,7 @@ def settling_actions(
         if by_pair.setdefault(pair, each).same != each.same:
             raise InputError(f"{each.one!r} and {each.other!r} are given as both; choose one.")
     members = {id for pair in by_pair for id in pair}
-    facts = Facts(gather(context.view, members, ancestors=False), context.policy)
+    facts = context.facts(members)
     for id in sorted(members - facts.entries.keys()):
         context.require(id)
     group_of = Identities(facts).group_of

@@ -9,10 +9,8 @@ from typing import Literal, TypeAlias
 from graph_kb.analysis.citers import citers_of
 from graph_kb.analysis.questions.subsets import note
 from graph_kb.counting.evidence import EvidenceResolver
-from graph_kb.counting.facts import Facts
 from graph_kb.counting.works import retracting_notice
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import gather
 from graph_kb.model.actions import Retract
 from graph_kb.model.content import Notice
 from graph_kb.model.retractions import standing_retractions
@@ -72,11 +70,12 @@ class AfterRetraction(Tabular):
 
 def after_retraction(context: ReadContext, document: str) -> AfterRetraction:
     id = context.require(document, "document").record.id
-    own = _resolver(context, {id})
+    own = EvidenceResolver(context.facts([id]))
     is_retracted, retracted_at = _retraction(own, id)
-    resolver, works = _citing_works(context, id)
+    citing = citers_of(context, [id])
+    resolver = EvidenceResolver(context.facts(citing))
     citers = []
-    for work in works:
+    for work in set(map(resolver.identities.group_of, citing)):
         copies = resolver.identities.documents(work)
         date = min((each.published_at for each in copies if each.published_at), default=None)
         citers.append(Citer(copies[0].id, label_of(copies[0]), date, _period(date, retracted_at)))
@@ -99,10 +98,6 @@ def after_retraction(context: ReadContext, document: str) -> AfterRetraction:
     return AfterRetraction(id, retracted_at, years, undated, citers, notes)
 
 
-def _resolver(context: ReadContext, ids: set[str]) -> EvidenceResolver:
-    return EvidenceResolver(Facts(gather(context.view, ids, ancestors=False), context.policy))
-
-
 def _retraction(resolver: EvidenceResolver, id: str) -> tuple[bool, datetime | None]:
     """Whether a work is retracted, and the earliest date that a publisher gave for that."""
     facts, work = resolver.facts, resolver.work(id)
@@ -114,12 +109,6 @@ def _retraction(resolver: EvidenceResolver, id: str) -> tuple[bool, datetime | N
         latest.append(facts.record(notice))
     dates = (each.issued_at for each in latest if isinstance(each, Retract | Notice))
     return work.retracted is not None, min(filter(None, dates), default=None)
-
-
-def _citing_works(context: ReadContext, id: str) -> tuple[EvidenceResolver, set[str]]:
-    citing = citers_of(context, [id])
-    resolver = _resolver(context, citing)
-    return resolver, set(map(resolver.identities.group_of, citing))
 
 
 def _period(published: datetime | None, retracted: datetime | None) -> Period:
