@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cache
 
 from graph_kb.files.formats.bibliography.entries import pubmed_ids
-from graph_kb.files.formats.bibliography.marks import notice_kind
+from graph_kb.files.formats.bibliography.publisher_flags import notice_kind
 from graph_kb.files.formats.contents import FileContents, NoticeDraft
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.tables.grids import HEADER_WITHIN, Grid, header_key

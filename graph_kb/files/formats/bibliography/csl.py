@@ -6,8 +6,8 @@ from typing import Any
 
 from graph_kb.files.formats.bibliography.entries import labelled_ids, pubmed_ids, read_entry
 from graph_kb.files.formats.bibliography.json_values import at, listed, read_items, text
-from graph_kb.files.formats.bibliography.marks import Mark, notice_kind
 from graph_kb.files.formats.bibliography.people import identified, one_name, people_in, person
+from graph_kb.files.formats.bibliography.publisher_flags import Mark, notice_kind
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.dates import lenient_date

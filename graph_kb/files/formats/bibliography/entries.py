@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from urllib.parse import unquote
 
-from graph_kb.files.formats.bibliography.marks import Mark, is_marked_retracted
 from graph_kb.files.formats.bibliography.publication_types import kind_of
+from graph_kb.files.formats.bibliography.publisher_flags import Mark, is_marked_retracted
 from graph_kb.files.formats.contents import DocumentDraft, FileContents, NoticeDraft
 from graph_kb.files.values.identifiers import dois_in, normal_doi
 from graph_kb.files.values.names import Author, is_placeholder

@@ -6,8 +6,8 @@ from dataclasses import replace
 from xml.etree.ElementTree import tostring
 
 from graph_kb.files.formats.bibliography.entries import page_range, pubmed_ids, read_entry
-from graph_kb.files.formats.bibliography.marks import Mark
 from graph_kb.files.formats.bibliography.people import organization, people_in, person
+from graph_kb.files.formats.bibliography.publisher_flags import Mark
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.documents.parts import Parts, document_contents
 from graph_kb.files.formats.file import File

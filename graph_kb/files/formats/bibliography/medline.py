@@ -7,8 +7,8 @@ Biopython's reader groups the lines by tag, and so loses that.
 import re
 
 from graph_kb.files.formats.bibliography.entries import pubmed_ids, read_entry
-from graph_kb.files.formats.bibliography.marks import pubmed_link
 from graph_kb.files.formats.bibliography.people import identified, one_name, organization
+from graph_kb.files.formats.bibliography.publisher_flags import pubmed_link
 from graph_kb.files.formats.bibliography.tagged import OPENING, Tags, entries_in, refuse_cut_off
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File

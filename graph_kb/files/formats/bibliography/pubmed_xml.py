@@ -1,8 +1,8 @@
 """PubMed's XML, as its E-utilities and its yearly files give it."""
 
 from graph_kb.files.formats.bibliography.entries import page_range, pubmed_ids, read_entry
-from graph_kb.files.formats.bibliography.marks import pubmed_link
 from graph_kb.files.formats.bibliography.people import organization, person
+from graph_kb.files.formats.bibliography.publisher_flags import pubmed_link
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.xml_tree import Element, opening_tags, parse, text, texts

@@ -9,7 +9,7 @@ from dataclasses import replace
 from graph_kb.files.formats.bibliography.citing import with_stance
 from graph_kb.files.formats.contents import Bibliography, DocumentDraft, FileContents, Link, Row
 from graph_kb.files.formats.file import File
-from graph_kb.files.formats.networks.marks import Matrix, header_row, is_square, read_matrix
+from graph_kb.files.formats.networks.matrix_layout import Matrix, header_row, is_square, read_matrix
 from graph_kb.files.formats.networks.papers import paper_named
 from graph_kb.files.formats.tables.columns import Layout, Table
 from graph_kb.files.formats.tables.grids import Grid

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from typing import TypeVar
 
 from graph_kb.files.formats.bibliography.headers import heads_an_export, names_a_database
-from graph_kb.files.formats.bibliography.marks import is_marked_retracted
+from graph_kb.files.formats.bibliography.publisher_flags import is_marked_retracted
 from graph_kb.files.formats.contents import (
     DocumentDraft,
     FileContents,
