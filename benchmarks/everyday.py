@@ -54,7 +54,12 @@ def verify():
             kb.add([workloads.claim("c0")])
             for number in range(revisions - 1):
                 cite(kb, number)
-        compare("verify, 100 and 1,000 revisions", (small, large), lambda kb, _: kb.verify(), 3)
+        compare(
+            "verify --history, 100 and 1,000 revisions",
+            (small, large),
+            lambda kb, _: kb.verify(history=True),
+            3,
+        )
 
 
 def likenesses():

@@ -29,19 +29,20 @@ WITNESS = """query ($id: ID!) { claim(id: $id) { status epistemicState coherence
     support { independentCount citations(standing: [COUNTED]) { nodes { evidence { id } } } } } }"""
 
 
-def import_in_own_process(file, db):
+def run_in_own_process(*arguments):
     """Seconds of processor time, and the peak of memory in gigabytes."""
-    process = subprocess.Popen([*COMMAND, "import", file, "--db", db], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise SystemExit("The import failed.")
+        raise SystemExit(f"`{arguments[0]}` failed.")
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e9
 
 
 def import_literature(size, db):
     records, file, runs = workloads.literature(size), db.with_suffix(".jsonl"), []
     for _ in range(0, size, BATCH):
-        runs.append(import_in_own_process(workloads.write(islice(records, BATCH), file), db))
+        workloads.write(islice(records, BATCH), file)
+        runs.append(run_in_own_process("import", file, "--db", db))
     seconds, memory = sum(each for each, _ in runs), max(each for _, each in runs)
     stored = db.stat().st_size / 1e6
     print(

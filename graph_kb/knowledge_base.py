@@ -25,9 +25,9 @@ from graph_kb.grounding.entailment import EntailmentModel
 from graph_kb.grounding.recording import RecordedAnswer, record_answer
 from graph_kb.grounding.trace import TraceLabel
 from graph_kb.integrity.backup import back_up
-from graph_kb.integrity.migrations import migrate
 from graph_kb.integrity.restore import restore
 from graph_kb.integrity.results import Backup, Verification
+from graph_kb.integrity.upgrading import open_counted, upgrade
 from graph_kb.integrity.verify import verify
 from graph_kb.loading.context import ReadContext, When, context_at, present_context
 from graph_kb.model.actions import Amendment, ReviewOutcome, SettableStatus
@@ -38,8 +38,7 @@ from graph_kb.model.records import Record
 from graph_kb.model.scalars import id_list
 from graph_kb.presentation.table import Tabular
 from graph_kb.snapshot import Reads, Snapshot
-from graph_kb.store import open_store
-from graph_kb.writing.decisions import overdue_candidates, upgrade
+from graph_kb.writing.decisions import overdue_candidates
 from graph_kb.writing.intake import Item
 from graph_kb.writing.plan import Plan
 from graph_kb.writing.settling import Settlement, settling_actions
@@ -62,18 +61,19 @@ class KnowledgeBase(Reads):
         create: bool = True,
         actor: Actor = LOCAL_ADMIN,
         clock: Callable[[], datetime] = _system_clock,
+        upgrade: bool = True,
+        progress: Progress = no_progress,
     ) -> None:
-        """Open a SQLite file or a Neo4j URL. With neither, use a temporary file."""
+        """Open a SQLite file or a Neo4j URL. With neither, use a temporary file.
+
+        A store from an earlier release is upgraded, which reports its `progress`. Without
+        `upgrade`, it stays as it is: reads give today's counts, and writes fail.
+        """
         self._scratch = None
         if location is None:
             self._scratch = TemporaryDirectory(prefix="graph-kb-")
             location = Path(self._scratch.name, "graph-kb.db")
-        self._store = open_store(location, create=create)
-        try:
-            migrate(self._store)
-        except BaseException:
-            self._store.close()
-            raise
+        self._store = open_counted(location, clock, progress, create=create, may_upgrade=upgrade)
         self._clock = clock
         self.location = str(location)
         self.actor = actor
@@ -107,6 +107,11 @@ class KnowledgeBase(Reads):
     @property
     def _submitter(self) -> Submitter:
         return Submitter(self._store, self.actor, self._clock)
+
+    @property
+    def needs_upgrade(self) -> bool:
+        """Whether an earlier release's store was opened as it is. Counts are today's either way."""
+        return not self._store.is_current()
 
     def _require(self, role: Role, action: str) -> None:
         if not self.actor.is_at_least(role):
@@ -496,14 +501,15 @@ class KnowledgeBase(Reads):
             self._store, self._submitter.submit(decide=overdue_candidates, dry_run=dry_run)
         )
 
-    def upgrade(self, *, dry_run: bool = False) -> Outcome:
-        """Move a store from an earlier release to the present rules, and assess every claim again.
+    def upgrade(self, *, dry_run: bool = False, progress: Progress = no_progress) -> Outcome:
+        """Upgrade an earlier release's store that was opened with `upgrade=False`.
 
-        Its next write would do the same. A store that is up to date is left as it is.
+        The outcome has the claims whose counts or states change. No revision is added.
         """
         self._require("curator", "upgrade a store")
-        plan = self._submitter.submit(decide=lambda view, _: upgrade(view), dry_run=dry_run)
-        return outcome_of(self._store, plan)
+        changes = upgrade(self._store, self._clock(), progress, dry_run=dry_run) or []
+        head = self._store.log.head()
+        return Outcome(Report(True, head.number if head else 0, dry_run=dry_run), (), changes)
 
     def _act(self, type: str, reason: str, dry_run: bool, *each: Mapping[str, Any]) -> Outcome:
         actions = [new_action(type, reason, fields) for fields in each]
@@ -514,9 +520,14 @@ class KnowledgeBase(Reads):
 
     # Integrity
 
-    def verify(self, head: str | None = None, *, progress: Progress = no_progress) -> Verification:
-        """Check the whole store. `head` is a hash noted earlier, which the log must still hold."""
-        return verify(self._store, head, progress)
+    def verify(
+        self, head: str | None = None, *, history: bool = False, progress: Progress = no_progress
+    ) -> Verification:
+        """Check every hash and the present counts, and with `history` those of every revision.
+
+        `head` is a hash noted earlier, which the log must still hold.
+        """
+        return verify(self._store, head, progress, history=history)
 
     def stranded_decisions(self) -> list[Finding]:
         """The decisions that an earlier sync left on the old form of an edited row."""

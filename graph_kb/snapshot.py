@@ -50,7 +50,6 @@ from graph_kb.model.log import Revision
 from graph_kb.model.policy import LikenessKind, Policy
 from graph_kb.model.scalars import id_list, normal_id
 from graph_kb.model.selection import ClaimFilter, ClaimOrder
-from graph_kb.model.versions import RULES_VERSION
 from graph_kb.presentation.table import Listing, Table
 
 if TYPE_CHECKING:
@@ -102,8 +101,8 @@ class Reads(ABC):
 
     @property
     def needs_upgrade(self) -> bool:
-        """Whether this revision was counted under older rules, which may give higher counts."""
-        return self._context().view.rules < RULES_VERSION
+        """Whether an earlier release's store was opened as it is. Counts are today's either way."""
+        return not self._context().store.is_current()
 
     def claim(self, id: str) -> AssessedClaim:
         """A claim with its states and counts."""

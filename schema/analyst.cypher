@@ -5,7 +5,7 @@
 // name: inflated_claims
 // The claims with the most live citations beyond their independent lines.
 MATCH (c:KBRecord:Claim)
-WHERE c.support_live > c.support_independent AND NOT coalesce(c.succeeded, false)
+WHERE c.support_live > c.support_independent AND NOT c.succeeded
 RETURN c.id AS id, c.text AS text, c.support_live AS citations,
   c.support_independent AS independent
 ORDER BY citations - independent DESC, id LIMIT 25;

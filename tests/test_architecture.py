@@ -11,7 +11,8 @@ import pytest
 from graph_kb.store.protocol import Writer
 
 ROOT = Path(__file__).parents[1]
-WRITING_METHODS = {name for name in vars(Writer) if name.startswith("put_")} | {"erase"}
+WRITING_METHODS = {name for name in dir(Writer) if name.startswith("put_")}
+WRITING_METHODS |= {"erase", "replace_cache"}
 
 
 def store_writes(source):

@@ -3,6 +3,7 @@
 import re
 import shlex
 import tomllib
+from dataclasses import astuple
 from pathlib import Path
 
 import pytest
@@ -59,7 +60,7 @@ def test_the_publishing_page(tmp_path):
 
 def test_the_sample_of_records(local_kb):
     local_kb.import_json_lines(blocks("docs/records.md", "jsonl")[0].encode().splitlines())
-    assert local_kb.claim("sinking").support == (2, 2, 1, True)
+    assert astuple(local_kb.claim("sinking").support)[:4] == (2, 2, 1, True)
 
 
 def test_the_sample_analysis(local_kb):

@@ -15,7 +15,6 @@ from graph_kb import Actor, GraphKBError, InputError, KnowledgeBase, Snapshot, i
 from graph_kb.presentation.count_wording import RANGE_NOTE, has_range
 from graph_kb.results import Direction, EntailmentModel, Side
 from graph_kb_api.shared.json_values import brief, jsonable
-from graph_kb_api.shared.wording import older_rules_note
 
 _INSTRUCTIONS = (
     "A knowledge base that counts independent lines of evidence. Call `context` before you answer, "
@@ -66,8 +65,6 @@ def _guarded(kb: KnowledgeBase, tool: _Tool) -> _Tool:
     def call(*arguments: Any, **named: Any) -> _Result:
         try:
             result: _Result = _screened(jsonable(tool(*arguments, **named)))
-            if note := older_rules_note(kb, kb.at()):
-                result["warning"] = note
         except GraphKBError as error:
             raise ToolError("\n".join(_screened(str(error).splitlines()))) from None
         return result

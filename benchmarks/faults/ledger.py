@@ -86,7 +86,7 @@ class Ledger:
                     self.fates[batch] = Fate.ACKNOWLEDGED if is_stored else Fate.FAILED
             stored = sum(fate is Fate.ACKNOWLEDGED for fate in self.fates.values())
             require(kb.revision == stored, f"{stored} batches made {kb.revision} revisions")
-            verification = kb.verify()
+            verification = kb.verify(history=True)
             require(verification.sound, f"verify found {[*map(str, verification.findings[:3])]}")
         return settled + Counter(verified=1)
 

@@ -1,4 +1,4 @@
-"""A process is killed while it migrates and upgrades a store of the first release."""
+"""A process is killed while it upgrades a store of the first release."""
 
 import multiprocessing
 import time
@@ -11,21 +11,21 @@ from benchmarks.faults.stores import Stage
 from graph_kb import KnowledgeBase
 from tests.neo4j_reset import connect, run
 from tests.promises.old_stores import load_neo4j, unpack_sqlite
-from tests.promises.test_upgrade import ANSWERS, FOLDER, LAST, RANGES, past, ranges
+from tests.promises.test_upgrade import FIRST, check_whole
 
 
 def _old_store(stage: Stage) -> str:
     location = stage.empty_store().location
     if stage.url:
         with connect(location) as driver:
-            load_neo4j(FOLDER, location, partial(run, driver))
+            load_neo4j(FIRST, location, partial(run, driver))
     else:
-        unpack_sqlite(FOLDER, Path(location))
+        unpack_sqlite(FIRST, Path(location))
     return location
 
 
 def _upgrade(location: str) -> None:
-    with KnowledgeBase(location) as kb:
+    with KnowledgeBase(location, upgrade=False) as kb:
         kb.upgrade()
 
 
@@ -46,11 +46,9 @@ def kill_upgrades(stage: Stage) -> Counter[str]:
     usual = min(_run_upgrade(_old_store(stage), None) for _ in range(2))
     for _ in range(stage.rounds):
         _run_upgrade(location := _old_store(stage), stage.chance.uniform(0, 1.1 * usual))
-        with KnowledgeBase(location) as kb:
+        with KnowledgeBase(location, upgrade=False) as kb:
             tally["killed before its commit" if kb.needs_upgrade else "killed after it"] += 1
             require(kb.verify().sound, "verify failed after the kill")
             kb.upgrade()
-            require(past(kb) == ANSWERS, "a past revision reads differently")
-            require((kb.revision, ranges(kb)) == (LAST + 1, RANGES), "the upgrade is not whole")
-            require(kb.verify().sound, "verify failed after the upgrade")
+            check_whole(kb, FIRST)
     return tally

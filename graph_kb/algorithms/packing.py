@@ -35,14 +35,10 @@ _SWAP_STEPS_FOR_A_LINE = 400
 
 
 class Budget:
-    """The steps that a search may still take. Not seconds, so that every machine agrees.
+    """The steps that a search may still take. Not seconds, so that every machine agrees."""
 
-    Counts that were stored under rules 1 had no `local_search`, and must come out the same.
-    """
-
-    def __init__(self, steps: int, *, local_search: bool = True) -> None:
+    def __init__(self, steps: int) -> None:
         self.left = steps
-        self.local_search = local_search
 
     def spend(self, steps: int) -> bool:
         stop_if_asked()
@@ -159,7 +155,7 @@ class _Conflicts:
         """Branch and bound, from a greedy start."""
         rivals = self.rivals
         best = self._greedy(part, 0)
-        if budget.local_search and part.bit_count() >= _LEAST_LINES_FOR_SWAPS:
+        if part.bit_count() >= _LEAST_LINES_FOR_SWAPS:
             best = self._enlarged(part, best, budget)
         stack = [(0, part, 0)]
         while stack and budget.left > 0:

@@ -85,11 +85,10 @@ def _quotes(context: ReadContext, details: RecordDetails) -> Iterator[Quotation]
         record, text = cast(Evidence, each.record), document.text
         is_carried, span = record.document != document.id, None
         if text and record.quote and not each.redacted:
-            units, policy = document.units, context.policy
             if is_carried:
-                span = find_in(record.quote, text, units, policy)
+                span = find_in(record.quote, text, document.units)
             else:
-                span = locate(record, text, units, policy)
+                span = locate(record, text, document.units)
         yield Quotation(each, span, is_carried, citations[each.id])
 
 

@@ -43,8 +43,8 @@ def _readings(claim: AssessedClaim) -> dict[str, object]:
     states = ("status", "epistemic_state", "coherence", "contested", "kind", "last_supported_at")
     return {
         **{name: getattr(claim, name) for name in states},
-        **{f"support_{name}": n for name, n in claim.support._asdict().items()},
-        **{f"refutation_{name}": n for name, n in claim.refutation._asdict().items()},
+        **claim.support.as_columns("support"),
+        **claim.refutation.as_columns("refutation"),
     }
 
 

@@ -26,7 +26,7 @@ def try_retracting(
         type = (found.get(id) or context.require(id)).record.type
         if type not in RETRACTABLE:
             raise InputError(f"{id!r} is a {type}; only these retract: {', '.join(RETRACTABLE)}.")
-    pending = Revision(view.revision + 1, context.now, LOCAL_ADMIN, rules=view.rules)
+    pending = Revision(view.revision + 1, context.now, LOCAL_ADMIN)
     retractions = [
         Retract(id=stable_id("auto:what-if:", id, str(pending.number)), target=id, reason="What if")
         for id in targets

@@ -15,7 +15,6 @@ from graph_kb.counting.identities import Identities
 from graph_kb.counting.workflow import Workflows
 from graph_kb.counting.works import Work, work_of
 from graph_kb.model.content import Document, Evidence, Source, Unit, sources_of_units
-from graph_kb.model.policy import Policy
 from graph_kb.model.verdict import QuoteState
 from graph_kb.text.passages import find_whole_words
 from graph_kb.text.quotes import Span, find_quote, is_at
@@ -124,7 +123,7 @@ class EvidenceResolver:
         if record.document:
             work, own = self.work(record.document), facts.get(record.document, Document)
             if own.text is not None and not facts.entries[id].erased:
-                span = locate(record, own.text, own.units, facts.policy)
+                span = locate(record, own.text, own.units)
                 misquoted = record.quote is not None and span is None
             if span:
                 units = self._units_at(own, span)
@@ -135,9 +134,7 @@ class EvidenceResolver:
             if newest is not own and said:
                 text = newest.text or ""
                 outdated = not (
-                    find_in(said, text, newest.units, facts.policy)
-                    if record.quote
-                    else find_quote(said, text)
+                    find_in(said, text, newest.units) if record.quote else find_quote(said, text)
                 )
         carriers = (id, *all_sources, record.algorithm)
         retracted = next((c for c in carriers if c and facts.is_retracted(c)), None)
@@ -191,8 +188,8 @@ class EvidenceResolver:
     def _is_attributed(self, reading: Reading) -> bool:
         """Whether it has a source, and someone other than an AI said that it does."""
         facts, sources = self.facts, reading.all_sources
-        if not sources or facts.policy.rules == 1:
-            return bool(sources)
+        if not sources:
+            return False
         has_speakers = any(unit.sources for unit in reading.units)
         ids = [
             reading.record.id,
@@ -249,17 +246,16 @@ def pages_of(units: Iterable[Unit]) -> list[Span]:
     return sorted((unit.start, unit.end) for unit in units if unit.kind == "page")
 
 
-def find_in(quote: str, text: str, units: Iterable[Unit], policy: Policy) -> Span | None:
-    """Where a document's text has a quote, under the policy's rules."""
-    span = find_quote(quote, text)
-    return span if span or policy.rules == 1 else find_whole_words(quote, text, pages_of(units))
+def find_in(quote: str, text: str, units: Iterable[Unit]) -> Span | None:
+    """Where a document's text has a quote, as whole words and figures."""
+    return find_quote(quote, text) or find_whole_words(quote, text, pages_of(units))
 
 
-def locate(evidence: Evidence, text: str, units: Iterable[Unit], policy: Policy) -> Span | None:
+def locate(evidence: Evidence, text: str, units: Iterable[Unit]) -> Span | None:
     """Where a record's quote lies in its document's text. Offsets, when given, must be exact."""
     quote, start, end = evidence.quote, evidence.start, evidence.end
     if quote is None:
         return None
     if start is None or end is None:
-        return find_in(quote, text, units, policy)
+        return find_in(quote, text, units)
     return (start, end) if is_at(quote, text, start, end) else None

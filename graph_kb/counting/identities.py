@@ -25,8 +25,7 @@ class Identities:
         partition: Partition[str] = Partition()
         for group in facts.aliases.groups():
             partition.join_all(group)
-        if facts.policy.rules > 1:
-            self._join_by_identifier(partition)
+        self._join_by_identifier(partition)
         self._members = {min(group): sorted(group) for group in partition.groups()}
         self._group = {id: least for least, group in self._members.items() for id in group}
 

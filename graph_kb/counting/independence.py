@@ -49,7 +49,7 @@ class Independence:
     def witness(self, eligible: Collection[str]) -> Witness:
         """The most records that share no origin and have no likeness, pair by pair."""
         steps = self._policy.packing_steps
-        budget, budget_of_bound = Budget(steps, local_search=self._policy.rules > 1), Budget(steps)
+        budget, budget_of_bound = Budget(steps), Budget(steps)
         lines: set[str] = set()
         exact, at_most = True, 0
         for group in self.conflicts(eligible):
@@ -94,8 +94,6 @@ class Independence:
 
     def _rank(self, id: str) -> tuple[object, ...]:
         """A primary document comes before a secondary one, and then earlier before later."""
-        if self._policy.rules == 1:
-            return ()
         lineage = self._resolver.lineage(id)
         document = lineage.reading.record.document
         is_secondary = bool(document and self._resolver.identities.is_secondary(document))

@@ -1,7 +1,7 @@
 """The identifiers that a record has, and the keys and fingerprint that a store files it under.
 
-Keys are stored, so how they are made is part of the stored format. They are hashes, and show
-nothing of the text that they were made from.
+Keys are stored, so a change to how they are made needs a new `RULES_VERSION`. They are hashes, and
+show nothing of the text that they were made from.
 """
 
 import hashlib
@@ -19,8 +19,7 @@ from graph_kb.text.identifiers import names_a_work, normal_identifier
 from graph_kb.text.runs import words_of
 
 IDENTIFIED_TYPES = ("source", "document", "amend", "notice")
-# The types that have keys in a store of format 1. Its evidence has no row's key.
-FIRST_KEYED_TYPES = (*IDENTIFIED_TYPES, "claim")
+_LOOKED_UP_TYPES = (*IDENTIFIED_TYPES, "claim")
 
 # What an import may look a record up by, with a value in the form that `text.lookups` gives.
 LookupKind: TypeAlias = Literal[
@@ -161,7 +160,7 @@ def lookup_keys(record: Record) -> list[str]:
     keys = [dismissal_key(record.claim)] if isinstance(record, Dismissal) else []
     if isinstance(record, Evidence | Amend) and ROW_KEY in record.attributes:
         keys.append(row_lookup_key(record.attributes[ROW_KEY]))
-    if record.type not in FIRST_KEYED_TYPES:
+    if record.type not in _LOOKED_UP_TYPES:
         return keys
     keys += map(identifier_key, identifiers_of(record) | joining_identifiers(record))
     if isinstance(record, Amend | Notice) and record.proposed:

@@ -80,9 +80,6 @@ class Origins:
         written: list[Origin] = [("study", study) for study in record.studies]
         written += [("context", record.context)] if record.context else []
         for kind, text in written:
-            if self._facts.policy.rules == 1:
-                yield "context", text
-                continue
             for key in study_keys(text):
                 spelling: Origin = ("study", key) if key in trial_numbers(text) else (kind, text)
                 self._written[key] = max(spelling, self._written.get(key, spelling))

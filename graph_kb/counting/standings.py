@@ -9,7 +9,7 @@ from graph_kb.counting.facts import Facts
 from graph_kb.counting.independence import Independence
 from graph_kb.model.actions import Retract
 from graph_kb.model.content import Citation
-from graph_kb.model.counts import Counts
+from graph_kb.model.counts import NO_COUNTS, Counts
 from graph_kb.model.retractions import standing_retractions
 from graph_kb.model.verdict import Standing
 
@@ -26,7 +26,7 @@ class Tally(NamedTuple):
     """The citations of one stance, in order of id."""
 
     cited: Sequence[Cited] = ()
-    counts: Counts = Counts()
+    counts: Counts = NO_COUNTS
 
     def eligible(self) -> list[Citation]:
         return [cited.citation for cited in self.cited if cited.standing.eligible]
@@ -64,7 +64,7 @@ def screen(resolver: EvidenceResolver, citation: Citation) -> Cited:
 def _overruled(facts: Facts, citations: Sequence[Citation]) -> dict[str, str]:
     """Citations that say again what a curator has retracted, each with the one that was."""
     repeated: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for citation in citations if facts.policy.rules > 1 else ():
+    for citation in citations:
         repeated[citation.evidence, citation.claim].append(citation.id)
     overruled: dict[str, str] = {}
     for ids in (ids for ids in repeated.values() if len(ids) > 1):
@@ -101,8 +101,6 @@ def tally(
         index = eligible[evidence]
         cited[index] = Cited(cited[index].citation, Standing.COUNTED)
     live = sum(each.standing.live for each in cited)
-    if facts.policy.rules == 1:
-        return Tally(cited, Counts(len(cited), live, len(witness), exact))
     reports = sum(is_report(facts, each) for each in cited)
     return Tally(cited, Counts(len(cited), live, len(witness), exact, reports, at_most))
 

@@ -14,7 +14,7 @@ from graph_kb.model.content import Citation, Claim, Source
 from graph_kb.model.imported import dataset_of
 from graph_kb.model.log import Entry
 from graph_kb.model.policy import as_duration
-from graph_kb.model.verdict import EpistemicState, Standing, SupportDate, Verdict, first_rules_date
+from graph_kb.model.verdict import EpistemicState, Standing, SupportDate, Verdict
 from graph_kb.text.hedges import hedge_in
 
 HYPOTHESIS = "hypothesis"
@@ -100,9 +100,7 @@ class ClaimAssessor:
             earned=earned,
             authoritative_until=authoritative_until,
             stale_at=stale_at,
-            support_date=support_date
-            if facts.policy.rules > 1
-            else first_rules_date(support.counts, earned),
+            support_date=support_date,
             succeeded=facts.successor(claim) is not None,
         )
         return Assessment(verdict, support, refutation, workflow, confirmations, opposing)
@@ -134,7 +132,7 @@ class ClaimAssessor:
         confirmed = [confirmation.revision.time for confirmation in confirmations]
         # Undated evidence gives the date only where nothing else does, or it would be the newest.
         stated = [each.newest_stated for each in eligible if each.newest_stated] + confirmed
-        if stated and self.facts.policy.rules > 1:
+        if stated:
             observed = self._undated_observations(support) if can_go_stale else []
             if observed and max(observed) > max(stated):
                 return max(observed), SupportDate.RECORDED

@@ -24,7 +24,7 @@ def work_of(facts: Facts, identities: Identities, document: str) -> Work:
     """Retracting one copy leaves the others, since that is how people remove a duplicate."""
     ids = facts.versions(document)
     versions = [facts.get(id, Document) for id in ids]
-    copies = identities.documents(document) if facts.policy.rules > 1 else versions
+    copies = identities.documents(document)
     retracted = next(filter(facts.is_retracted, ids), None)
     withdrawal = retracting_notice(facts, identities.notices(document))
     return Work(versions, _sources(versions), retracted or withdrawal, copies, _sources(copies))

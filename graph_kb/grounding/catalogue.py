@@ -67,7 +67,7 @@ def _reached_since(kept: Revision, context: ReadContext, head: Revision) -> list
     if kept == head:
         return []
     ids = ids_written(context.store.log, kept, kept.number, head)
-    if ids is None or kept.rules != head.rules:
+    if ids is None:
         return None
 
     def records(ids: Collection[str]) -> list[Record]:

@@ -64,7 +64,7 @@ def context_pack(context: ReadContext, question: str, options: Options) -> Conte
     shown = [each for each in map(presenter.present, chosen) if each]
     left_out = len(relevant) - len(admitted) + len(chosen) - len(shown)
     has_more = len(chosen) < len(admitted)
-    return pack(shown, on_point, options.budget, left_out, has_more, context.view)
+    return pack(shown, on_point, options.budget, left_out, has_more, context.view.revision)
 
 
 def _relevant(context: ReadContext, question: str) -> tuple[list[AssessedClaim], set[str]]:

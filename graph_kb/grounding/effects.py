@@ -43,7 +43,7 @@ class TriedQuotes:
         unwritten: Sequence[Claim],
     ) -> None:
         view = context.view
-        pending = Revision(view.revision + 1, context.now, LOCAL_ADMIN, rules=view.rules)
+        pending = Revision(view.revision + 1, context.now, LOCAL_ADMIN)
         # A neutral citation loads a quote's facts with the claim's, and is on neither side.
         self._citations = {
             quote.id: Citation(id=uuid4().hex, evidence=quote.id, claim=claim, stance="neutral")

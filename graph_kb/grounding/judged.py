@@ -46,8 +46,7 @@ class Judgements:
             version, span = self._quoted(record)
             if span and version != document.id:
                 words = (self.facts.get(version, Document).text or "")[span[0] : span[1]]
-                text, policy = document.text or "", self.facts.policy
-                span = find_in(words, text, document.units, policy) if words else None
+                span = find_in(words, document.text or "", document.units) if words else None
             if span:
                 yield Judged(record, span, self.facts.is_retracted(record.id))
 

@@ -16,10 +16,8 @@ from graph_kb.model.verdict import (
     Status,
     SupportDate,
 )
-from graph_kb.model.versions import RULES_VERSION
 from graph_kb.presentation.brief_repr import brief_repr
-from graph_kb.presentation.count_wording import OLDER_RULES, has_range, lines_figure
-from graph_kb.store.protocol import View
+from graph_kb.presentation.count_wording import has_range, lines_figure
 from graph_kb.text.phrases import clipped, counted
 
 DEFAULT_BUDGET = 8_000
@@ -110,11 +108,10 @@ def pack(
     budget: int,
     left_out: int,
     has_more: bool,
-    view: View,
+    revision: int,
 ) -> ContextPack:
     """Fit claims into the budget, in order, each in the fullest form that still fits."""
-    notes = [OLDER_RULES] if view.rules < RULES_VERSION else []
-    frame = len(_markdown([*notes, _NOT_ENOUGH], True, left_out))
+    frame = len(_markdown([_NOT_ENOUGH], True, left_out))
     room, blocks = budget - frame, []
     kept: list[ContextClaim] = []
     for claim in claims:
@@ -126,9 +123,9 @@ def pack(
                 break
     sufficient = any(_has_grounds(claim) for claim in kept if claim.id in on_point)
     truncated = has_more or len(kept) < len(claims)
-    notes += [] if sufficient else [_NOT_ENOUGH]
+    notes = [] if sufficient else [_NOT_ENOUGH]
     markdown = _markdown([*notes, *blocks], truncated, left_out)
-    return ContextPack(kept, sufficient, truncated, left_out, view.revision, markdown)
+    return ContextPack(kept, sufficient, truncated, left_out, revision, markdown)
 
 
 def check_budget(budget: int) -> None:

@@ -18,9 +18,9 @@ def between_redactions(store: Store, read: Callable[[Sequence[int]], _T]) -> _T:
     """Read the present revisions. Only a redaction changes them; if one lands, read again."""
     while True:
         numbers = store.log.revision_numbers()
-        before = store.view(max(numbers, default=0)).count(["redact"])
         result = read(numbers)
-        if store.view(newest(store.log)).count(["redact"]) <= before:
+        last, now = max(numbers, default=0), newest(store.log)
+        if now == last or store.view(now).count(["redact"]) <= store.view(last).count(["redact"]):
             return result
 
 

@@ -1,9 +1,8 @@
 """Runs a log again in memory, from its records alone. Nothing is decided a second time."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime
-from typing import Any
 
 from graph_kb.loading.reach import erased_by, reach_of
 from graph_kb.model.actions import Amend, PolicyChange, Redact
@@ -11,19 +10,20 @@ from graph_kb.model.actors import POLICY_ACTOR
 from graph_kb.model.findings import Finding
 from graph_kb.model.graph import links_of
 from graph_kb.model.log import Revision
-from graph_kb.model.policy import Policy, default_policy
+from graph_kb.model.policy import Policy
 from graph_kb.model.records import Record
 from graph_kb.model.verdict import Verdict
+from graph_kb.model.versions import RULES_VERSION
 from graph_kb.store.overlay import Overlay
 from graph_kb.store.protocol import View
 from graph_kb.writing.plan import assess_claims
 from graph_kb.writing.rules.roles import check_role
 from graph_kb.writing.validation import check_batch
 
-# After any other error, the records no longer form a graph that can be assessed.
-_SURVIVABLE = frozenset(
-    {"EMPTY_DERIVATION", "FORBIDDEN", "PREMISE_NOT_ADMISSIBLE", "QUOTE_MISMATCH"}
-    | {"QUOTE_NOT_FOUND", "SUBJECT_MISMATCH", "TOO_MANY_PARENTS"}
+# After one of these, the records no longer form a graph that can be assessed.
+_FATAL = frozenset(
+    {"CIRCULAR_SUPPORT", "DERIVATION_CYCLE", "MISSING_PARENT", "MISSING_REFERENCE"}
+    | {"SELF_DERIVATION", "VERSION_CONFLICT"}
 )
 _READING_TEXT = ("FORBIDDEN", "INVALID_RECORD", "QUOTE_MISMATCH", "QUOTE_NOT_FOUND")
 
@@ -52,6 +52,14 @@ class _History(Overlay):
         return [id for type in set(types) for id in self._typed[type]]
 
 
+def _is_fatal(error: Finding, overlay: Overlay) -> bool:
+    if error.code != "INVALID_RECORD":
+        return error.code in _FATAL
+    # It names a kind of claim that has no half-life.
+    entry = overlay.new_entries.get(error.record or "")
+    return entry is not None and entry.record.type in ("claim", "policy")
+
+
 class Replay:
     """Validates and assesses a log, one revision at a time. Stop once it is not `assessable`."""
 
@@ -60,8 +68,6 @@ class Replay:
         self.policy = Policy()
         # The latest revision alone, laid over those before it.
         self.latest: Overlay = self.view
-        self._policy_changes: list[Mapping[str, Any]] = []
-        self._has_new_rules = False
         self.assessable = True
         self._records: Sequence[Record] = ()
         self._erased: set[str] = set()
@@ -72,7 +78,10 @@ class Replay:
     def advance(
         self, revision: Revision, records: Sequence[Record], erased: Collection[str]
     ) -> list[Finding]:
-        """Take in the next revision, and return the rules that it breaks."""
+        """Take in the next revision, and return the rules that it breaks.
+
+        One that an earlier release accepted only has to leave a graph that can be assessed.
+        """
         overlay = self.latest = Overlay(self.view, revision)
         overlay.add(records)
         for id in erased:
@@ -84,21 +93,19 @@ class Replay:
         self._erased.update(erased)
         self._records = records
         changes = [record.values for record in records if isinstance(record, PolicyChange)]
-        self._policy_changes += changes
-        self._has_new_rules = revision.rules != self.policy.rules
-        if changes or self._has_new_rules:
-            self.policy = default_policy(revision.rules).changed(self._policy_changes)
+        self.policy = self.policy.changed(changes)
         errors = [f for e in overlay.new_entries.values() if (f := check_role(e.record, e.actor))]
         errors += [
             finding
             for finding in check_batch(overlay, self.policy)
             if finding.severity == "error" and not self._rests_on_erased_text(finding, overlay)
         ]
-        self.assessable = all(error.code in _SURVIVABLE for error in errors)
+        fatal = [error for error in errors if _is_fatal(error, overlay)]
+        self.assessable = not fatal
         if self.assessable:
             self.view.absorb(overlay)
             self._redacted |= erased_by(self.view, records)
-        return errors
+        return errors if revision.rules == RULES_VERSION else fatal
 
     def _rests_on_erased_text(self, finding: Finding, overlay: Overlay) -> bool:
         entry = overlay.new_entries.get(finding.record or "")
@@ -113,8 +120,6 @@ class Replay:
 
     def reached(self) -> set[str]:
         """The claims that the latest revision may have changed."""
-        if self._has_new_rules:
-            return set(self.view.ids(["claim"]))
         return reach_of(self.view, self._records).claims
 
     def reached_by_redaction(self, written: set[str]) -> set[str]:
@@ -122,7 +127,7 @@ class Replay:
         redactions = [record for record in self._records if isinstance(record, Redact)]
         if not redactions:
             return set()
-        return reach_of(self.view, redactions).claims | (written if self.view.rules > 1 else set())
+        return reach_of(self.view, redactions).claims | written
 
     def assess(self, claims: Collection[str]) -> dict[str, Verdict]:
         found = assess_claims(self.view, claims, self.policy) if claims else ()

@@ -1,6 +1,6 @@
 """Fills an empty store from a backup, working out edges, verdicts and indexes afresh."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from graph_kb.control.progress import Progress
@@ -13,7 +13,7 @@ from graph_kb.model.content import Claim
 from graph_kb.model.digests import StoredRecord
 from graph_kb.model.findings import Finding
 from graph_kb.model.graph import edges_of
-from graph_kb.model.log import GENESIS_HASH
+from graph_kb.model.log import GENESIS_HASH, Revision
 from graph_kb.model.records import Record
 from graph_kb.store.protocol import Store
 from graph_kb.writing import commit
@@ -25,19 +25,26 @@ def restore(store: Store, path: Path, progress: Progress) -> Backup:
     replay = Replay(store.view(0))
     try:
         with path.open("rb") as file:
-            head = commit.restore(store, _replayed(BackupReader(file, str(path)), replay, progress))
+            head = commit.restore(store, _checked(BackupReader(file, str(path)), replay, progress))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     view = replay.view
     return Backup(view.revision, head.hash if head else GENESIS_HASH, len(view.new_entries))
 
 
-def _replayed(
-    reader: BackupReader, replay: Replay, progress: Progress
+def _checked(reader: BackupReader, replay: Replay, progress: Progress) -> Iterator[commit.Restored]:
+    for each in replayed(reader, replay):
+        progress("Restoring", each.revision.number, None)
+        yield each
+    if errors := list(replay.wrong_erasures()):
+        raise refusal(errors, 0)
+
+
+def replayed(
+    log: Iterable[tuple[Revision, list[StoredRecord]]], replay: Replay
 ) -> Iterator[commit.Restored]:
-    """The rules run too: anyone can compute a chain, so a backup must not be a way round them."""
-    for revision, rows in reader:
-        progress("Restoring", revision.number, None)
+    """Each revision, with all that today's rules derive from it."""
+    for revision, rows in log:
         records = _records(rows, replay)
         erased = {row.id for row in rows if row.salt is None}
         if errors := replay.advance(revision, records, erased):
@@ -50,8 +57,6 @@ def _replayed(
         yield commit.Restored(
             revision, rows, edges, verdicts, commit.index_rows(replay.latest, keys)
         )
-    if errors := list(replay.wrong_erasures()):
-        raise refusal(errors, 0)
 
 
 def _records(rows: list[StoredRecord], replay: Replay) -> list[Record]:

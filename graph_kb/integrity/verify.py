@@ -37,12 +37,14 @@ class _Row(NamedTuple):
     erased: bool
 
 
-def verify(store: Store, head: str | None, progress: Progress) -> Verification:
+def verify(store: Store, head: str | None, progress: Progress, *, history: bool) -> Verification:
     if head is not None and not re.fullmatch("[0-9a-f]{64}", head := head.strip().lower()):
         raise InputError(
             "A head hash is 64 hexadecimal digits; give it whole, as verify prints it."
         )
-    return between_redactions(store, lambda numbers: _Audit(store, numbers, progress).run(head))
+    return between_redactions(
+        store, lambda numbers: _Audit(store, numbers, progress).run(head, history)
+    )
 
 
 class _Audit:
@@ -63,11 +65,11 @@ class _Audit:
         else:
             self._findings.append(Finding(code, message, id))
 
-    def run(self, wanted: str | None) -> Verification:
+    def run(self, wanted: str | None, history: bool) -> Verification:
         was_staging = self._store.log.is_staging()
         self._check_chain(self._read_rows())
         self._check_edges()
-        replayed = self._check_rules_and_verdicts()
+        replayed = self._check_rules_and_cache(history)
         self._findings += self._store.log.faults()
         # Staged rows are seen by no reader, and will be published or deleted.
         if not (was_staging or self._store.log.is_staging()):
@@ -166,17 +168,20 @@ class _Audit:
         cycles = list(check_derivation_cycles([e for e in resting if e.type == lineage[0]], -1))
         self._findings += cycles or check_circular_support(resting, -1)
 
-    def _check_rules_and_verdicts(self) -> int:
-        replay = Replay(self._store.view(0))
+    def _stored_verdicts(self) -> "VerdictAudit | None":
         try:
             versions = self._store.log.verdict_changes(*_ANY_REVISION)
         except DamagedError:
             self._note("VERDICT_MISMATCH", "A stored verdict cannot be read.")
-            verdicts = None
-        else:
-            verdicts = VerdictAudit(versions)
-            for claim, number, _ in (v for v in versions if v.revision > self._last):
-                self._note("VERDICT_MISMATCH", "No revision wrote its verdict.", claim, number)
+            return None
+        for claim, number, _ in (v for v in versions if v.revision > self._last):
+            self._note("VERDICT_MISMATCH", "No revision wrote its verdict.", claim, number)
+        return VerdictAudit(versions)
+
+    def _check_rules_and_cache(self, history: bool) -> int:
+        # An earlier release's cache is never read, so it needs no check.
+        replay, has_cache = Replay(self._store.view(0)), self._store.is_current()
+        verdicts = self._stored_verdicts() if has_cache else None
         for revision, rows in self._revisions:
             if not replay.assessable or revision.number != replay.view.revision + 1:
                 break
@@ -186,13 +191,14 @@ class _Audit:
             place = f"revision {revision.number}"
             errors = replay.advance(revision, records, erased)
             self._findings += [replace(error, location=place) for error in errors]
-            if verdicts and replay.assessable:
-                verdicts.compare(replay, everything=revision.number == self._last)
+            is_last = revision.number == self._last
+            if verdicts and replay.assessable and (history or is_last):
+                verdicts.compare(replay, everything=is_last)
         # A redaction that was not reached would have accounted for some of these.
         if replay.view.revision == self._last:
             self._findings += replay.wrong_erasures()
             # A record that was changed explains its own index rows.
-            if not self._findings:
+            if has_cache and not self._findings:
                 stored = self._store.view(self._last)
                 self._findings += index_faults(stored, replay.view.new_entries.values())
             self._findings += verdicts.findings() if verdicts else ()

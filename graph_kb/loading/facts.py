@@ -1,6 +1,7 @@
 """Gathers from a view what the pure functions need, with one call for each set of ids."""
 
 from collections.abc import Collection, Iterable
+from functools import cache
 
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.identities import Identities
@@ -18,23 +19,22 @@ from graph_kb.model.graph import (
     targets_of,
 )
 from graph_kb.model.log import Entry
-from graph_kb.model.policy import Policy, default_policy
+from graph_kb.model.policy import Policy
 from graph_kb.store.protocol import View
 from graph_kb.text.kinds import is_secondary
 
 # Fields that lead away from a record without bearing on it. Following them could load everything.
 _SIDEWAYS = ("claims", "superseded_by")
+# Made on first use, since building the model slows every command's start.
+_default_policy = cache(Policy)
 _DECISIONS = (*DECIDING, "retract", "reinstate")
 
 
-def load_policy(view: View, rules: int | None = None) -> tuple[Policy, int]:
-    """The policy in force, and its version: the revision that last changed it.
-
-    It is read under the view's own rules, unless others are given.
-    """
+def load_policy(view: View) -> tuple[Policy, int]:
+    """The policy in force, and its version: the revision that last changed it."""
     entries = sorted(view.entries(view.ids(["policy"])).values(), key=lambda entry: entry.order)
     changes = [e.record.values for e in entries if isinstance(e.record, PolicyChange)]
-    policy = default_policy(rules or view.rules).changed(changes)
+    policy = _default_policy().changed(changes)
     return policy, entries[-1].revision.number if entries else 0
 
 
@@ -72,7 +72,7 @@ def gather(view: View, ids: Iterable[str], *, ancestors: bool) -> dict[str, Entr
                 joining |= joining_identifiers(record)
         pending = (pending | versions_of(view, versioned)) - asked
         # Identifiers wait until nothing else is left to read, so that one look-up serves them all.
-        if not pending and joining - looked_up and view.rules > 1:
+        if not pending and joining - looked_up:
             pending = identified_by(view, joining - looked_up) - asked
             looked_up |= joining
             view.preload(pending)
@@ -120,13 +120,11 @@ def facts_of_claims(
     view.preload(claims, lineages=True)
     cited = view.edges(claims, CITATION_EDGES if neutral else COUNTED_EDGES, "in")
     entries = gather(view, [*claims, *_citations_and_evidence(cited)], ancestors=True)
-    if policy.rules > 1:
-        records = (entry.record for entry in entries.values())
-        earlier = {r.target for r in records if isinstance(r, Succession)}.difference(claims)
-        refuting = view.edges(earlier, ["REFUTES"], "in")
-        entries |= gather(view, _citations_and_evidence(refuting), ancestors=True)
-        entries = _with_cited_works(view, entries, policy)
-    return Facts(entries, policy, view.fingerprints)
+    records = (entry.record for entry in entries.values())
+    earlier = {r.target for r in records if isinstance(r, Succession)}.difference(claims)
+    refuting = view.edges(earlier, ["REFUTES"], "in")
+    entries |= gather(view, _citations_and_evidence(refuting), ancestors=True)
+    return Facts(_with_cited_works(view, entries, policy), policy, view.fingerprints)
 
 
 def _citations_and_evidence(edges: Collection[Edge]) -> list[str]:

@@ -26,7 +26,6 @@ class Reach(NamedTuple):
 
 def reach_of(view: View, records: Iterable[Record], *, by_identifier: bool = True) -> Reach:
     """What some records can have changed, in a view that already holds them."""
-    by_identifier = by_identifier and view.rules > 1
     claims: set[str] = set()
     refuted: set[str] = set()
     changed: set[str] = set()

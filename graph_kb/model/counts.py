@@ -1,65 +1,28 @@
 """The counts of one side of a claim."""
 
-from typing import Any, NamedTuple, Self
-
-COUNT_NAMES = ("citations", "live", "independent", "exact", "reports", "independent_at_most")
+from dataclasses import dataclass, fields
 
 
-class _FirstFour(NamedTuple):
-    citations: int = 0
-    live: int = 0
-    independent: int = 0
-    exact: bool = True
-
-
-class Counts(_FirstFour):
-    """One side of a claim. It unpacks as `(citations, live, independent, exact)`.
+@dataclass(frozen=True, slots=True)
+class Counts:
+    """One side of a claim. Its number of lines lies from `independent` to `independent_at_most`.
 
     `independent` takes every open likeness as shared; unless `exact`, it is a lower bound.
+    `independent_at_most` takes each as a coincidence. `reports` are the citations that are not
+    themselves retracted or succeeded.
     """
 
-    # Programs unpack the tuple and compare it with others, so later counts stay outside it.
-    _reports: int | None = None
-    _at_most: int | None = None
+    citations: int
+    live: int
+    independent: int
+    exact: bool
+    reports: int
+    independent_at_most: int
 
-    def __new__(
-        cls,
-        citations: int = 0,
-        live: int = 0,
-        independent: int = 0,
-        exact: bool = True,
-        reports: int | None = None,
-        independent_at_most: int | None = None,
-    ) -> Self:
-        counts = super().__new__(cls, citations, live, independent, exact)
-        counts._reports, counts._at_most = reports, independent_at_most
-        return counts
+    def as_columns(self, side: str) -> dict[str, int]:
+        """Each count, under a name such as `support_live`."""
+        return {f"{side}_{name}": getattr(self, name) for name in COUNT_NAMES}
 
-    @property
-    def reports(self) -> int:
-        """The citations that are not themselves retracted or succeeded."""
-        return self.citations if self._reports is None else self._reports
 
-    @property
-    def independent_at_most(self) -> int:
-        """The count if every open likeness were a coincidence, or a proven bound on that."""
-        if self._at_most is None:
-            return self.independent if self.exact else self.live
-        return self._at_most
-
-    def _asdict(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in COUNT_NAMES}
-
-    def __eq__(self, other: object) -> bool:
-        if isinstance(other, Counts):
-            return self._asdict() == other._asdict()
-        return super().__eq__(other)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    def __hash__(self) -> int:
-        return super().__hash__()
-
-    def __repr__(self) -> str:
-        return f"Counts({', '.join(f'{name}={n}' for name, n in self._asdict().items())})"
+COUNT_NAMES = tuple(field.name for field in fields(Counts))
+NO_COUNTS = Counts(0, 0, 0, True, 0, 0)

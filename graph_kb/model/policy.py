@@ -3,13 +3,11 @@
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from enum import StrEnum, auto
-from functools import cache
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, FailFast, Field, PlainValidator
 
 from graph_kb.model.scalars import Flag, Fraction, Label
-from graph_kb.model.versions import RULES_VERSION
 
 _MAX_DAYS = 365_000
 
@@ -50,12 +48,9 @@ _LikenessKinds = Annotated[tuple[LikenessKind, ...], BeforeValidator(_likeness_k
 
 
 class Policy(BaseModel):
-    """The policy in force. Stored verdicts rest on these defaults, so they never change."""
+    """The policy in force. A change to a default is a change of rules."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-    # The version of the rules that it is read under.
-    rules: ClassVar[int] = RULES_VERSION
 
     corroborate_at: _Positive = 2
     promote_at: _Positive = 2
@@ -85,16 +80,3 @@ class Policy(BaseModel):
             half_lives = {**policy.half_life_days, **values.get("half_life_days", {})}
             policy = self.model_validate({**dict(policy), **values, "half_life_days": half_lives})
         return policy
-
-
-class FirstRulesPolicy(Policy):
-    """The policy of revisions under rules 1, which know only the origins that were recorded."""
-
-    rules: ClassVar[int] = 1
-
-    likenesses: _LikenessKinds = ()
-
-
-@cache
-def default_policy(rules: int) -> Policy:
-    return FirstRulesPolicy() if rules == 1 else Policy()

@@ -147,8 +147,8 @@ class Verdict:
             "coherence": self.coherence.value,
             "contested": self.contested,
             "balance": self.balance.value,
-            **dict(zip(_SUPPORT_COLUMNS, self.support._asdict().values(), strict=True)),
-            **dict(zip(_REFUTATION_COLUMNS, self.refutation._asdict().values(), strict=True)),
+            **self.support.as_columns("support"),
+            **self.refutation.as_columns("refutation"),
             "last_supported_at": format_time(self.last_supported_at),
             "earned_state": self.earned.value,
             "authoritative_until": until and format_time(until),
@@ -159,37 +159,27 @@ class Verdict:
 
     @classmethod
     def from_columns(cls, columns: Mapping[str, Any]) -> "Verdict":
-        """The inverse of `to_columns`. A verdict stored in format 1 lacks the later columns."""
+        """The inverse of `to_columns`."""
 
         def counts(names: tuple[str, ...]) -> Counts:
-            citations, live, independent, exact = (columns[name] for name in names[:4])
-            reports, at_most = map(columns.get, names[4:])
+            citations, live, independent, exact, reports, at_most = (columns[n] for n in names)
             return Counts(citations, live, independent, bool(exact), reports, at_most)
 
-        support, earned = counts(_SUPPORT_COLUMNS), EpistemicState(columns["earned_state"])
         until, stale = columns.get("authoritative_until"), columns.get("stale_at")
         return cls(
             kind=columns["effective_kind"],
             status=Status(columns["status"]),
             coherence=Coherence(columns["coherence"]),
             contested=bool(columns["contested"]),
-            support=support,
+            support=counts(_SUPPORT_COLUMNS),
             refutation=counts(_REFUTATION_COLUMNS),
             last_supported_at=datetime.fromisoformat(columns["last_supported_at"]),
-            earned=earned,
+            earned=EpistemicState(columns["earned_state"]),
             authoritative_until=datetime.fromisoformat(until) if until else None,
             stale_at=datetime.fromisoformat(stale) if stale else None,
-            support_date=SupportDate(
-                columns.get("support_date") or first_rules_date(support, earned)
-            ),
-            succeeded=bool(columns.get("succeeded")),
+            support_date=SupportDate(columns["support_date"]),
+            succeeded=bool(columns["succeeded"]),
         )
-
-
-def first_rules_date(support: Counts, earned: EpistemicState) -> SupportDate:
-    """Rules 1 did not tell a stated date from the time of recording."""
-    is_supported = support.independent or earned is EpistemicState.HUMAN_CONFIRMED
-    return SupportDate.STATED if is_supported else SupportDate.NONE
 
 
 _SUPPORT_COLUMNS = tuple(f"support_{name}" for name in COUNT_NAMES)

@@ -3,11 +3,6 @@
 from graph_kb.model.counts import Counts
 from graph_kb.text.phrases import counted as counted
 
-OLDER_RULES = (
-    "These counts follow the rules of an earlier release, which find fewer shared origins, so they "
-    "may be too high."
-)
-UPGRADE_HINT = "`graph-kb upgrade --dry-run` lists the claims that would change."
 RANGE_NOTE = (
     "The lower figure takes every open likeness as one origin; the higher takes each as a "
     "coincidence. Rely on the lower."

@@ -33,10 +33,6 @@ class Overlay:
     def revision(self) -> int:
         return self.pending.number
 
-    @property
-    def rules(self) -> int:
-        return self.pending.rules
-
     def add(self, records: Iterable[Record]) -> None:
         entries, edges, pending = self.new_entries, self.new_edges, self.pending
         for record in records:

@@ -1,14 +1,14 @@
 """What a store provides. Calls are set-shaped, so that none is made once per record.
 
-Rows are never changed, except by redaction, and each carries its revision. So a view is only a
-revision number: it holds no lock or connection, and any thread may use it for any length of time.
+Rows are never changed, except by redaction or an upgrade, and each carries its revision. So a
+view is only a revision number: it holds no lock or connection, and any thread may use it.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Protocol
+from typing import Any, Protocol
 
 from graph_kb.model.actors import Actor
 from graph_kb.model.digests import StoredRecord
@@ -24,10 +24,6 @@ class View(Protocol):
 
     @property
     def revision(self) -> int: ...
-
-    @property
-    def rules(self) -> int:
-        """The version of the rules that this revision was written under."""
 
     def preload(self, ids: Collection[str], *, lineages: bool = False) -> None:
         """Say that these records, and what bears on them, are about to be read.
@@ -93,7 +89,10 @@ class Log(Protocol):
     def verdict_changes(self, after: int, until: int) -> list[VerdictVersion]:
         """The versions that a range of revisions wrote, in order of revision, then claim."""
 
-    def scan_records(self) -> Iterator[StoredRecord]:
+    def shown_verdicts(self) -> dict[str, dict[str, Any]]:
+        """The filled columns of each claim's newest verdict, whichever release stored it."""
+
+    def scan_records(self) -> Generator[StoredRecord, None, None]:
         """Every stored row as it is, unvalidated, streamed in order of revision, then position."""
 
     def scan_edges(self) -> Iterator[Edge]:
@@ -109,17 +108,8 @@ class Log(Protocol):
         """Damage that only this kind of store can have, and that the scans do not show."""
 
 
-class Writer(Protocol):
-    """One transaction under the store's write lock. Only `writing.commit` may use it."""
-
-    def head(self) -> Revision | None: ...
-
-    def view(self, revision: int) -> View:
-        """A view of a committed revision, or of one that this transaction has closed."""
-
-    def put_records(self, rows: Iterable[StoredRecord]) -> None: ...
-
-    def put_edges(self, edges: Iterable[Edge]) -> None: ...
+class CacheWriter(Protocol):
+    """Stores what is derived from the log. Only `writing.commit` may use it."""
 
     def put_verdicts(self, revision: int, verdicts: Mapping[str, Verdict]) -> None:
         """Begin a new version for each claim, and end the one before."""
@@ -139,14 +129,18 @@ class Writer(Protocol):
 
     def put_fingerprints(self, fingerprints: Mapping[str, bytes]) -> None: ...
 
-    def format(self) -> int:
-        """The store's format, now that the lock is held."""
 
-    def put_format(self, format: int) -> None:
-        """Take the store from the format before to this one, with whatever tables that adds."""
+class Writer(CacheWriter, Protocol):
+    """One transaction under the store's write lock."""
 
-    def index_words(self) -> None:
-        """Fill the full-text index from the stored records, after `put_format` has replaced it."""
+    def head(self) -> Revision | None: ...
+
+    def view(self, revision: int) -> View:
+        """A view of a committed revision, or of one that this transaction has closed."""
+
+    def put_records(self, rows: Iterable[StoredRecord]) -> None: ...
+
+    def put_edges(self, edges: Iterable[Edge]) -> None: ...
 
     def put_revision(self, revision: Revision, manifest: Sequence[str]) -> None:
         """Close a revision, after its records, edges, verdicts and keys."""
@@ -211,13 +205,22 @@ class Store(Protocol):
     @property
     def tokens(self) -> Tokens: ...
 
-    def format(self) -> int:
-        """The format that it had when it was opened. An older one must be migrated first."""
+    def is_current(self) -> bool:
+        """Whether today's rules built its cache. If not, only its log and tokens can be used."""
+
+    def is_read_only(self) -> bool: ...
 
     def view(self, revision: int) -> View: ...
 
     def write(self) -> AbstractContextManager[Writer]:
         """Take the write lock. Leaving the block commits; an exception rolls everything back."""
+
+    def replace_cache(self, revision: int, fill: Callable[[CacheWriter], None]) -> bool:
+        """Under the write lock: empty the cache, index the records' words, and `fill` the rest.
+
+        Does nothing, and returns False, if the store is current or its head is not at `revision`.
+        If this is cut short, the store is still not current.
+        """
 
     def describe(self) -> dict[str, str]:
         """Facts for an operator, such as the kind of store and its version. No secrets."""

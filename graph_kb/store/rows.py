@@ -15,7 +15,7 @@ from graph_kb.model.findings import Finding
 from graph_kb.model.log import Revision
 from graph_kb.model.records import RECORD_CLASSES, Record, parse_record
 from graph_kb.model.verdict import Verdict
-from graph_kb.model.versions import RULES_VERSION
+from graph_kb.model.versions import FORMAT_VERSION, RULES_VERSION
 
 _T = TypeVar("_T")
 _FIELDS = {
@@ -32,6 +32,21 @@ class DamagedError(StoreError):
             f"The store is damaged: {what}. Run `graph-kb verify`, or restore a backup."
         )
         self.what = what
+
+
+def is_current(format: int, rules: int, name: object) -> bool:
+    """Whether a store of this format, with a cache of these rules, can be used as it is."""
+    for what, found, known in (("format", format, FORMAT_VERSION), ("rules", rules, RULES_VERSION)):
+        if found > known:
+            raise StoreError(
+                f"{name} has {what} {found}, and this graph-kb reads up to {known}. "
+                "Upgrade graph-kb to open it."
+            )
+    return (format, rules) == (FORMAT_VERSION, RULES_VERSION)
+
+
+def not_upgraded(name: object) -> StoreError:
+    return StoreError(f"{name} is from an earlier release. To write to it, run `graph-kb upgrade`.")
 
 
 def known_fields(stored: Mapping[str, Any]) -> dict[str, Any]:
@@ -65,17 +80,10 @@ def read_verdict(columns: Mapping[str, Any]) -> Verdict:
         raise DamagedError("a verdict cannot be read") from None
 
 
-def verdict_column(name: str, prefix: str = "") -> str:
-    """A column in SQL or Cypher. In format 1, every citation was a report."""
-    if name.endswith("_reports"):
-        return f"coalesce({prefix}{name}, {prefix}{name.removesuffix('reports')}citations)"
-    return prefix + name
-
-
 def range_condition(prefix: str = "") -> str:
-    """In SQL or Cypher, whether either count is a range. None is, in format 1."""
+    """In SQL or Cypher, whether either count is a range."""
     counts = (f"{prefix}{side}_independent" for side in ("support", "refutation"))
-    return "(" + " OR ".join(f"{count} < coalesce({count}_at_most, 0)" for count in counts) + ")"
+    return "(" + " OR ".join(f"{count} < {count}_at_most" for count in counts) + ")"
 
 
 def misfiled_verdict(claim: str) -> Finding:
@@ -105,10 +113,6 @@ class RevisionCache:
             if lost := unknown - self._known.keys():
                 raise DamagedError(f"revision {min(lost)} is missing")
         return self._known
-
-    def rules_of(self, number: int) -> int:
-        """An empty store has no revision yet, and its first will be under the newest rules."""
-        return self.including({number})[number].rules if number else RULES_VERSION
 
 
 def pack_manifest(ids: Sequence[str]) -> bytes:

@@ -102,7 +102,7 @@ def indexed_terms(text: str) -> str:
     """The stems of all a text's words, parted by spaces. The stores index these.
 
     A word that is hyphenated at a line's end is there in parts and whole, since either may be
-    meant. A change here needs a migration that indexes every record again.
+    meant. A change here needs a new `RULES_VERSION`.
     """
     chunks = text.split()
     if "\n" in text or "\r" in text:

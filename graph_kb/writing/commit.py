@@ -16,9 +16,8 @@ from graph_kb.model.findings import Finding
 from graph_kb.model.graph import Edge
 from graph_kb.model.log import GENESIS_HASH, Revision
 from graph_kb.model.verdict import Verdict
-from graph_kb.model.versions import WORDS_FORMAT
 from graph_kb.store.overlay import Overlay
-from graph_kb.store.protocol import Store, View, Writer
+from graph_kb.store.protocol import CacheWriter, Store, View, Writer
 from graph_kb.store.rows import chunks
 from graph_kb.writing import marks
 from graph_kb.writing.plan import Plan, assess_claims
@@ -100,14 +99,12 @@ def index_rows(overlay: Overlay, claim_keys: Iterable[tuple[str, str]]) -> Index
     return IndexRows(overlay.revision, chain(claim_keys, keys), overlay.fingerprints(texts))
 
 
-def _index(writer: Writer, rows: IndexRows) -> None:
+def _index(writer: CacheWriter, rows: IndexRows) -> None:
     writer.put_keys(rows.revision, rows.keys)
     writer.put_fingerprints(rows.fingerprints)
 
 
-def _mark_everything(writer: Writer, revision: int) -> None:
-    view = writer.view(revision)
-
+def _mark_everything(writer: CacheWriter, view: View) -> None:
     def assessed() -> Iterator[tuple[str, marks.Sides]]:
         policy = load_policy(view)[0]
         for claims in chunks(view.ids(["claim"])):
@@ -120,18 +117,23 @@ def _mark_everything(writer: Writer, revision: int) -> None:
     writer.put_marks(marks.standings(assessed()), marks.retractions(view, stating()))
 
 
-def migrate(store: Store, format: int, step: Callable[[View], Iterable[IndexRows]]) -> None:
-    """Give a store the next format, unless another process has done so meanwhile."""
-    with store.write() as writer:
-        if writer.format() < format:
-            writer.put_format(format)
-            if format == WORDS_FORMAT:
-                writer.index_words()
-            head = writer.head()
-            for rows in step(writer.view(head.number if head else 0)):
-                _index(writer, rows)
-            if head:
-                _mark_everything(writer, head.number)
+def rebuild(
+    store: Store,
+    replayed: View,
+    cache: Sequence[tuple[Mapping[str, Verdict], IndexRows]],
+    progress: Progress,
+) -> bool:
+    """Replace a store's cache by what each revision gave in a replay. See `replace_cache`."""
+
+    def fill(writer: CacheWriter) -> None:
+        for done, (verdicts, filed) in enumerate(cache):
+            progress("Writing", done, len(cache))
+            writer.put_verdicts(filed.revision, verdicts)
+            _index(writer, filed)
+        _mark_everything(writer, replayed)
+
+    progress("Indexing", 0, None)
+    return store.replace_cache(replayed.revision, fill)
 
 
 class Restored(NamedTuple):
@@ -158,7 +160,7 @@ def restore(store: Store, log: Iterable[Restored]) -> Revision | None:
             writer.put_revision(revision, [row.id for row in rows])
             head = revision
         if head:
-            _mark_everything(writer, head.number)
+            _mark_everything(writer, writer.view(head.number))
     return head
 
 

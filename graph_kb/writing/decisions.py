@@ -7,13 +7,12 @@ from graph_kb.counting.facts import Facts
 from graph_kb.counting.states import Assessment
 from graph_kb.counting.workflow import Workflows
 from graph_kb.loading.facts import gather, load_policy
-from graph_kb.model.actions import PolicyChange, Transition
+from graph_kb.model.actions import Transition
 from graph_kb.model.content import AUTO_PREFIX, Algorithm, Evidence, stable_id
 from graph_kb.model.policy import Policy, as_duration
 from graph_kb.model.records import Record
 from graph_kb.model.selection import ClaimFilter
 from graph_kb.model.verdict import EpistemicState, Status
-from graph_kb.model.versions import RULES_VERSION
 from graph_kb.store.protocol import View
 
 
@@ -22,17 +21,6 @@ def first_used_algorithms(view: View, records: Iterable[Record]) -> list[Algorit
     used = {method.id: method for method in methods}
     new = sorted(used.keys() - view.entries(used).keys())
     return [Algorithm(id=id, name=used[id].name, version=used[id].version) for id in new]
-
-
-def upgrade(view: View) -> list[PolicyChange]:
-    """The record that moves a store to the newest rules, if it is under older ones.
-
-    It changes no setting. Like any change of policy, it has every claim assessed again.
-    """
-    if view.rules == RULES_VERSION:
-        return []
-    reason = f"The store moves from rules {view.rules} to rules {RULES_VERSION}."
-    return [PolicyChange(id=f"{AUTO_PREFIX}upgrade:{RULES_VERSION}", values={}, reason=reason)]
 
 
 def promotion(claim: str, assessment: Assessment, policy: Policy) -> Transition | None:

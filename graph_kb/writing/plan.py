@@ -11,7 +11,7 @@ from graph_kb.loading.facts import facts_of_claims, gather, load_policy
 from graph_kb.loading.reach import erased_by, reach_of
 from graph_kb.model.actions import Challenge, Contradiction, PolicyChange, Redact
 from graph_kb.model.content import Claim
-from graph_kb.model.findings import Finding, Report
+from graph_kb.model.findings import Report
 from graph_kb.model.graph import links_of
 from graph_kb.model.id_recipes import EXPORTED_PREFIX
 from graph_kb.model.log import Revision
@@ -21,7 +21,7 @@ from graph_kb.model.verdict import Status, Verdict
 from graph_kb.store.overlay import Overlay
 from graph_kb.store.protocol import View
 from graph_kb.writing.copies import shared_ai_marks, shared_switches
-from graph_kb.writing.decisions import first_used_algorithms, promotion, upgrade
+from graph_kb.writing.decisions import first_used_algorithms, promotion
 from graph_kb.writing.detection import detect, index_keys, signatures_of
 from graph_kb.writing.inheritance import inherited_actions
 from graph_kb.writing.intake import Intake
@@ -30,12 +30,6 @@ from graph_kb.writing.proposing import hold_back
 from graph_kb.writing.validation import check_batch
 
 _SMALL_BATCH = 200
-_UPGRADED = Finding(
-    "UPGRADED",
-    "This write also moves the store to newer rules, which find more shared origins, so counts "
-    "may fall. `graph-kb diff` lists the claims that change.",
-    severity="warning",
-)
 
 
 @dataclass
@@ -64,7 +58,7 @@ def plan_batch(
     intake.drop_stored(view)
     records = list(intake.records.values())
     changes = (record.values for record in records if isinstance(record, PolicyChange))
-    policy = load_policy(view, pending.rules)[0].changed(changes)
+    policy = load_policy(view)[0].changed(changes)
     claims = [record for record in records if isinstance(record, Claim)]
     signatures = signatures_of(claims, policy)
     overlay = Overlay(view, pending)
@@ -76,9 +70,6 @@ def plan_batch(
     overlay.add(shared)
     overlay.add(inherited_actions(overlay))
     overlay.add(shared_ai_marks(overlay))
-    if overlay.new_entries and pending.rules > view.rules:
-        overlay.add(each for each in upgrade(view) if each.id not in overlay.new_entries)
-        intake.report([_UPGRADED] if records else [])
     intake.report(check_batch(overlay, policy, intake.unreadable))
     findings = intake.findings
     report = Report(False, view.revision, findings=findings.first(), total_findings=findings.total)

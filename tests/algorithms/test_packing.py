@@ -76,5 +76,3 @@ def test_local_search_finds_what_branching_alone_misses():
     chosen = sum(1 << line for line in found.chosen)
     assert all((clique & chosen).bit_count() <= 1 for clique in cliques.values())
     assert (len(found.chosen), found.exact) == (499, False)
-    # What rules 1 stored for these papers.
-    assert len(pack(2000, cliques.values(), Budget(10**6, local_search=False)).chosen) == 468

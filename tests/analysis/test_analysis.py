@@ -1,5 +1,7 @@
 """Walks, graphs, clusters, history and the queue."""
 
+from dataclasses import astuple
+
 import networkx
 import pytest
 
@@ -112,7 +114,7 @@ def test_clusters_join_by_what_is_asked(kb):
     assert groups(ClusterLink.DOCUMENT) == ["wxy", "z"]
     assert groups(ClusterLink.SOURCE) == ["wxyz"]
     (pair,) = kb.clusters(min_size=2)
-    assert pair.support == (2, 2, 1, True)
+    assert astuple(pair.support)[:4] == (2, 2, 1, True)
     assert [(anchor.id, anchor.claims) for anchor in pair.evidence] == [("r1", ["w", "x"])]
     add(kb, cite("no", "z", "refutes"))
     assert kb.clusters(order=ClusterOrder.CONFLICT)[0].id == "z"
@@ -178,6 +180,6 @@ def test_a_policy_change_reaches_a_store_that_is_already_open(demo, location):
 
 def test_greenbergs_network(kb, shared_data):
     kb.import_files(shared_data / "greenberg" / "records.jsonl")
-    assert kb.claim("claim:amyloid").support == (209, 209, 7, True)
+    assert astuple(kb.claim("claim:amyloid").support)[:4] == (209, 209, 7, True)
     assert sum(walk.path_count for walk in kb.lineages(kb.ids("evidence")).values()) == 220_553
     assert len(kb.impact("paper:80").tainted) == 196

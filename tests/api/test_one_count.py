@@ -3,15 +3,13 @@
 import pytest
 
 from graph_kb import Actor, KnowledgeBase
-from graph_kb.presentation.count_wording import OLDER_RULES, RANGE_NOTE
+from graph_kb.presentation.count_wording import RANGE_NOTE
 from graph_kb_api.demo import load_sample
 from graph_kb_api.mcp_server import build_server
 from tests.api.support import Api
 from tests.counting.reports import lines, report
 from tests.explorer.reader import Reader
 from tests.grounding.test_mcp import converse
-from tests.promises.old_stores import unpack_sqlite
-from tests.promises.test_upgrade import FOLDER
 from tests.samples import action, add, cite, claim, flat, sources
 
 COUNTS = """query($id: ID!) { claim(id: $id) { summary
@@ -160,30 +158,6 @@ def test_the_explorer_follows_a_claim_to_its_successor(local_kb):
         assert page.text("h1") == "Finding new stands."
         assert "last supported" not in page.text()
         assert reader.page(page.href("a[href*=earlier]")).text("h1") == "Finding old stands."
-
-
-def test_every_interface_says_that_a_store_awaits_its_upgrade(tmp_path, cli):
-    unpack_sqlite(FOLDER, path := tmp_path / "old.db")
-
-    def warned():
-        with KnowledgeBase(path) as kb, Reader(kb) as reader:
-            texts = (
-                cli("claims", "--db", path).err,
-                str(Api(kb).ask("{ revision }")),
-                mcp(kb, claim={"id": "doi"})["claim"].get("warning", ""),
-                kb.context("kelp").markdown,
-                reader.page("/").text(),
-            )
-        return {OLDER_RULES in text for text in texts}
-
-    preview = cli("upgrade", "--dry-run", "--db", path).out
-    assert ("support independent 2 → 1" in preview, "copy" in preview) == (True, True)
-    assert warned() == {True}
-    assert "Upgraded." in cli("upgrade", "--db", path).out
-    assert warned() == {False}
-    assert "already" in cli("upgrade", "--db", path).out
-    past = cli("claims", "--as-of", "1", "--db", path).err
-    assert (OLDER_RULES in past, "upgrade" in past) == (True, False)
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,7 @@
 """Standings, origins and states, one situation at a time."""
 
+from dataclasses import astuple
+
 import pytest
 
 from graph_kb import Actor, KnowledgeBase
@@ -105,7 +107,7 @@ def test_documents_with_one_context_or_one_text_are_one_origin(local_kb, field, 
     add(local_kb, document("one", "a", **{field: value}), document("two", "b", **{field: value}))
     add(local_kb, evidence("x", document="one"), evidence("y", document="two"), cite("x y"))
     support = local_kb.explain("c").support
-    assert support.counts == (2, 2, 1, True)
+    assert astuple(support.counts)[:4] == (2, 2, 1, True)
     assert [origin.kind for origin in support.linchpins] == [field]
 
 
@@ -127,7 +129,7 @@ def test_an_ais_refutation_disputes_nothing(local_kb):
 
 def test_one_record_cited_twice_is_one_line(kb):
     add(kb, claim(), sources("a"), evidence("e", "a"), cite("e"), {**cite("e")[0], "id": "again"})
-    assert kb.claim("c").support == (2, 2, 1, True)
+    assert astuple(kb.claim("c").support)[:4] == (2, 2, 1, True)
 
 
 def test_the_policy_can_require_verified_quotes_and_bound_the_search(kb):

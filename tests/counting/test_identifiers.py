@@ -22,7 +22,7 @@ def test_one_doi_sent_twice_is_one_line_until_it_is_corrected(kb):
     assert kb.record("a").copies == ["b"]
     assert f"the DOI {DOI}" in {o.label for o in kb.explain("c").support.linchpins}
     kb.amend("a", "A slip.", remove=[DOI], identifiers=["10.5555/kelp.2"])
-    assert (lines(kb), kb.verify().sound) == ((2, 2), True)
+    assert (lines(kb), kb.verify(history=True).sound) == ((2, 2), True)
 
 
 @pytest.mark.parametrize("shared", [{"identifiers": ["PMID: 99900001"]}, {"text": prose(1, 100)}])
@@ -34,7 +34,7 @@ def test_a_reprint_carries_the_authors_of_an_original_that_arrives_later(kb, sha
     kb.retract("original", "A duplicate.")
     assert lines(kb) == (1, 1)
     kb.retract("fox", "Fraud.")
-    assert (set(standings(kb).values()), kb.verify().sound) == ({"RETRACTED"}, True)
+    assert (set(standings(kb).values()), kb.verify(history=True).sound) == ({"RETRACTED"}, True)
 
 
 @pytest.mark.parametrize("shared", [{"uri": "https://example.org/"}, {"text": "Page not found"}])
@@ -50,7 +50,7 @@ def test_sources_are_joined_through_one_that_is_not_cited(kb):
     add(kb, claim(), sources("a", identifiers=[orcid]), sources("b", identifiers=[email]))
     add(kb, report("d1", "a"), report("d2", "b"))
     add(kb, sources("both", identifiers=[f"https://orcid.org/{orcid}", email.upper()]))
-    assert (lines(kb), kb.verify().sound) == ((1, 1), True)
+    assert (lines(kb), kb.verify(history=True).sound) == ((1, 1), True)
 
 
 def test_a_study_and_a_context_are_compared_in_one_form(local_kb):
@@ -74,11 +74,11 @@ def test_redacting_a_copy_erases_its_keys_and_the_past_still_verifies(kb, tmp_pa
     assert kb._context().view.fingerprints(["original"])
     kb.redact("original", "Private.")
     assert kb._context().view.fingerprints(["original"]) == {}
-    assert (kb.record("original").record.identifiers, kb.verify().sound) == ((), True)
+    assert (kb.record("original").record.identifiers, kb.verify(history=True).sound) == ((), True)
     kb.backup(tmp_path / "backup.jsonl")
     with type(kb)() as copy:
         copy.restore(tmp_path / "backup.jsonl")
-        assert (lines(copy), copy.verify().sound) == ((2, 2), True)
+        assert (lines(copy), copy.verify(history=True).sound) == ((2, 2), True)
 
 
 def test_a_paper_meets_a_notice_that_came_before_it(kb):
@@ -90,7 +90,7 @@ def test_a_paper_meets_a_notice_that_came_before_it(kb):
     add(kb, notice("back", "reinstatement", issued_at="2011"))
     assert lines(kb) == (1, 1)
     kb.retract("back", "A slip.")
-    assert (lines(kb), kb.verify().sound) == ((0, 0), True)
+    assert (lines(kb), kb.verify(history=True).sound) == ((0, 0), True)
 
 
 def test_a_proposal_changes_nothing_until_it_is_accepted(kb):
@@ -105,7 +105,7 @@ def test_a_proposal_changes_nothing_until_it_is_accepted(kb):
     kb.accept(parent, "So it does.")
     assert (lines(kb), len(kb.lineage("e-b"))) == ((1, 1), 1)
     kb.accept("gone", "Checked.")
-    assert (lines(kb), kb.verify().sound) == ((0, 0), True)
+    assert (lines(kb), kb.verify(history=True).sound) == ((0, 0), True)
 
 
 def test_a_source_that_only_an_ai_named_attributes_nothing(local_kb):

@@ -57,7 +57,7 @@ def test_a_source_that_an_ai_named_stays_so_through_edits_and_an_export(kb, own,
     other = exported()
     assert exported().revision == other.revision == 1
     edit_evidence(other, "n3", "n4", "")
-    assert (lines(kb), lines(other), kb.verify().sound) == ((2, 2), (2, 2), True)
+    assert (lines(kb), lines(other), kb.verify(history=True).sound) == ((2, 2), (2, 2), True)
 
 
 def test_a_later_word_that_an_ai_wrote_it_reaches_the_copies(kb, own):
@@ -84,7 +84,7 @@ def test_retracting_or_reinstating_it_on_any_form_holds_for_all(kb, own, copied,
     assert (contexts(kb, "b b2 b3 b4"), lines(kb)) == ({None}, (2, 2))
     kb.reinstate(amendment, "The same after all.")
     assert (contexts(kb, "b b2 b3 b4"), lines(kb)) == ({"Dive 4"}, (1, 1))
-    assert kb.verify().sound
+    assert kb.verify(history=True).sound
 
 
 def test_they_stay_in_step_in_the_store_that_imports_them(kb, copied, exported):
@@ -92,7 +92,7 @@ def test_they_stay_in_step_in_the_store_that_imports_them(kb, copied, exported):
     other = exported()
     assert contexts(other) == {None}
     other.reinstate("m", "The same after all.")
-    assert (contexts(other), other.verify().sound) == ({"Dive 4"}, True)
+    assert (contexts(other), other.verify(history=True).sound) == ({"Dive 4"}, True)
 
 
 def test_an_equal_amendment_outlasts_the_retraction_of_the_first(kb, own):
@@ -119,7 +119,7 @@ def test_redacting_an_amendment_erases_its_copies(kb, copied, exported):
     kb.redact("m", "Private.")
     copy = kb.record(action_on(kb, "b3", "amend"))
     assert (copy.redacted, copy.record.context, contexts(kb)) == (True, None, {None})
-    assert (kb.verify().sound, contexts(exported())) == (True, {None})
+    assert (kb.verify(history=True).sound, contexts(exported())) == (True, {None})
 
 
 def test_a_proposal_cannot_pose_as_a_copy(kb, own, copied):
@@ -138,4 +138,4 @@ def test_a_copied_contradiction_ends_with_the_last_of_its_originals(kb, own):
     kb.retract("two", "Both can hold.")
     assert not kb.claim("c2").contested
     kb.reinstate("two", "They cannot.")
-    assert (kb.claim("c2").contested, kb.verify().sound) == (True, True)
+    assert (kb.claim("c2").contested, kb.verify(history=True).sound) == (True, True)

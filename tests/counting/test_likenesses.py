@@ -38,7 +38,7 @@ def test_alike_names_are_one_line_until_a_curator_settles_them(kb):
     kb.same_origin(["b", "d"], "One person.")
     assert (lines(kb), kb.likenesses()) == ((2, 2), [])
     kb.retract(parted, "One person after all.")
-    assert (lines(kb), kb.verify().sound) == ((1, 2), True)
+    assert (lines(kb), kb.verify(history=True).sound) == ((1, 2), True)
 
 
 def test_a_likeness_that_changes_no_count_is_listed_only_on_request(local_kb):
@@ -76,7 +76,7 @@ def test_a_copy_is_found_by_its_share_of_the_shorter_text(kb):
     kb.set_policy({"copy_share": 0.3}, "Stricter.")
     assert lines(kb) == (3, 3)
     kb.set_policy({"verbatim_words": 2, "copy_share": 0.27}, "Shorter runs.")
-    assert (lines(kb), kb.verify().sound) == ((2, 3), True)
+    assert (lines(kb), kb.verify(history=True).sound) == ((2, 3), True)
 
 
 def test_one_shared_sentence_is_no_copy_unless_it_is_the_one_quoted(local_kb):
@@ -97,7 +97,7 @@ def test_a_retelling_is_followed_through_a_story_that_arrives_later(kb):
     kb.amend("story", "A news story.", kind="News")
     assert lines(kb) == (1, 2)
     assert kb.explain("c").support.witness[0].citation.evidence == "e-z-study"
-    assert kb.verify().sound
+    assert kb.verify(history=True).sound
 
 
 def test_two_reviews_of_one_absent_study_are_alike_and_two_studies_are_not(local_kb):
@@ -116,7 +116,7 @@ def test_a_reference_makes_a_retelling_while_it_stands(kb):
     add(kb, {"type": "reference", "id": "r", "citing": "story", "cited": "study"})
     assert lines(kb) == (1, 2)
     kb.retract("r", "Another study.")
-    assert (lines(kb), kb.verify().sound) == ((2, 2), True)
+    assert (lines(kb), kb.verify(history=True).sound) == ((2, 2), True)
 
 
 # Likeness by hand: which of these are alike is stated here, and not worked out.
@@ -205,7 +205,7 @@ def test_distinct_never_lowers_a_count_and_closes_the_range(papers):
             kb.distinct(*found[0].members, "A coincidence.")
             assert lines(kb) == (least + found[0].gain, most)
             least += found[0].gain
-        assert (least, kb.verify().sound) == (most, True)
+        assert (least, kb.verify(history=True).sound) == (most, True)
 
 
 def test_a_short_text_that_is_inside_another_is_a_copy(local_kb):

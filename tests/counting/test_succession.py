@@ -39,7 +39,7 @@ def test_an_amendment_passes_on_through_every_edit(kb, two):
     support = kb.claim("c").support
     assert (support.citations, support.reports, lines(kb)) == (5, 2, (1, 1))
     kb.retract("a2", "The study was withdrawn.")
-    assert (standings(kb)["b3"], kb.verify().sound) == ("TAINTED", True)
+    assert (standings(kb)["b3"], kb.verify(history=True).sound) == ("TAINTED", True)
 
 
 def test_an_amendment_of_an_earlier_form_reaches_the_later_one(kb, two):
@@ -54,7 +54,7 @@ def test_a_retracted_citation_stays_retracted_under_any_id(kb, two):
     add(two, cite("b2")[0] | {"id": "again"})
     assert (kb.claim("c").support.reports, lines(kb)) == (1, (1, 1))
     kb.reinstate("b2/supports/c", "Read rightly.")
-    assert (lines(kb), kb.verify().sound) == ((2, 2), True)
+    assert (lines(kb), kb.verify(history=True).sound) == ((2, 2), True)
 
 
 def test_a_respelt_source_stays_merged_and_retracted(kb, two):
@@ -63,7 +63,7 @@ def test_a_respelt_source_stays_merged_and_retracted(kb, two):
     edit_evidence(two, "b", "b2", "t2")
     assert lines(kb) == (1, 1)
     kb.retract("t", "Fraud.")
-    assert (standings(kb)["b2"], kb.verify().sound) == ("RETRACTED", True)
+    assert (standings(kb)["b2"], kb.verify(history=True).sound) == ("RETRACTED", True)
 
 
 def test_distinct_does_not_pass_on(local_kb):
@@ -87,7 +87,7 @@ def test_what_lowers_trust_in_a_claim_passes_on(kb, two):
     kb.review("c", "falsified", "Shown wrong.")
     assert (kb.claim("c2").status, kb.claim("c2").coherence) == ("candidate", "falsified")
     assert kb.claim("rival").epistemic_state == "asserted"
-    assert kb.verify().sound
+    assert kb.verify(history=True).sound
 
 
 def test_what_raises_trust_in_a_claim_does_not(kb, two):
@@ -105,7 +105,7 @@ def test_a_succeeded_claim_leaves_the_lists_until_an_edit_brings_it_back(kb, two
     assert kb.count_claims(ClaimFilter(include_succeeded=True)) == 2
     assert (kb.claim("c").status, kb.record("c").successor) == ("superseded", "c2")
     add(two, succeed("c2", "c"))
-    assert ([each.id for each in kb.claims()], kb.verify().sound) == (["c"], True)
+    assert ([each.id for each in kb.claims()], kb.verify(history=True).sound) == (["c"], True)
 
 
 def test_a_contributor_cannot_use_a_succession_on_what_is_not_theirs(kb, two):

@@ -10,7 +10,6 @@ import pytest
 from graph_kb import KnowledgeBase, QuoteState
 from graph_kb.counting.evidence import find_in
 from graph_kb.files.formats.documents.printed_doi import printed_doi
-from graph_kb.model.policy import default_policy
 from tests.files.helpers import codes, errors, lines, stored
 from tests.files.test_documents import pdf, quoting
 
@@ -23,11 +22,6 @@ def test_a_quote_over_a_page_break_lies_on_both_pages(kb, write):
     assert evidence.quote.state is QuoteState.VERIFIED
     assert [unit.label for unit in evidence.quote.units] == ["1", "2"]
     assert kb.verify().sound
-
-
-def test_only_rules_2_ignore_lost_spaces():
-    spans = [find_in("it rained all day", "itrainedallday", (), default_policy(n)) for n in (1, 2)]
-    assert spans == [None, (0, 14)]
 
 
 def test_a_refusal_shows_the_nearest_passage(kb, write):
@@ -141,6 +135,5 @@ def test_no_real_sentence_verifies_with_a_word_or_digit_changed(tmp_path, shared
         kb.import_files(list((shared_data / "pdf").glob("*.pdf")))
         papers = {each.record.attributes["file"]: each.record for each in stored(kb, "document")}
     wrong = [(each, name) for name in papers for true in sentences[name] for each in altered(true)]
-    policy = default_policy(2)
-    passed = [w for w, name in wrong if find_in(w, papers[name].text, papers[name].units, policy)]
+    passed = [w for w, name in wrong if find_in(w, papers[name].text, papers[name].units)]
     assert (len(wrong) > 10_000, passed) == (True, [])

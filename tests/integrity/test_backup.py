@@ -27,7 +27,7 @@ def refusal_of(kb, path, lines):
     path.write_bytes(b"".join(lines))
     with pytest.raises(RefusedError) as refusal:
         kb.restore(path)
-    left = kb.verify()
+    left = kb.verify(history=True)
     assert (left.sound, left.revision) == (True, 0)
     return refusal.value.report.findings[0]
 
@@ -40,7 +40,7 @@ def test_a_log_goes_there_and_back_unchanged(location, tmp_path):
         written = first.backup(tmp_path / "one")
         assert second.restore(tmp_path / "one") == written == second.backup(tmp_path / "two")
         assert second.verify(written.head) == first.verify(written.head)
-        assert second.verify().sound
+        assert second.verify(history=True).sound
         assert answers(second) == answers(first)
     assert (tmp_path / "one").read_bytes() == (tmp_path / "two").read_bytes()
 
@@ -149,5 +149,7 @@ def test_a_damaged_store_leaves_no_backup(story, tamper, tmp_path, id):
 def test_the_commands_print_the_same_head(story, location, cli, tmp_path):
     file, copy = tmp_path / "backup.jsonl", tmp_path / "copy.db"
     runs = [cli("backup", file, "--db", location), cli("restore", file, "--db", copy)]
-    assert {(run.status, run.out.split()[-1]) for run in runs} == {(0, story.verify().head)}
+    assert {(run.status, run.out.split()[-1]) for run in runs} == {
+        (0, story.verify(history=True).head)
+    }
     assert cli("restore", file, "--db", copy, "--json").status == 1

@@ -35,7 +35,7 @@ def stored_bytes(location, request):
 
 
 def test_the_text_is_nowhere_afterwards(leaked, stored_bytes, tmp_path):
-    head = leaked.verify().head
+    head = leaked.verify(history=True).head
     assert SECRET.encode() in stored_bytes()
     leaked.redact("v1", "It held a password")
     # A search index drops the letters that a word shares with the one before it.
@@ -50,7 +50,7 @@ def test_indexed_words_are_erased_though_the_stemmer_has_changed(leaked, stored_
     monkeypatch.setattr("graph_kb.store.words.indexed_terms", lambda text: "other")
     leaked.redact("v1", "It held a password")
     assert SECRET[3:].encode() not in stored_bytes()
-    assert leaked.verify().sound
+    assert leaked.verify(history=True).sound
 
 
 def test_the_command_previews_and_needs_consent(leaked, cli, location, stored_bytes):

@@ -63,11 +63,6 @@ DAMAGE = {
         "MATCH (v:KBVerdict {claim: 'cracked'}) SET v.support_independent = 9",
         {("VERDICT_MISMATCH", "cracked")},
     ),
-    "a past verdict": (
-        "UPDATE verdicts SET status = 'active' WHERE claim = 'safe' AND since = 1",
-        "MATCH (v:KBVerdict {claim: 'safe', since: 1}) SET v.status = 'active'",
-        {("VERDICT_MISMATCH", "safe")},
-    ),
     "the copy of a verdict that queries read": (
         "UPDATE verdicts SET balance = 'supported' WHERE claim = 'safe'",
         "MATCH (c:Claim {id: 'safe'}) SET c.balance = 'supported'",
@@ -115,6 +110,7 @@ def test_a_cycle_an_edited_quote_and_a_deleted_edge_are_all_named(story, tamper,
         ("DERIVATION_CYCLE", "survey"),
         ("RECORD_CHANGED", "quote"),
         ("QUOTE_NOT_FOUND", "quote"),
+        ("VERDICT_MISMATCH", "cracked"),
         ("EDGE_DELETED", "survey>safe"),
     }
     run = cli("verify", "--db", location)
@@ -127,6 +123,16 @@ def test_damage_is_named(story, tamper, what):
     sql, cypher, expected = DAMAGE[what]
     tamper(sql, cypher)
     assert named(story.verify()) == expected
+
+
+def test_a_past_verdict_is_counted_again_only_with_history(story, tamper, cli, location):
+    tamper(
+        "UPDATE verdicts SET status = 'active' WHERE claim = 'safe' AND since = 1",
+        "MATCH (v:KBVerdict {claim: 'safe', since: 1}) SET v.status = 'active'",
+    )
+    assert story.verify().sound
+    assert named(story.verify(history=True)) == {("VERDICT_MISMATCH", "safe")}
+    assert cli("verify", "--history", "--db", location).status == 1
 
 
 def test_it_says_how_far_the_rules_could_be_run(story, tamper, cli, location):
@@ -168,7 +174,7 @@ def test_writes_meanwhile_are_not_damage(story, stage, write, monkeypatch):
 def test_whatever_the_engine_writes_verifies(seed):
     with KnowledgeBase(clock=(clock := Clock())) as kb:
         fill(kb, clock, seed, 100)
-        assert kb.verify().findings == ()
+        assert kb.verify(history=True).findings == ()
 
 
 @pytest.mark.parametrize("table", ["keys", "fingerprints"])

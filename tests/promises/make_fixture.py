@@ -79,7 +79,6 @@ def new_actions():
 def write_log(kb, clock, scratch):
     kb.restore(FORMATS[0] / "backup.jsonl")
     clock.advance(10)
-    kb.upgrade()
     add(kb, new_content())
     add(kb, new_actions())
     for text in (EDITED_SHEET.replace("Twelve", "Ten").replace("Gauge 2", "Guage 2"), EDITED_SHEET):

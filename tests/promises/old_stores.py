@@ -10,13 +10,15 @@ def unpack_sqlite(folder, path):
     path.write_bytes(gzip.decompress((folder / "store.db.gz").read_bytes()))
 
 
-def load_neo4j(folder, location, cypher):
+def dumped_graph(folder):
     def with_bytes(value):
         return bytes.fromhex(value["hex"]) if value.keys() == {"hex"} else value
 
-    graph = json.loads(
-        gzip.decompress((folder / "neo4j.json.gz").read_bytes()), object_hook=with_bytes
-    )
+    dump = gzip.decompress((folder / "neo4j.json.gz").read_bytes())
+    return json.loads(dump, object_hook=with_bytes)
+
+
+def load_neo4j(folder, location, cypher):
     # The constraints and indexes, without the head node that comes with them.
     KnowledgeBase(location).close()
     cypher("MATCH (head:KBHead) DELETE head")
@@ -25,5 +27,5 @@ def load_neo4j(folder, location, cypher):
         WITH collect(n) AS made UNWIND $edges AS edge
         WITH edge, made[edge.start] AS start, made[edge.end] AS end
         CREATE (start)-[e:$(edge.type)]->(end) SET e = edge.properties""",
-        **graph,
+        **dumped_graph(folder),
     )

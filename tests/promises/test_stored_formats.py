@@ -57,7 +57,7 @@ def later_answers(kb):
 def check(kb, folder, tmp_path):
     expected = json.loads((folder / "answers.json").read_text(encoding="utf-8"))
     assert answers(kb) == expected
-    assert kb.verify(expected["head"]).sound
+    assert kb.verify(expected["head"], history=True).sound
 
     if folder != FORMATS[0]:
         assert later_answers(kb) == json.loads((folder / "later-answers.json").read_bytes())
@@ -71,7 +71,7 @@ def check(kb, folder, tmp_path):
     add(kb, sources("later"), evidence("new", "later"), cite("new", "sinking"))
     add(kb, claim("denial", "The harbour wall is not leaking."))
     assert kb.claim("leaking").epistemic_state == "disputed"
-    assert kb.verify(expected["head"]).sound
+    assert kb.verify(expected["head"], history=True).sound
 
 
 @pytest.fixture(params=FORMATS, ids=lambda folder: folder.name)

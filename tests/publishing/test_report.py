@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from graph_kb import InputError, NotFoundError
 from graph_kb.model.counts import Counts
-from graph_kb.model.policy import FirstRulesPolicy, Policy
+from graph_kb.model.policy import Policy
 from graph_kb.presentation.markup import one_line
 from graph_kb.publishing.report.methods import methods
 from tests.counting.reports import report
@@ -85,11 +85,10 @@ def test_the_methods_follow_the_policy_in_force(local_kb, changes, said, unsaid)
     assert (said in after, unsaid in after) == (True, False)
 
 
-def test_the_methods_own_up_to_older_rules_and_to_a_bound():
-    bounded = methods(Policy(packing_steps=5), [Counts(9, 9, 3, exact=False)], "1")
+def test_the_methods_own_up_to_a_bound():
+    bounded = methods(Policy(packing_steps=5), [Counts(9, 9, 3, False, 9, 9)], "1")
     assert "limited to 5 steps" in bounded
-    older = methods(FirstRulesPolicy(), [Counts()], "1")
-    assert ("DOI" in bounded, "DOI" in older, "limited to" in older) == (True, False, False)
+    assert "limited to" not in methods(Policy(), [Counts(9, 9, 3, True, 9, 3)], "1")
 
 
 @pytest.mark.parametrize("text", [ODD_TEXT, "1. First\n# ![a](b) ~~c~~ &amp;", "- </style> #"])

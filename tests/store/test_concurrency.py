@@ -42,7 +42,7 @@ def test_of_two_processes_racing_for_one_id_exactly_one_wins(location):
             winners[f"s{round}"] = min(codes, key=codes.get)
     with KnowledgeBase(location) as kb:
         assert {id: each.record.name for id, each in kb.records(winners).items()} == winners
-        assert (kb.revision, kb.verify().findings) == (20, ())
+        assert (kb.revision, kb.verify(history=True).findings) == (20, ())
 
 
 def test_a_reader_never_sees_half_a_revision(store, location):
@@ -73,4 +73,4 @@ def test_threads_share_a_store(kb):
     with ThreadPoolExecutor(4) as pool:
         reports = list(pool.map(lambda n: kb.add([source(f"s{n}")]), range(16)))
     assert sorted(report.revision for report in reports) == list(range(1, 17))
-    assert kb.verify().sound
+    assert kb.verify(history=True).sound

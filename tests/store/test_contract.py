@@ -205,7 +205,7 @@ def test_tokens(store):
 
 
 def test_a_closed_store_says_so(store):
-    assert store.describe()["format"] == "2"
+    assert store.describe()["format"] == "3"
     store.close()
     with pytest.raises(StoreError, match="closed"):
         store.log.head()

@@ -15,7 +15,7 @@ def test_random_writes_give_the_same_answers(neo4j_location, seed):
             reports = fill(kb, clock, seed, 80)
             moments = [answers(kb.at(when)) for when in (kb.revision // 2, None)]
             results.append((reports, moments, kb.clusters()))
-            assert kb.verify().findings == ()
+            assert kb.verify(history=True).findings == ()
     assert results[0] == results[1]
     assert {report.accepted for report in reports} == {True, False}
     assert len(moments[-1][0]) >= 3

@@ -133,7 +133,7 @@ def test_a_restore_is_staged_too(neo4j_server, neo4j_location, everything, monke
         assert ([claim.summary for claim in kb.claims()], kb.verify().findings) == (expected, ())
 
 
-def test_the_keys_of_a_migration_that_was_cut_short_are_not_filed_twice(
+def test_the_keys_of_an_upgrade_that_was_cut_short_are_not_filed_twice(
     neo4j_location, cypher, monkeypatch
 ):
     def fail(self):
@@ -144,7 +144,7 @@ def test_the_keys_of_a_migration_that_was_cut_short_are_not_filed_twice(
     before = len(cypher(keys))
     monkeypatch.setattr("graph_kb.store.neo4j.writer.MOST_WEIGHT", 10)
     with monkeypatch.context() as patch:
-        patch.setattr("graph_kb.store.neo4j.writer.Neo4jWriter.finish", fail)
+        patch.setattr("graph_kb.store.neo4j.cache_writer.Neo4jCacheWriter.finish", fail)
         with pytest.raises(StoreError, match="Cut short"):
             KnowledgeBase(neo4j_location)
     assert len(cypher(keys)) > before

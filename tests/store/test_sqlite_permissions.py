@@ -198,18 +198,19 @@ def test_a_read_with_no_lock_never_returns_what_a_write_overtook(tmp_path, monke
             list(rows)
 
 
-def test_an_older_format_is_read_from_a_copy_until_it_changes(tmp_path, monkeypatch):
+def test_an_older_format_is_read_from_a_copy_until_it_is_upgraded(tmp_path, monkeypatch):
     packed = ROOT / "tests/promises/format-1/store.db.gz"
     (old := tmp_path / "kb.db").write_bytes(gzip.decompress(packed.read_bytes()))
     before = old.read_bytes()
     with open_read_only(old, monkeypatch) as kb:
-        claims, copy = kb.claims(), kb._store._database.files.main
+        claims = kb.claims()
+        copy = kb._store._copy._files.main
         assert (len(claims) > 0, kb.verify().findings) == (True, ())
         with pytest.raises(StoreError, match="read-only for this user"):
             kb.add([claim("new")])
         assert (names(old), old.read_bytes()) == (["kb.db"], before)
         with KnowledgeBase(old) as owner:
             assert [each.summary for each in owner.claims()] == [each.summary for each in claims]
-            with pytest.raises(StoreError, match="Open it again"):
-                kb.tokens()
+            owner.add([claim("new")])
+            assert (kb.needs_upgrade, kb.claim("new").id) == (False, "new")
     assert not copy.parent.exists()

@@ -19,4 +19,4 @@ def test_a_challenge_and_a_contradiction_count_nothing(kb, monkeypatch):
         "disputed",
         (2, 2),
     )
-    assert kb.verify().findings == ()
+    assert kb.verify(history=True).findings == ()

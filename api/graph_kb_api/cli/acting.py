@@ -17,13 +17,14 @@ if TYPE_CHECKING:
 def act(
     db: str,
     as_json: bool,
+    dry_run: bool,
     action: Callable[["KnowledgeBase"], "Outcome"],
     nothing: str = "There was nothing to do.",
 ) -> None:
     """Run an action, and print what it changed; or `nothing`, if it had nothing to write."""
     from graph_kb_api.cli.claim_text import impact_names, print_changes, print_impact
 
-    with open_kb(db) as kb, refusals(as_json):
+    with open_kb(db, dry_run=dry_run) as kb, refusals(as_json):
         outcome = action(kb)
         names = impact_names(kb.at(), outcome.impact) if outcome.impact else {}
     if as_json:

@@ -13,9 +13,10 @@ from graph_kb.results import Anchor, Cluster
 from graph_kb_api.cli.claim_text import print_rest, states_of, table
 from graph_kb_api.cli.output import plain
 
+_COUNTS = ("citations", "live", "independent", "exact")
 _CSV_COLUMNS = (
     *("cluster", "size", "claim", "text", "status", "epistemic_state", "coherence"),
-    *(f"{side}_{name}" for side in ("support", "refutation") for name in Counts._fields),
+    *(f"{side}_{name}" for side in ("support", "refutation") for name in _COUNTS),
     *("top_evidence", "top_document", "top_source"),
     *(
         f"top_{kind}_{part}"
@@ -73,7 +74,8 @@ def write_csv(clusters: Sequence[Cluster], file: TextIO) -> None:
         tops = [anchors[0].id if anchors else "" for anchors in _anchors(cluster).values()]
         for claim in cluster.claims:
             states = (claim.status, claim.epistemic_state, claim.coherence)
-            counts = (*claim.support, *claim.refutation)
+            sides = (claim.support, claim.refutation)
+            counts = [getattr(side, name) for side in sides for name in _COUNTS]
             row = (number, cluster.size, claim.id, claim.text, *states, *counts, *tops)
             row += tuple(
                 cell for each in _anchors(cluster).values() for cell in _top(each, claim.id)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from graph_kb_api.cli.output import console
+from graph_kb_api.cli.output import progress_if_told
 from graph_kb_api.cli.references import ids_of
 
 if TYPE_CHECKING:
@@ -36,12 +36,18 @@ Without = Annotated[
 
 
 def open_kb(db: str, *, create: bool = False, dry_run: bool = False) -> "KnowledgeBase":
-    """Open the store. A dry run on one that does not exist yet creates nothing."""
+    """Open the store. A dry run creates none, and leaves an earlier release's as it is."""
     from graph_kb import KnowledgeBase
 
     if create and dry_run and "://" not in db and not Path(db).exists():
         return KnowledgeBase()
-    return KnowledgeBase(db, create=create)
+    with progress_if_told() as progress:
+        return KnowledgeBase(db, create=create, upgrade=not dry_run, progress=progress)
+
+
+def open_as_it_is(db: str) -> "KnowledgeBase":
+    """Open the store without upgrading it."""
+    return open_kb(db, dry_run=True)
 
 
 def parse_when(text: str | None) -> str | None:
@@ -58,13 +64,4 @@ def reading(
     """The store at a moment, and as if the records that `without` refers to were retracted."""
     with open_kb(db) as kb:
         snapshot = kb.at(parse_when(as_of))
-        note_older_rules(kb, snapshot)
         yield snapshot.without(ids_of(snapshot, without)) if without else snapshot
-
-
-def note_older_rules(kb: "KnowledgeBase", snapshot: "Snapshot") -> None:
-    """Say on standard error that what is read was counted under older rules, if it was."""
-    from graph_kb_api.shared.wording import older_rules_note
-
-    if note := older_rules_note(kb, snapshot):
-        console(stderr=True).print(note, style="yellow", soft_wrap=True)

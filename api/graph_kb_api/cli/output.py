@@ -5,8 +5,9 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import typer
@@ -107,6 +108,20 @@ def progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
             bar.update(tasks[stage], completed=done)
 
         yield listen
+
+
+@contextmanager
+def progress_if_told() -> Iterator[Callable[[str, int, int | None], None]]:
+    """A `progress_bar` that appears with the first report, and ignores those after the block."""
+    with ExitStack() as stack:
+        bar, is_open = cache(lambda: stack.enter_context(progress_bar())), True
+
+        def listen(stage: str, done: int, total: int | None) -> None:
+            if is_open:
+                bar()(stage, done, total)
+
+        yield listen
+        is_open = False
 
 
 def report_failure(error: Exception) -> int:

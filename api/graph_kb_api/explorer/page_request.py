@@ -22,7 +22,6 @@ from graph_kb_api.explorer.paging import Paging
 from graph_kb_api.explorer.rendering import templates
 from graph_kb_api.explorer.what_if import WhatIf
 from graph_kb_api.shared.access import Caller, Gate
-from graph_kb_api.shared.wording import older_rules_note
 
 _T = TypeVar("_T")
 _Choice = TypeVar("_Choice", bound=StrEnum)
@@ -114,10 +113,6 @@ class PageRequest:
     def snapshot(self) -> Snapshot:
         ids = self.what_if.ids if self.without else ()
         return self.recorded.without(ids) if ids else self.recorded
-
-    @property
-    def older_rules_note(self) -> str | None:
-        return older_rules_note(self.kb, self.recorded)
 
     def onward(self, details: RecordDetails) -> Response | None:
         """A redirect to the record's successor, unless `earlier` asks for this very form."""

@@ -28,7 +28,7 @@ class Check:
 def examine(location: str) -> list[Check]:
     checks = list(_installation())
     try:
-        with KnowledgeBase(location, create=False) as kb:
+        with KnowledgeBase(location, create=False, upgrade=False) as kb:
             described = kb.describe_store()
             checks += [*_store(described), *_contents(kb), *_decisions(kb), _tokens(kb)]
     except StoreError as error:
@@ -65,6 +65,9 @@ def _store(described: dict[str, str]) -> Iterator[Check]:
 
 
 def _contents(kb: KnowledgeBase) -> Iterator[Check]:
+    if kb.needs_upgrade:
+        found = "The store is from an earlier release, and the next command upgrades it."
+        yield Check("upgrade", "note", f"{found} `graph-kb upgrade --dry-run` shows what changes.")
     now = kb.at()
     counts = f"claims: {now.count_claims():,}, evidence: {now.count('evidence'):,}"
     yield Check("contents", "ok", f"revision {now.revision:,}, {counts}")

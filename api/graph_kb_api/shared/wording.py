@@ -2,12 +2,10 @@
 
 from datetime import datetime
 
-from graph_kb import KnowledgeBase, Snapshot
 from graph_kb.model.verdict import Standing
-from graph_kb.presentation.count_wording import OLDER_RULES, UPGRADE_HINT
 from graph_kb.presentation.count_wording import counted as plural
 
-__all__ = ["NO_GRAPHVIZ", "day", "older_rules_note", "plural", "words"]
+__all__ = ["NO_GRAPHVIZ", "day", "plural", "words"]
 
 _STANDINGS: dict[str, str] = {Standing.SHARED_ORIGIN: "echo", Standing.AI_OUTPUT: "AI output"}
 
@@ -24,10 +22,3 @@ def words(name: str) -> str:
 
 def day(time: datetime) -> str:
     return time.date().isoformat()
-
-
-def older_rules_note(kb: KnowledgeBase, snapshot: Snapshot) -> str | None:
-    """What to tell the reader of a revision that was counted under older rules."""
-    if not snapshot.needs_upgrade:
-        return None
-    return f"{OLDER_RULES} {UPGRADE_HINT}" if kb.needs_upgrade else OLDER_RULES

@@ -11,8 +11,6 @@ from graph_kb.analysis.questions.subsets import ClaimReports
 from graph_kb.analysis.questions.timeline import timeline
 from graph_kb.errors import check_choice
 from graph_kb.loading.context import ReadContext
-from graph_kb.model.versions import RULES_VERSION
-from graph_kb.presentation.count_wording import OLDER_RULES
 from graph_kb.publishing.figures.breakdown import breakdown_figure
 from graph_kb.publishing.figures.canvas import Frame, Link
 from graph_kb.publishing.figures.evidence_map import evidence_map
@@ -52,5 +50,3 @@ def draw(
 def caveats(context: ReadContext) -> Iterator[str]:
     """A figure travels without its report, so it says itself if it is not of the present store."""
     yield from assumptions_of(context).sentences()
-    if context.view.rules < RULES_VERSION:
-        yield OLDER_RULES

@@ -21,7 +21,7 @@ from graph_kb.model.log import Revision
 from graph_kb.model.policy import LikenessKind
 from graph_kb.model.scalars import id_list
 from graph_kb.model.versions import RULES_VERSION
-from graph_kb.presentation.count_wording import OLDER_RULES, RANGE_NOTE, has_range
+from graph_kb.presentation.count_wording import RANGE_NOTE, has_range
 from graph_kb.presentation.table import table_of
 from graph_kb.publishing.figures.breakdown import breakdown_figure
 from graph_kb.publishing.figures.canvas import Frame
@@ -182,7 +182,7 @@ class _Writer:
             ("Revision", f"{revision.number}, written {revision.time:%Y-%m-%d %H:%M:%S} UTC"),
             ("Head hash", revision.hash),
             ("Read as at", f"{context.now:%Y-%m-%d %H:%M:%S} UTC"),
-            ("Software", f"graph-kb {version('graph-kb')}, rules version {context.policy.rules}"),
+            ("Software", f"graph-kb {version('graph-kb')}, rules version {RULES_VERSION}"),
             ("Policy version", f"set in revision {changed}" if changed else "the defaults"),
             ("Policy", "; ".join(policy)),
         )
@@ -198,5 +198,3 @@ def _warnings(assumed: Assumptions, revision: Revision) -> Iterator[str]:
     if assumed.without:
         names = "; ".join(clipped(name, 80) for name in assumed.without.values())
         yield f"This report is a what-if. It reads as if these had been retracted: {names}."
-    if revision.rules < RULES_VERSION:
-        yield OLDER_RULES

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from graph_kb.counting.likeness.rule import rule_of
 from graph_kb.model.counts import Counts
 from graph_kb.model.policy import Policy
+from graph_kb.model.versions import RULES_VERSION
 from graph_kb.presentation.count_wording import has_range
 
 
@@ -13,7 +14,7 @@ def methods(policy: Policy, counts: Sequence[Counts], version: str) -> str:
 
 
 def _sentences(policy: Policy, counts: Sequence[Counts], version: str) -> Iterator[str]:
-    rules = f"rules version {policy.rules}"
+    rules = f"rules version {RULES_VERSION}"
     yield f"We counted independent lines of evidence with graph-kb {version} ({rules})."
     yield "A report is a piece of evidence cited for or against a claim."
     yield (
@@ -53,10 +54,7 @@ def _sentences(policy: Policy, counts: Sequence[Counts], version: str) -> Iterat
 
 def _origins(policy: Policy) -> Iterator[str]:
     yield from ("a piece of evidence", "a source (such as an author)", "a document or its text")
-    if policy.rules > 1:
-        yield from ("an identifier (such as a DOI)", "a named study or context")
-    else:
-        yield "a named context"
+    yield from ("an identifier (such as a DOI)", "a named study or context")
     yield f"a run of {policy.verbatim_words:,} quoted words"
 
 

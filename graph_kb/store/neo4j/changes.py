@@ -91,10 +91,13 @@ class Changes:
         self.fingerprints.append((id, runs))
         self._added_weight += 1 + len(runs) // _CHARACTERS_AS_HEAVY_AS_A_ROW
 
-    def add_verdict(self, claim: str, revision: int, verdict: Verdict) -> None:
-        """Begin a version, end the one before, and show it on the claim's node."""
+    def add_verdict(
+        self, claim: str, revision: int, verdict: Verdict, *, show: bool = True
+    ) -> None:
+        """Begin a version, end the one before, and `show` it on the claim's node."""
         columns = verdict.to_columns()
-        self.set_properties(claim, columns)
+        if show:
+            self.set_properties(claim, columns)
         versions = self._versions.setdefault(claim, [])
         if versions:
             versions[-1]["until"] = revision

@@ -12,16 +12,15 @@ from neo4j import Transaction
 from graph_kb.control.cancellation import WorkStoppedError, limited, work_limits
 from graph_kb.errors import BusyError, StoreError
 from graph_kb.model.log import Revision
-from graph_kb.model.versions import FORMAT_VERSION
 from graph_kb.store.locking import POLL_SECONDS, LockWait
 from graph_kb.store.neo4j.database import Database, query_in
 from graph_kb.store.neo4j.log import NEWEST, Headers
-from graph_kb.store.neo4j.schema import checked_format
+from graph_kb.store.neo4j.schema import HEAD, is_current
 from graph_kb.store.neo4j.staging import IS_STAGING
 
 # Setting a property takes the node's lock, which is held until the transaction ends.
-_LOCK = f"""MERGE (h:KBHead {{id: 'head'}}) ON CREATE SET h.format = $format
-    SET h.writes = coalesce(h.writes, 0) + 1 WITH h RETURN h.format, {NEWEST}, {IS_STAGING}"""
+_LOCK = f"""{HEAD} SET h.writes = coalesce(h.writes, 0) + 1
+    WITH h RETURN h.format, h.rules, {NEWEST}, {IS_STAGING}"""
 _TERMINATE = """SHOW TRANSACTIONS YIELD transactionId AS id, metaData
     WHERE metaData.kb_write = $name TERMINATE TRANSACTIONS id YIELD message RETURN message"""
 
@@ -33,6 +32,7 @@ class Lock(NamedTuple):
     head: Revision | None
     # Whether an earlier writer left staged rows behind.
     has_leftovers: bool
+    is_current: bool
 
 
 def take_lock(database: Database, wait: LockWait, cleanup: ExitStack) -> Lock:
@@ -41,9 +41,9 @@ def take_lock(database: Database, wait: LockWait, cleanup: ExitStack) -> Lock:
     transaction = cleanup.enter_context(database.transaction(kb_write=name))
     query = query_in(transaction)
     with _ending_with(wait, database, name):
-        ((format, newest, has_leftovers),) = query(_LOCK, {"format": FORMAT_VERSION})
-    checked_format(format, database)
-    return Lock(transaction, Headers(query).head_from(newest), has_leftovers)
+        ((format, rules, newest, has_leftovers),) = query(_LOCK, {})
+    is_usable = is_current(format, rules, database)
+    return Lock(transaction, Headers(query).head_from(newest), has_leftovers, is_usable)
 
 
 @contextmanager

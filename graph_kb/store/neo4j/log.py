@@ -1,6 +1,6 @@
 """Reads of the revisions, and of what each wrote."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Generator, Iterator
 from datetime import datetime
 from typing import Any
 
@@ -118,7 +118,15 @@ class Neo4jLog(Headers):
             WHERE v.since > $after AND v.since <= $last"""
         return self._versions(match, after=after, last=until)
 
-    def scan_records(self) -> Iterator[StoredRecord]:
+    def shown_verdicts(self) -> dict[str, dict[str, Any]]:
+        columns = ", ".join(f".{name}" for name in VERDICT_COLUMNS)
+        statement = f"MATCH (n:KBRecord {{type: 'claim'}}) RETURN n.id, n {{{columns}}}"
+        return {
+            id: {name: value for name, value in shown.items() if value is not None}
+            for id, shown in self._database.stream(statement)
+        }
+
+    def scan_records(self) -> Generator[StoredRecord, None, None]:
         statement = "MATCH (n:KBRecord) WITH n ORDER BY n.revision, n.position RETURN properties(n)"
         for (properties,) in self._database.stream(statement):
             yield stored_record_of(properties)

@@ -8,12 +8,14 @@ from pathlib import Path
 from graph_kb.errors import StoreError
 from graph_kb.model.findings import MAX_FINDINGS, Finding
 from graph_kb.model.graph import EDGE_TYPES, NODE_LABELS
-from graph_kb.model.versions import FORMAT_VERSION
+from graph_kb.model.versions import FORMAT_VERSION, RULES_VERSION
+from graph_kb.store import rows
 from graph_kb.store.neo4j.database import Database, Query
-from graph_kb.store.rows import chunks
 
 OLDEST_SERVER = (5, 26)
 
+HEAD = f"""MERGE (h:KBHead {{id: 'head'}})
+    ON CREATE SET h.format = {FORMAT_VERSION}, h.rules = {RULES_VERSION}"""
 EACH_RECORD = """UNWIND $ids AS wanted
     MATCH (n:KBRecord {id: wanted}) USING INDEX SEEK n:KBRecord(id)"""
 _ALL_RECORDS = "MATCH (n:KBRecord)"
@@ -38,32 +40,37 @@ def server_of(database: Database) -> tuple[str, str]:
     return version, edition
 
 
-def checked_format(found: object, database: Database) -> int:
-    if not isinstance(found, int) or found < 1:
+def is_current(format: object, rules: object, database: Database) -> bool:
+    """From the properties of the head node."""
+    name = f"The store at {database.url}"
+    if not isinstance(format, int) or format < 1:
         raise StoreError(
-            f"The store at {database.url} names no format: another program has changed or deleted "
-            "its KBHead node. Try again, and if this remains, restore a backup."
+            f"{name} names no format: another program has changed or deleted its KBHead node. "
+            "Try again, and if this remains, restore a backup."
         )
-    if found > FORMAT_VERSION:
-        raise StoreError(
-            f"The store at {database.url} has format {found}, and this graph-kb reads up to "
-            f"{FORMAT_VERSION}. Upgrade graph-kb to open it."
-        )
-    return found
+    return rows.is_current(format, rules if isinstance(rules, int) else 0, name)
 
 
-def prepare(database: Database, *, create: bool) -> int:
-    """Make the constraints and indexes that are missing. Returns the store's format.
+def versions(database: Database) -> tuple[object, object]:
+    """The store's format, and the rules that built its cache."""
+    found = database.query("MATCH (h:KBHead) RETURN h.format, h.rules", {})
+    return (found[0][0], found[0][1]) if found else (None, None)
 
-    The head node is made last, so a set-up that was cut short is run again.
-    """
-    found = database.query("MATCH (h:KBHead) RETURN h.format", {})
-    if found and checked_format(found[0][0], database) == FORMAT_VERSION:
-        return FORMAT_VERSION
-    if not (create or found) and not database.query("MATCH (r:KBRevision) RETURN 1 LIMIT 1", {}):
+
+def prepare(database: Database, *, create: bool) -> None:
+    """Set up a new store. The head node comes last, so a set-up that was cut short is run again."""
+    if database.query("MATCH (h:KBHead) RETURN 1", {}):
+        return
+    if not create and not database.query("MATCH (r:KBRevision) RETURN 1 LIMIT 1", {}):
         raise StoreError(
             f"There is no store at {database.url}. Check NEO4J_DATABASE, or import into it first."
         )
+    create_indexes(database)
+    database.update(HEAD, {})
+
+
+def create_indexes(database: Database) -> None:
+    """Make the constraints and indexes that are missing."""
     version, edition = server_of(database)
     if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_SERVER:
         raise StoreError(f"{database.url} runs Neo4j {version}. Upgrade it to 5.26 or later.")
@@ -77,8 +84,6 @@ def prepare(database: Database, *, create: bool) -> int:
         _apply(database, wanted[name])
         if name in statements("constraints"):
             database.update("CALL db.awaitIndex($name, 600)", {"name": name})
-    statement = "MERGE (h:KBHead {id: 'head'}) ON CREATE SET h.format = $n RETURN h.format"
-    return checked_format(database.update(statement, {"n": FORMAT_VERSION})[0][0], database)
 
 
 def _apply(database: Database, statement: str) -> None:
@@ -111,6 +116,6 @@ def violations(query: Query, ids: Collection[str] | None = None) -> Iterator[Fin
         for code, check in statements("integrity").items()
     )
     statement = f"{start} CALL (n) {{{checks}}} RETURN code, id, problem LIMIT {MAX_FINDINGS}"
-    for chunk in [[]] if ids is None else chunks(ids, 20_000):
+    for chunk in [[]] if ids is None else rows.chunks(ids, 20_000):
         for code, id, problem in query(statement, {"ids": chunk}):
             yield Finding(code, f"{problem}.", str(id))

@@ -88,14 +88,9 @@ class Staging:
         self.run(lambda query: query(f"{_OWN} DELETE s", self._token))
         self.begun = False
 
-    def drop_words(self) -> None:
-        """Empty the full-text index, in which a migration that was cut short may have left some."""
-        self._delete("MATCH (w:KBWords) RETURN elementId(w)", _DELETE_NODES)
-
-    def drop_keys(self, format: int) -> None:
-        """Delete the keys that a migration to this format left when it was cut short."""
-        staged = f"MATCH (k:KBClaimKey) WHERE k.format = {format:d} RETURN elementId(k)"
-        self._delete(staged, _DELETE_NODES)
+    def empty_cache(self) -> None:
+        for label in ("KBVerdict", "KBClaimKey", "KBFingerprint", "KBWords"):
+            self._delete(f"MATCH (n:{label}) RETURN elementId(n)", _DELETE_NODES)
 
     def _delete(self, staged: str, delete: str) -> None:
         found = [id for (id,) in self._database.update(staged, {"head": self._head})]

@@ -1,7 +1,7 @@
 """Opening a database, and the life of a write."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from neo4j import Transaction
@@ -10,10 +10,11 @@ from neo4j.exceptions import DriverError, Neo4jError
 from graph_kb.control.cancellation import limited, stop_if_asked
 from graph_kb.errors import InputError, RefusedError, StoreError
 from graph_kb.model.log import Revision
-from graph_kb.model.versions import FORMAT_VERSION
+from graph_kb.model.versions import FORMAT_VERSION, RULES_VERSION
 from graph_kb.store.locking import LockWait
 from graph_kb.store.neo4j import schema
 from graph_kb.store.neo4j.cache import CachingView
+from graph_kb.store.neo4j.cache_writer import Neo4jCacheWriter
 from graph_kb.store.neo4j.database import Database, commit, query_in
 from graph_kb.store.neo4j.lock import Lock, take_lock
 from graph_kb.store.neo4j.log import Headers, Neo4jLog
@@ -21,7 +22,8 @@ from graph_kb.store.neo4j.search import Neo4jSearch
 from graph_kb.store.neo4j.staging import Staging
 from graph_kb.store.neo4j.tokens import Neo4jTokens
 from graph_kb.store.neo4j.writer import Neo4jWriter
-from graph_kb.store.protocol import View, Writer
+from graph_kb.store.protocol import CacheWriter, View, Writer
+from graph_kb.store.rows import not_upgraded
 
 
 class Neo4jStore:
@@ -32,13 +34,17 @@ class Neo4jStore:
         self.index = Neo4jSearch(self._database)
         self.tokens = Neo4jTokens(self._database)
         try:
-            self._format = schema.prepare(self._database, create=create)
+            schema.prepare(self._database, create=create)
+            self.is_current()
         except BaseException:
             self.close()
             raise
 
-    def format(self) -> int:
-        return self._format
+    def is_current(self) -> bool:
+        return schema.is_current(*schema.versions(self._database), self._database)
+
+    def is_read_only(self) -> bool:
+        return False
 
     def view(self, revision: int) -> View:
         return CachingView(
@@ -51,9 +57,11 @@ class Neo4jStore:
         staging = None
         try:
             with self._locked() as (lock, staging):
+                if not lock.is_current:
+                    raise not_upgraded(f"The store at {self._database.url}")
                 writer = Neo4jWriter(query_in(lock.transaction), lock.head, staging)
                 yield writer
-                if writer.migrated or writer.written:
+                if writer.written:
                     writer.finish()
                     stop_if_asked()
                     self._commit(lock.transaction, writer)
@@ -63,12 +71,38 @@ class Neo4jStore:
                 with suppress(StoreError), self._locked():
                     pass
             raise
-        if writer.migrated:
-            # Format 1's full-text index. One that cannot be dropped only takes up room.
-            with suppress(StoreError):
-                self._database.update("DROP INDEX kb_words IF EXISTS", {})
         if writer.erases:
             self.log.erasures += 1
+
+    def replace_cache(self, revision: int, fill: Callable[[CacheWriter], None]) -> bool:
+        def is_wanted(lock: Lock) -> bool:
+            return not lock.is_current and revision == (lock.head.number if lock.head else 0)
+
+        def commit_as(lock: Lock, rules: int) -> None:
+            statement = "MATCH (h:KBHead) SET h.format = $format, h.rules = $rules"
+            query_in(lock.transaction)(statement, {"format": FORMAT_VERSION, "rules": rules})
+            commit(lock.transaction)
+
+        # Indexes cannot be made in a transaction that writes.
+        schema.create_indexes(self._database)
+        # The cache takes many transactions, so first no release may trust it.
+        with self._locked() as (lock, _):
+            if not is_wanted(lock):
+                return False
+            commit_as(lock, rules=0)
+        with self._locked() as (lock, staging):
+            if not is_wanted(lock):
+                return False
+            staging.empty_cache()
+            writer = Neo4jCacheWriter(staging)
+            writer.put_words(self.log.scan_records())
+            fill(writer)
+            writer.finish()
+            commit_as(lock, RULES_VERSION)
+        # Format 1's full-text index. One that cannot be dropped only takes up room.
+        with suppress(StoreError):
+            self._database.update("DROP INDEX kb_words IF EXISTS", {})
+        return True
 
     @contextmanager
     def _locked(self) -> Iterator[tuple[Lock, Staging]]:
@@ -125,7 +159,7 @@ class Neo4jStore:
             "store": f"Neo4j {version} {edition}",
             "location": self._database.url,
             "database": self._database.name or "the user's home database",
-            "format": str(FORMAT_VERSION),
+            "format": str(schema.versions(self._database)[0]),
             **({"clashes": clashes} if clashes else {}),
         }
 

@@ -17,7 +17,7 @@ from graph_kb.model.verdict import Verdict
 from graph_kb.store.neo4j.database import Query, distinct, sendable
 from graph_kb.store.neo4j.nodes import FOREVER, entry_of, sort_key
 from graph_kb.store.neo4j.schema import EACH_RECORD
-from graph_kb.store.rows import RevisionCache, chunks, range_condition, read_verdict, verdict_column
+from graph_kb.store.rows import RevisionCache, chunks, range_condition, read_verdict
 
 EACH_VERDICT = """UNWIND $ids AS wanted
     MATCH (v:KBVerdict {claim: wanted}) USING INDEX SEEK v:KBVerdict(claim)"""
@@ -66,10 +66,6 @@ class Neo4jView:
         self._query = query
         self._revisions = RevisionCache(revisions)
         self.revision = revision
-
-    @property
-    def rules(self) -> int:
-        return self._revisions.rules_of(self.revision)
 
     def _rows(self, statement: str, **parameters: Any) -> list[Any]:
         if not self.revision:
@@ -136,9 +132,7 @@ class Neo4jView:
         if where.ids is not None and not where.ids:
             return {}
         match, parameters = _matching(where, now)
-        rank = " + ".join(
-            f"{weight} * {verdict_column(name, 'v.')}" for name, weight in order.weights.items()
-        )
+        rank = " + ".join(f"{weight} * v.{name}" for name, weight in order.weights.items())
         if after:
             past = "v.sort_key > $key"
             match += (
@@ -189,7 +183,7 @@ def _matching(where: ClaimFilter, now: datetime) -> tuple[str, dict[str, Any]]:
     }
     tests = {
         **{test: None if among is None else distinct(among) for test, among in choices.items()},
-        "coalesce(v.succeeded, false) =": None if where.include_succeeded else False,
+        "v.succeeded =": None if where.include_succeeded else False,
         "v.contested =": where.contested,
         f"{range_condition('v.')} =": where.has_range,
         "v.support_independent >=": where.min_independent,

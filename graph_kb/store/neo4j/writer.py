@@ -18,15 +18,11 @@ from graph_kb.store.neo4j.nodes import FOREVER, properties_of, stored_record_of
 from graph_kb.store.neo4j.schema import EACH_RECORD, violations
 from graph_kb.store.neo4j.staging import Staging
 from graph_kb.store.neo4j.view import EACH_FINGERPRINT, Neo4jView
-from graph_kb.store.protocol import SEARCHED_TYPES, View
+from graph_kb.store.protocol import View
 from graph_kb.store.rows import chunks, pack_manifest
 
 # A batch that weighs more is staged, this much in each transaction. See `Changes.weight`.
 MOST_WEIGHT = 20_000
-
-# `format` marks them, so that those of a migration that was cut short can be deleted.
-_ADD_MIGRATION_KEYS = """UNWIND $keys AS row
-    CREATE (:KBClaimKey {key: row[0], claim: row[1], revision: row[2], format: $format})"""
 
 
 class Neo4jWriter:
@@ -51,9 +47,6 @@ class Neo4jWriter:
         self._later_revisions: list[dict[str, Any]] = []
         self._later_erasures: list[str] = []
         self.written: list[Revision] = []
-        self.migrated = False
-        self._migration_keys: list[tuple[str, str, int]] = []
-        self._new_format = 0
 
     @property
     def erases(self) -> bool:
@@ -129,47 +122,13 @@ class Neo4jWriter:
 
     def put_keys(self, revision: int, keys: Iterable[tuple[str, str]]) -> None:
         for key, id in keys:
-            if self.migrated:
-                self._migration_keys.append((key, id, revision))
-                if len(self._migration_keys) >= MOST_WEIGHT:
-                    self._stage_migration_keys()
-            else:
-                self._changes.keys.append((key, id, revision))
-                self._send_if_full()
-
-    def _stage_migration_keys(self) -> None:
-        """They are too many for one transaction, and the format before never asks for them."""
-        named = {"keys": self._migration_keys, "format": self._new_format}
-        self._migration_keys = []
-        self._staging.run(lambda query: query(_ADD_MIGRATION_KEYS, named))
+            self._changes.keys.append((key, id, revision))
+            self._send_if_full()
 
     def put_fingerprints(self, fingerprints: Mapping[str, bytes]) -> None:
         for id, runs in fingerprints.items():
             self._changes.add_fingerprint(id, runs)
             self._send_if_full()
-
-    def format(self) -> int:
-        return int(self._query("MATCH (h:KBHead) RETURN h.format", {})[0][0])
-
-    def put_format(self, format: int) -> None:
-        """Indexes cannot be made in a transaction that writes, so opening has made them."""
-        self._query("MATCH (h:KBHead) SET h.format = $format", {"format": format})
-        # A migration adds rows to published revisions, where views would see them at once.
-        self.migrated, self._may_stage = True, False
-        self._new_format = format
-        self._staging.drop_keys(format)
-
-    def index_words(self) -> None:
-        """This is staged, since it is as large as the store. The format before never reads it."""
-        self._staging.drop_words()
-        view, changes = Neo4jView(self._query, self._headers.revisions, FOREVER), Changes()
-        for ids in chunks(view.ids(SEARCHED_TYPES), 200):
-            for (node,) in self._query(f"{EACH_RECORD} RETURN properties(n)", {"ids": ids}):
-                changes.add_words(stored_record_of(node))
-            if changes.weight >= MOST_WEIGHT:
-                self._staging.run(changes.write)
-                changes = Changes()
-        self._staging.run(changes.write)
 
     def put_revision(self, revision: Revision, manifest: Sequence[str]) -> None:
         node = {**header_of(revision), "hash": revision.hash, "manifest": pack_manifest(manifest)}
@@ -181,8 +140,6 @@ class Neo4jWriter:
 
     def finish(self) -> None:
         """Send the rest, and have the database itself check the lineage that was touched."""
-        if self._migration_keys:
-            self._stage_migration_keys()
         if self._staging.begun:
             self._send()
         self._may_stage = False

@@ -133,14 +133,14 @@ class Database:
                 cursor.close()
 
     @contextmanager
-    def transaction(self) -> Iterator[sqlite3.Connection]:
+    def transaction(self, wait_seconds: float | None = None) -> Iterator[sqlite3.Connection]:
         if self.is_read_only():
             raise StoreError(
                 self.lacks_room
                 or f"Cannot write to {self.path}: it or its folder is read-only for this user. "
                 "Nothing was written. Change the permissions, or work on a copy."
             )
-        wait = LockWait(LOCK_WAIT_SECONDS)
+        wait = LockWait(wait_seconds or LOCK_WAIT_SECONDS)
         with wait.holding(self._write_turn), self.connection() as connection:
             with _rolling_back(connection):
                 execute_when_free(connection, "BEGIN IMMEDIATE", wait)

@@ -1,6 +1,7 @@
 """Reads of the revisions, and of what each wrote."""
 
-from collections.abc import Collection, Iterator
+import sqlite3
+from collections.abc import Collection, Generator, Iterator
 from datetime import datetime
 from typing import Any
 
@@ -87,7 +88,18 @@ class SQLiteLog(Headers):
     def verdict_changes(self, after: int, until: int) -> list[VerdictVersion]:
         return self._versions("since > :after AND since <= :last", after=after, last=until)
 
-    def scan_records(self) -> Iterator[StoredRecord]:
+    def shown_verdicts(self) -> dict[str, dict[str, Any]]:
+        def read(connection: sqlite3.Connection) -> dict[str, dict[str, Any]]:
+            rows = connection.execute("SELECT * FROM verdicts WHERE until IS NULL")
+            names = [column[0] for column in rows.description]
+            return {
+                row[0]: {k: v for k, v in zip(names, row, strict=True) if v is not None}
+                for row in rows
+            }
+
+        return self._database.read(read)
+
+    def scan_records(self) -> Generator[StoredRecord, None, None]:
         for row in self._database.stream(f"SELECT {STORED_RECORD} FROM records ORDER BY place"):
             yield read_stored_record(row)
 

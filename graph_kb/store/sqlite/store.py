@@ -1,20 +1,22 @@
 """Opening a file, and the life of a write."""
 
 import logging
+import math
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from graph_kb.control.cancellation import limited
 from graph_kb.errors import StoreError
-from graph_kb.model.versions import FORMAT_VERSION
-from graph_kb.store.protocol import View, Writer
+from graph_kb.model.log import Revision
+from graph_kb.model.versions import RULES_VERSION
+from graph_kb.store.protocol import CacheWriter, View, Writer
+from graph_kb.store.rows import not_upgraded
 from graph_kb.store.sqlite import schema
 from graph_kb.store.sqlite.database import Database, DiskFullError, execute_when_free
 from graph_kb.store.sqlite.files import StoreFiles, blocked_fix, size_of, version_of
 from graph_kb.store.sqlite.log import SQLiteLog
-from graph_kb.store.sqlite.private_copy import PrivateCopy
 from graph_kb.store.sqlite.read_only import ReadOnlyDatabase
 from graph_kb.store.sqlite.search import SQLiteSearch
 from graph_kb.store.sqlite.tokens import SQLiteTokens
@@ -37,10 +39,8 @@ class SQLiteStore:
         self._files = StoreFiles(path)
         try:
             self._open(path, create)
-            self._format = self._prepare(False)
-            if self._database.is_read_only() and self._format < FORMAT_VERSION:
-                with closing(self._database) as original:
-                    self._database = PrivateCopy(original)
+            self._prepare(False)
+            self.is_current()
         except BaseException:
             self.discard()
             raise
@@ -72,26 +72,27 @@ class SQLiteStore:
             self._database.close()
             self._open(path, create)
 
-    def _prepare(self, create: bool) -> int:
-        """Give an empty file its tables. Returns the file's format."""
-        path = self._database.path
-        version = self._database.read(lambda connection: schema.format_version(connection, path))
-        if version:
-            return version
+    def _prepare(self, create: bool) -> None:
+        """Give an empty file its tables."""
+        if self._format():
+            return
         if not create:
-            raise schema.not_ours(path)
+            raise schema.not_ours(self._database.path)
         with self._database.connection() as connection:
             execute_when_free(connection, "PRAGMA journal_mode = WAL")
         with self._database.transaction() as connection:
             # Another process may have set it up meanwhile.
-            if version := schema.format_version(connection, path):
-                return version
-            for format in schema.TABLES:
-                schema.put_format(connection, format)
-        return FORMAT_VERSION
+            if not schema.format_version(connection, self._database.path):
+                schema.create_tables(connection)
 
-    def format(self) -> int:
-        return self._format
+    def _format(self) -> int:
+        return self._database.read(lambda each: schema.format_version(each, self._database.path))
+
+    def is_current(self) -> bool:
+        return self._database.read(lambda each: schema.is_current(each, self._database.path))
+
+    def is_read_only(self) -> bool:
+        return self._database.is_read_only()
 
     def view(self, revision: int) -> View:
         return SQLiteView(self._database.query, self.log.revisions, revision)
@@ -99,11 +100,50 @@ class SQLiteStore:
     @contextmanager
     def write(self) -> Iterator[Writer]:
         with self._database.transaction() as connection:
-            # A newer release may have migrated the file since it was opened.
-            yield SQLiteWriter(connection, schema.format_version(connection, self._database.path))
+            # A newer release may have upgraded the file since it was opened.
+            if not schema.is_current(connection, self._database.path):
+                raise not_upgraded(self._database.path)
+            yield SQLiteWriter(connection)
         # The batch is committed, so nothing below may read as its failure.
         with limited(None):
             self._finish_redactions()
+
+    def replace_cache(self, revision: int, fill: Callable[[CacheWriter], None]) -> bool:
+        path = self._database.path
+        # Another process's rebuild is worth waiting for, however large the store.
+        with self._database.transaction(wait_seconds=math.inf) as connection:
+            writer = SQLiteWriter(connection)
+            head = writer.head()
+            if schema.is_current(connection, path) or revision != (head.number if head else 0):
+                return False
+            copy = head and self._copy_beside(head)
+            schema.empty_cache(connection)
+            writer.index_words()
+            fill(writer)
+        if copy:
+            logger.warning("For the earlier release, the store is kept as %s.", copy)
+        return True
+
+    def _copy_beside(self, head: Revision) -> Path:
+        """The name has the head's hash, so a file that has it already is of an earlier attempt."""
+        copy = Path(f"{self._files.main}.before-rules-{RULES_VERSION}-{head.hash[:8]}")
+        if copy.exists():
+            return copy
+        partial = Path(f"{copy}.partial")
+        try:
+            partial.unlink(missing_ok=True)
+            partial.touch(0o600, exist_ok=False)
+            with closing(sqlite3.connect(partial)) as target, self._database.connection() as source:
+                target.execute("PRAGMA journal_mode = OFF")
+                source.backup(target)
+            return partial.rename(copy)
+        except (OSError, sqlite3.Error, StoreError) as error:
+            with suppress(OSError):
+                partial.unlink()
+            raise StoreError(
+                f"Cannot copy the store to {copy} before its upgrade: {error.__cause__ or error}. "
+                "The store is unchanged. Check the free space in its folder, and try again."
+            ) from error
 
     def _finish_redactions(self) -> None:
         try:
@@ -125,7 +165,7 @@ class SQLiteStore:
         return {
             "store": f"SQLite {sqlite3.sqlite_version}",
             "location": str(self._database.path),
-            "format": str(FORMAT_VERSION),
+            "format": str(self._format()),
             **({"access": "read-only"} if self._database.is_read_only() else {}),
             **({"full": self._database.lacks_room} if self._database.lacks_room else {}),
             **({"blocked": blocked_fix(blocking)} if blocking else {}),

@@ -17,7 +17,6 @@ from graph_kb.store.rows import (
     range_condition,
     read_record,
     read_verdict,
-    verdict_column,
 )
 from graph_kb.store.sqlite.database import Query, json_list
 from graph_kb.store.sqlite.schema import POSITION_BITS
@@ -54,10 +53,6 @@ class SQLiteView:
         self._query = query
         self._revisions = RevisionCache(revisions)
         self.revision = revision
-
-    @property
-    def rules(self) -> int:
-        return self._revisions.rules_of(self.revision)
 
     def _rows(self, statement: str, **parameters: Any) -> list[Any]:
         return self._query(statement, {"revision": self.revision, **parameters})
@@ -134,9 +129,7 @@ class SQLiteView:
         limit: int | None = None,
     ) -> dict[str, Verdict]:
         condition, parameters = _condition(where, now)
-        rank = " + ".join(
-            f"{weight} * {verdict_column(name)}" for name, weight in order.weights.items()
-        )
+        rank = " + ".join(f"{weight} * {name}" for name, weight in order.weights.items())
         key = f"{rank}, claim" if rank else "claim"
         if after:
             condition += f" AND ({key}) > ({':rank, :claim' if rank else ':claim'})"
@@ -184,7 +177,7 @@ def _condition(where: ClaimFilter, now: datetime) -> tuple[str, dict[str, Any]]:
             conditions.append(f"{column} IN (SELECT value FROM json_each(:choice{number}))")
             parameters[f"choice{number}"] = json_list(allowed)
     if not where.include_succeeded:
-        conditions.append("succeeded IS NOT 1")
+        conditions.append("succeeded = 0")
     if where.contested is not None:
         conditions.append("contested = 1" if where.contested else "contested = 0")
     if where.has_range is not None:

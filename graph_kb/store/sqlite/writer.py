@@ -16,7 +16,7 @@ from graph_kb.store.protocol import View
 from graph_kb.store.rows import chunks, pack_manifest
 from graph_kb.store.sqlite.database import json_list
 from graph_kb.store.sqlite.log import HEADER_COLUMNS, STORED_RECORD, Headers, read_stored_record
-from graph_kb.store.sqlite.schema import POSITION_BITS, put_format
+from graph_kb.store.sqlite.schema import POSITION_BITS
 from graph_kb.store.sqlite.view import IDS, VERDICT, SQLiteView
 from graph_kb.store.words import terms_of
 
@@ -28,8 +28,8 @@ def _place(row: StoredRecord) -> int:
 
 
 class SQLiteWriter:
-    def __init__(self, connection: sqlite3.Connection, format: int) -> None:
-        self._connection, self._format = connection, format
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
         self._headers = Headers(self._query)
 
     def _query(self, statement: str, parameters: Mapping[str, Any]) -> list[Any]:
@@ -117,13 +117,6 @@ class SQLiteWriter:
 
     def put_fingerprints(self, fingerprints: Mapping[str, bytes]) -> None:
         self._connection.executemany("INSERT INTO fingerprints VALUES (?, ?)", fingerprints.items())
-
-    def format(self) -> int:
-        return self._format
-
-    def put_format(self, format: int) -> None:
-        put_format(self._connection, format)
-        self._format = format
 
     def put_revision(self, revision: Revision, manifest: Sequence[str]) -> None:
         columns = (*HEADER_COLUMNS, "hash", "manifest")

@@ -39,7 +39,7 @@ def _check_quote(facts: Facts, evidence: Evidence, blamed: str) -> Iterator[Find
     is_erased = facts.entries[evidence.id].erased or facts.entries[evidence.document].erased
     if text is None or is_erased:
         return
-    if locate(evidence, text, document.units, facts.policy):
+    if locate(evidence, text, document.units):
         return
     fix = "copy it from the document word for word, or give it as `text` instead"
     quote = "The quote"
@@ -57,7 +57,7 @@ def _check_quote(facts: Facts, evidence: Evidence, blamed: str) -> Iterator[Find
         message = f"{quote} is not in the text of {named}; {fix}."
         yield Finding("QUOTE_NOT_FOUND", message + nearest_sentence(evidence.quote, text), blamed)
         return
-    if not (span := find_in(evidence.quote, text, document.units, facts.policy)):
+    if not (span := find_in(evidence.quote, text, document.units)):
         where = f"nor anywhere else; {fix}"
     elif text[span[0] : span[1]] == evidence.quote:
         where = f"but at {span[0]} to {span[1]}; use those offsets, or give none"

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from dataclasses import astuple
 from xml.etree import ElementTree
 
 import networkx
@@ -78,7 +79,7 @@ def test_a_dataframe_imports_as_its_sheet_does(kb, tmp_path):
         other.import_files(sheet, dataset="rents")
         types = ("source", "evidence", "claim", "citation")
         assert kb.ids(*types) == other.ids(*types)
-    assert kb.claims()[0].support[:3] == (2, 2, 1)
+    assert astuple(kb.claims()[0].support)[:3] == (2, 2, 1)
     assert kb.import_files(frame[:1], dataset="rents", sync=True).datasets[0].gone == 1
     with pytest.raises(InputError, match="give it a `dataset`"):
         kb.import_files(frame, sync=True)

@@ -13,7 +13,6 @@ from graph_kb_api.cli.options import (
     Db,
     Json,
     Limit,
-    note_older_rules,
     open_kb,
     parse_when,
     reading,
@@ -113,7 +112,6 @@ def diff(
 
     with open_kb(db) as kb:
         changes = kb.diff(parse_when(start) or 0, parse_when(end))
-        note_older_rules(kb, kb.at(parse_when(end)))
     if as_json:
         print_json(changes)
     else:

@@ -27,7 +27,12 @@ def challenge(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Dispute a claim, until the challenge is retracted."""
-    act(db, as_json, lambda kb: kb.challenge(id_of(kb, claim, "claim"), reason, dry_run=dry_run))
+    act(
+        db,
+        as_json,
+        dry_run,
+        lambda kb: kb.challenge(id_of(kb, claim, "claim"), reason, dry_run=dry_run),
+    )
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -43,6 +48,7 @@ def contradict(
     act(
         db,
         as_json,
+        dry_run,
         lambda kb: kb.contradict(
             id_of(kb, claim, "claim"), id_of(kb, other, "claim"), reason, dry_run=dry_run
         ),
@@ -58,7 +64,12 @@ def confirm(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Vouch for a claim, as a person."""
-    act(db, as_json, lambda kb: kb.confirm(id_of(kb, claim, "claim"), reason, dry_run=dry_run))
+    act(
+        db,
+        as_json,
+        dry_run,
+        lambda kb: kb.confirm(id_of(kb, claim, "claim"), reason, dry_run=dry_run),
+    )
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -74,6 +85,7 @@ def review(
     act(
         db,
         as_json,
+        dry_run,
         lambda kb: kb.review(id_of(kb, claim, "claim"), coherence, reason, dry_run=dry_run),
     )
 
@@ -92,6 +104,7 @@ def transition(
     act(
         db,
         as_json,
+        dry_run,
         lambda kb: kb.transition(
             id_of(kb, claim, "claim"),
             status,
@@ -147,6 +160,7 @@ def amend(
     act(
         db,
         as_json,
+        dry_run,
         lambda kb: kb.amend(
             id_of(kb, target),
             reason,
@@ -184,6 +198,7 @@ def same_origin(
     act(
         db,
         as_json,
+        dry_run,
         lambda kb: kb.same_origin(ids_of(kb, members, *_ORIGINS), reason, dry_run=dry_run),
     )
 
@@ -201,6 +216,7 @@ def distinct(
     act(
         db,
         as_json,
+        dry_run,
         lambda kb: kb.distinct(
             id_of(kb, one, *_ORIGINS), id_of(kb, other, *_ORIGINS), reason, dry_run=dry_run
         ),
@@ -219,6 +235,7 @@ def accept(
     act(
         db,
         as_json,
+        dry_run,
         lambda kb: kb.accept(ids_of(kb, ids, "amend", "notice"), reason, dry_run=dry_run),
     )
 
@@ -238,6 +255,7 @@ def retract(
     act(
         db,
         as_json,
+        dry_run,
         lambda kb: kb.retract(ids_of(kb, ids), reason, issued_at=issued_at, dry_run=dry_run),
     )
 
@@ -251,10 +269,10 @@ def reinstate(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Undo retractions."""
-    act(db, as_json, lambda kb: kb.reinstate(ids_of(kb, ids), reason, dry_run=dry_run))
+    act(db, as_json, dry_run, lambda kb: kb.reinstate(ids_of(kb, ids), reason, dry_run=dry_run))
 
 
 @app.command(rich_help_panel=_PANEL)
 def maintain(dry_run: DryRun = False, as_json: Json = False, db: Db = DEFAULT_DB) -> None:
     """Archive the claims that have been candidates for over the policy's candidate_days."""
-    act(db, as_json, lambda kb: kb.maintain(dry_run=dry_run))
+    act(db, as_json, dry_run, lambda kb: kb.maintain(dry_run=dry_run))

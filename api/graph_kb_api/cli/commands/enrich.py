@@ -33,7 +33,7 @@ def enrich(
     """Send the stored DOIs to Crossref, and add their authors, references and retractions."""
     from graph_kb_api.cli.claim_text import print_changes
 
-    with open_kb(db) as kb, refusals(as_json), progress_bar() as progress:
+    with open_kb(db, dry_run=dry_run) as kb, refusals(as_json), progress_bar() as progress:
         done = kb.enrich(
             url=url, mailto=mailto, refresh=refresh, limit=limit, dry_run=dry_run, progress=progress
         )

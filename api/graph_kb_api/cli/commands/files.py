@@ -14,7 +14,6 @@ from graph_kb_api.cli.options import (
     DryRun,
     Force,
     Json,
-    note_older_rules,
     open_kb,
     parse_when,
 )
@@ -267,7 +266,6 @@ def export(
     """Write the store as JSON Lines, PROV or GraphML, or its claims and counts as a sheet."""
     with open_kb(db) as kb, _without_parser_warnings():
         snapshot = kb.at(parse_when(as_of))
-        note_older_rules(kb, snapshot)
         claim = claim and id_of(snapshot, claim, "claim")
         kb.export(_target(file), format=format, claim=claim, as_of=parse_when(as_of), force=force)
 

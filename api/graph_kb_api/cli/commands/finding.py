@@ -101,6 +101,7 @@ def cite(
     act(
         db,
         as_json,
+        dry_run,
         lambda kb: kb.cite(
             id_of(kb, claim, "claim"),
             id_of(kb, document, "document"),
@@ -127,6 +128,7 @@ def dismiss(
     act(
         db,
         as_json,
+        dry_run,
         lambda kb: kb.dismiss(
             id_of(kb, claim, "claim"),
             id_of(kb, document, "document"),

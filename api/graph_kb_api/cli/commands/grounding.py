@@ -16,7 +16,6 @@ from graph_kb_api.cli.options import (
     DryRun,
     Json,
     Limit,
-    note_older_rules,
     open_kb,
     parse_when,
     reading,
@@ -200,10 +199,9 @@ def trace(
     if not record and (author or author_kind or dry_run):
         raise typer.BadParameter("--author, --author-kind and --dry-run go with --record.")
     text, allowed, recorded = _read_answer(file), allow or (), None
-    with open_kb(db) as kb, refusals(as_json):
+    with open_kb(db, dry_run=dry_run) as kb, refusals(as_json):
         model = load_if_wanted(entailment, model_name)
         snapshot = kb.at(parse_when(as_of))
-        note_older_rules(kb, snapshot)
         documents = documents and ids_of(snapshot, documents, "document")
         if author:
             recorded = kb.record_answer(

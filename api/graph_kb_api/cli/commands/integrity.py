@@ -15,6 +15,7 @@ from graph_kb_api.cli.options import (
     Json,
     Limit,
     Reason,
+    open_as_it_is,
     open_kb,
 )
 from graph_kb_api.cli.output import console, plain, print_json, progress_bar, refusals
@@ -36,11 +37,14 @@ def verify(
         str | None,
         typer.Option(metavar="HASH", help="A head hash noted earlier, which must be in the log."),
     ] = None,
+    history: Annotated[
+        bool, typer.Option("--history", help="Also count every past revision again.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Check that nothing but graph-kb has changed the store, and print the head hash."""
-    with open_kb(db) as kb, progress_bar() as progress:
-        result = kb.verify(head, progress=progress)
+    with open_as_it_is(db) as kb, progress_bar() as progress:
+        result = kb.verify(head, history=history, progress=progress)
     out = console()
     if as_json:
         print_json(result)
@@ -68,7 +72,7 @@ def backup(
     as_json: Json = False,
 ) -> None:
     """Write the whole log to a file, which either kind of store can restore."""
-    with open_kb(db) as kb, refusals(as_json), progress_bar() as progress:
+    with open_as_it_is(db) as kb, refusals(as_json), progress_bar() as progress:
         written = kb.backup(file, force=force, progress=progress)
     _print_backup("Backed up", written, as_json)
 
@@ -103,17 +107,17 @@ def upgrade(
     """Count a store from an earlier release again, under the present rules. Counts may fall."""
     from graph_kb_api.cli.claim_text import print_changes
 
-    with open_kb(db) as kb, refusals(as_json):
-        outcome = kb.upgrade(dry_run=dry_run)
+    with open_as_it_is(db) as kb, refusals(as_json), progress_bar() as progress:
+        is_needed = kb.needs_upgrade
+        outcome = kb.upgrade(dry_run=dry_run, progress=progress)
     out = console()
     if as_json:
         print_json(outcome)
-    elif not outcome.actions:
-        out.print("The store is under the present rules already.")
+    elif not is_needed:
+        out.print("The store is up to date.")
     else:
         print_changes(out, outcome.changes, limit)
-        done = f"Upgraded. The store is at revision {outcome.report.revision}."
-        out.print("Dry run. Nothing was written." if dry_run else done)
+        out.print("Dry run. Nothing was written." if dry_run else "Upgraded.")
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -129,7 +133,7 @@ def redact(
     asks = not (yes or dry_run)
     if asks and (as_json or not sys.stdin.isatty()):
         raise typer.BadParameter("This cannot be undone. Preview with --dry-run, then add --yes.")
-    with open_kb(db) as kb, refusals(as_json):
+    with open_kb(db, dry_run=dry_run) as kb, refusals(as_json):
         ids = ids_of(kb, ids)
         if asks:
             _print_erasure(kb.redact(ids, reason, dry_run=True))
@@ -151,4 +155,4 @@ def _print_erasure(outcome: "Outcome") -> None:
     verb = "would change" if preview else "changed"
     out.print(f"Claims whose verdict {verb}: {len(outcome.changes):,}.")
     if not preview:
-        out.print("Earlier backups and exports still hold the text.")
+        out.print("Earlier backups, exports and copies from before an upgrade still hold the text.")

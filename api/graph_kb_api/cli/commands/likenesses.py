@@ -132,4 +132,4 @@ def settle(
         decided = (each.settled(same=decision == "same") for each in found)
         return kb.settle(decided, reason, dry_run=dry_run)
 
-    act(db, as_json, write, "Every decision is in force already, so nothing was written.")
+    act(db, as_json, dry_run, write, "Every decision is in force already, so nothing was written.")

@@ -67,4 +67,4 @@ def set_policy(
         )
     if not values:
         raise typer.BadParameter("give at least one KEY=VALUE, or --file.")
-    act(db, as_json, lambda kb: kb.set_policy(values, reason, dry_run=dry_run))
+    act(db, as_json, dry_run, lambda kb: kb.set_policy(values, reason, dry_run=dry_run))

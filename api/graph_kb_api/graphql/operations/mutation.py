@@ -215,6 +215,6 @@ class Mutation:
     def maintain(self, info: Info, dry_run: DryRun = False) -> ActionResult | None:
         return _act(info, lambda kb: kb.maintain(dry_run=dry_run))
 
-    @field("Move a store of an earlier release to the present rules. Takes a curator.")
+    @field("Upgrade an earlier release's store, unless opening it did. Takes a curator.")
     def upgrade(self, info: Info, dry_run: DryRun = False) -> ActionResult | None:
         return _act(info, lambda kb: kb.upgrade(dry_run=dry_run))

@@ -155,7 +155,7 @@ class LogQuery:
     def revision(self, info: Info, as_of: When = None) -> int:
         return info.context.scope(as_of).snapshot.revision
 
-    @field("Whether that revision was counted under older rules, which may give higher counts.")
+    @field("Whether the store is an earlier release's, and could not be upgraded on opening.")
     def needs_upgrade(self, info: Info, as_of: When = None) -> bool:
         return info.context.scope(as_of).snapshot.needs_upgrade
 

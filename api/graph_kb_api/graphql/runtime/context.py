@@ -8,12 +8,11 @@ from typing import Annotated, TypeAlias
 
 import strawberry
 
-from graph_kb import InputError, KnowledgeBase, Snapshot
+from graph_kb import InputError, KnowledgeBase
 from graph_kb_api.graphql.runtime.scope import Scope, Scopes
 from graph_kb_api.graphql.types.fields import about
 from graph_kb_api.shared.access import Caller, Gate
 from graph_kb_api.shared.settings import Settings
-from graph_kb_api.shared.wording import older_rules_note
 
 
 @strawberry.input(description="A past moment. Give one of the two.")
@@ -37,7 +36,6 @@ class Context:
     readmit: Callable[[], object] = lambda: None
     # A refusal is data to GraphQL, but the command line must exit 1 on it.
     has_refusal: bool = False
-    _read: Snapshot | None = None
 
     @cached_property
     def scopes(self) -> Scopes:
@@ -45,15 +43,7 @@ class Context:
 
     @cached_property
     def _present(self) -> Scope:
-        return Scope(self.scopes, self._open_present)
-
-    def _open_present(self) -> Snapshot:
-        self._read = self.kb.at()
-        return self._read
-
-    def older_rules_note(self) -> str | None:
-        """What to say beside the data, if the operation read a store that awaits its upgrade."""
-        return older_rules_note(self.kb, self._read) if self._read else None
+        return Scope(self.scopes, self.kb.at)
 
     def scope(self, as_of: AsOf | None = None) -> Scope:
         """The operation's one revision, or an earlier moment. Never a later revision."""

@@ -139,9 +139,8 @@ def _resolve(context: Context, operation: Operation, root: object) -> ExecutionR
         return ExecutionResult(None, [error])
     if result.errors and result.data is None and not any(e.path for e in result.errors):
         raise InvalidOperationError(result.errors)
-    note = context.older_rules_note()
     errors = _for_client(result.errors or ()) or None
-    return ExecutionResult(result.data, errors, {"warnings": [note]} if note else None)
+    return ExecutionResult(result.data, errors)
 
 
 def _errors_of(error: Exception) -> list[GraphQLError]:

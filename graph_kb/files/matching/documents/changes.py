@@ -12,9 +12,7 @@ from graph_kb.loading.facts import neighbours
 from graph_kb.model.content import Evidence
 from graph_kb.model.findings import excerpt
 from graph_kb.model.permissions import FILE_ATTRIBUTES
-from graph_kb.model.policy import default_policy
 from graph_kb.model.source_order import SOURCE_ORDER, order_attribute
-from graph_kb.model.versions import RULES_VERSION
 from graph_kb.text.kinds import is_secondary
 
 _BEARING_ON_COUNTS = {"text", "sources", "uri", "identifiers", "studies", "cites"}
@@ -104,7 +102,7 @@ def _may_supply_text(
     for id in quoting:
         evidence, is_own = facts.get(id, Evidence), context.may_amend(facts.entries[id].actor)
         is_checked = evidence.quote and not is_own and not facts.is_retracted(id)
-        if is_checked and not locate(evidence, text, units, default_policy(RULES_VERSION)):
+        if is_checked and not locate(evidence, text, units):
             message = (
                 f"It lacks {facts.entries[id].actor.name}'s quote {excerpt(evidence.quote or '')}, "
                 "so its text is only proposed. A curator can accept it once that is retracted."

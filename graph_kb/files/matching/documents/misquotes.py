@@ -7,8 +7,6 @@ from graph_kb.loading.facts import neighbours, standing_edges
 from graph_kb.model import id_recipes
 from graph_kb.model.content import Evidence
 from graph_kb.model.graph import CITATION_EDGES
-from graph_kb.model.policy import default_policy
-from graph_kb.model.versions import RULES_VERSION
 
 
 def retract_dropped_misquotes(context: ImportContext, document_matcher: DocumentMatcher) -> None:
@@ -29,11 +27,7 @@ def retract_dropped_misquotes(context: ImportContext, document_matcher: Document
         text = document.changes["text"]
         units = document_matcher.units_of(document, document.versions[-1])
         is_ours = context.may_amend(facts.entries[evidence.id].actor)
-        if (
-            is_ours
-            and evidence.quote
-            and not locate(evidence, text, units, default_policy(RULES_VERSION))
-        ):
+        if is_ours and evidence.quote and not locate(evidence, text, units):
             places[evidence.id] = document.place
     cited = view.edges(places, CITATION_EDGES, "out")
     wanted = {e.source for e in standing_edges(view, cited) if e.via not in context.retracting}
