@@ -241,6 +241,23 @@ def test_a_file_that_is_cut_off_in_an_entry_is_refused(local_kb, write, name):
     assert len(documents(local_kb)) == 2
 
 
+@pytest.mark.parametrize("name", ["a.ris", "a.ciw"])
+def test_a_first_entry_that_lacks_its_first_line_is_refused(local_kb, write, name):
+    opening, entry, end = (each.replace("|", "") for each in TAGGED[name])
+    text = opening + entry.format(1).partition("\n")[2] + entry.format(2) + end
+    assert [each.location for each in errors(local_kb, write(name, text))] == [f"{name}:1"]
+
+
+@pytest.mark.parametrize("name", ["a.ris", "a.ciw", "a.nbib", "a.enw"])
+@pytest.mark.parametrize("form", ["\x1b[32m{}\x1b[0m", "\ufeff{}", "\u200b\u200e{}", "\x0c{}"])
+def test_unseen_characters_before_a_tag_lose_no_line(local_kb, write, name, form):
+    opening, entry, end = TAGGED[name]
+    lines = (opening + entry.format(1) + entry.format(2) + end).replace("|", "").splitlines()
+    local_kb.import_files(write(name, "".join(form.format(line) + "\n" for line in lines)))
+    read = sorted((each.title, len(each.sources)) for each in documents(local_kb))
+    assert read == [(f"Kelp {number}", 2 if name == "a.ris" else 1) for number in (1, 2)]
+
+
 def test_a_cut_file_is_refused_also_when_another_is_appended(local_kb, write):
     text = ris("TI Kelp", "AU Fox, Ada").partition("ER")[0] + ris("TI Moss")
     assert [each.location for each in errors(local_kb, write("a.ris", text))] == ["a.ris:1"]

@@ -5,7 +5,13 @@ import re
 from graph_kb.files.formats import xml_tree
 from graph_kb.files.formats.bibliography.entries import pubmed_ids, read_entry
 from graph_kb.files.formats.bibliography.people import organization, people_in
-from graph_kb.files.formats.bibliography.tagged import OPENING, Tags, ends_mid_line, refuse_cut_off
+from graph_kb.files.formats.bibliography.tagged import (
+    OPENING,
+    Tags,
+    ends_mid_line,
+    refuse_cut_off,
+    tagged_text,
+)
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.dates import lenient_date
@@ -41,7 +47,7 @@ def recognizes(file: File) -> bool:
     opening = xml_tree.opening_tags(file)
     if opening:
         return opening[:2] == ["xml", "records"] or "ref-type" in opening[:10]
-    return bool(_START.match(file.text()[:OPENING]))
+    return bool(_START.match(tagged_text(file, OPENING)))
 
 
 def read(file: File) -> FileContents:
@@ -66,7 +72,7 @@ def _records(file: File) -> list[tuple[str, Tags]]:
 def _tagged_entries(file: File, contents: FileContents) -> list[tuple[str, Tags]]:
     """An entry begins at `%0`, unless that is a further type in the middle of one."""
     entries: list[tuple[int, list[tuple[str, str]]]] = []
-    lines = file.text().split("\n")
+    lines = tagged_text(file).split("\n")
     after_blank = True
     for at, line in enumerate(lines):
         tagged = _LINE.match(line)

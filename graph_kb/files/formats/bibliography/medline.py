@@ -9,7 +9,13 @@ import re
 from graph_kb.files.formats.bibliography.entries import pubmed_ids, read_entry
 from graph_kb.files.formats.bibliography.people import identified, one_name, organization
 from graph_kb.files.formats.bibliography.publisher_flags import pubmed_link
-from graph_kb.files.formats.bibliography.tagged import OPENING, Tags, entries_in, refuse_cut_off
+from graph_kb.files.formats.bibliography.tagged import (
+    OPENING,
+    Tags,
+    entries_in,
+    refuse_cut_off,
+    tagged_text,
+)
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.dates import lenient_date
@@ -30,11 +36,11 @@ _LINKS = {
 
 
 def recognizes(file: File) -> bool:
-    return bool(_START.match(_TAG.sub(r"\1- ", file.text()[:OPENING])))
+    return bool(_START.match(_TAG.sub(r"\1- ", tagged_text(file, OPENING))))
 
 
 def read(file: File) -> FileContents:
-    entries = list(entries_in(file, _TAG.sub(r"\1- ", file.text()).split("\n"), "PMID- "))
+    entries = list(entries_in(file, _TAG.sub(r"\1- ", tagged_text(file)).split("\n"), "PMID- "))
     if not entries:
         raise file.unreadable("has no MEDLINE entries; each begins with a line like `PMID- 123`.")
     contents, is_exported = FileContents(), False

@@ -9,7 +9,14 @@ from graph_kb.files.formats.bibliography.entries import (
     read_entry,
 )
 from graph_kb.files.formats.bibliography.people import people_in, with_orcids
-from graph_kb.files.formats.bibliography.tagged import OPENING, Tags, check_closed, entries_in
+from graph_kb.files.formats.bibliography.tagged import (
+    OPENING,
+    Tags,
+    check_closed,
+    check_start,
+    entries_in,
+    tagged_text,
+)
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.dates import lenient_date
@@ -28,7 +35,7 @@ _LISTS = (
 
 
 def recognizes(file: File) -> bool:
-    return bool(_START.match(_TAG.sub(r"\1  - ", file.text()[:OPENING])))
+    return bool(_START.match(_TAG.sub(r"\1  - ", tagged_text(file, OPENING))))
 
 
 def read(file: File) -> FileContents:
@@ -37,11 +44,13 @@ def read(file: File) -> FileContents:
     lists = _LISTS.split()
     names = {tag: tag for tag in (*_TITLES, *lists)}
     parser = rispy.RisParser(mapping=names, list_tags=lists[1:], skip_unknown_tags=True)
+    text = _TAG.sub(r"\1  - ", tagged_text(file))
     # One at a time, since rispy drops or merges an entry that lacks its closing line.
-    entries = list(entries_in(file, _TAG.sub(r"\1  - ", file.text()).split("\n"), "TY  - "))
+    entries = list(entries_in(file, text.split("\n"), "TY  - "))
     if not entries:
         raise file.unreadable("has no RIS entries; each begins with a line like `TY  - JOUR`.")
     contents = FileContents()
+    check_start(contents, file, text, "TY  - ", "ER  - ")
     for place, lines in entries:
         closings = sum(line.startswith("ER  - ") for line in lines)
         check_closed(contents, place, closings, "TY  - ", "ER  - ")

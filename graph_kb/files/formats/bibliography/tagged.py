@@ -1,5 +1,6 @@
 """What the formats share in which each line begins with a tag."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from graph_kb.files.formats.contents import FileContents
@@ -7,6 +8,11 @@ from graph_kb.files.formats.file import File
 
 # A format is known by how a file starts, so that a text which quotes an entry stays a text.
 OPENING = 1_000
+# A terminal's colour codes; and, where a line starts, control codes and marks that have no width.
+_UNSEEN = re.compile(
+    "\x1b\\[[0-9;]*[mK]|^[\x01-\x08\x0b-\x1a\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]+",
+    re.M,
+)
 
 
 class Tags:
@@ -39,6 +45,11 @@ class Tags:
         return " ".join(self.best(tags))
 
 
+def tagged_text(file: File, length: int | None = None) -> str:
+    """The text without unseen characters, which would hide a tag and so lose its line."""
+    return _UNSEEN.sub("", file.text()[:length])
+
+
 def entries_in(file: File, lines: list[str], start: str) -> Iterator[tuple[str, list[str]]]:
     """Each entry's place and filled lines. An entry begins with a line that starts with `start`."""
     starts = [at for at, line in enumerate(lines) if line.startswith(start)]
@@ -57,6 +68,12 @@ def refuse_cut_off(contents: FileContents, place: str, lacking: str) -> None:
         "or, if nothing is lost, add that."
     )
     contents.refuse("INVALID_RECORD", message, place)
+
+
+def check_start(contents: FileContents, file: File, text: str, start: str, end: str) -> None:
+    """Refuse a file in which an entry is closed before any has begun."""
+    if re.search(rf"(?m)^{end.strip()}\s*$", f"\n{text}".partition(f"\n{start}")[0]):
+        refuse_cut_off(contents, f"{file.name}:1", f"the first entry's first line, `{start}`,")
 
 
 def check_closed(contents: FileContents, place: str, closings: int, start: str, end: str) -> None:

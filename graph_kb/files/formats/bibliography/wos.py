@@ -10,9 +10,11 @@ from graph_kb.files.formats.bibliography.tagged import (
     OPENING,
     Tags,
     check_closed,
+    check_start,
     ends_mid_line,
     entries_in,
     refuse_cut_off,
+    tagged_text,
 )
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
@@ -36,7 +38,7 @@ def _is_table(file: File) -> bool:
 def recognizes(file: File) -> bool:
     # Whoever names its columns with --map means it as a table of citations.
     is_mapped = any(file.options.columns.values()) and file.suffix in (".csv", ".tsv")
-    return bool(_PLAIN.match(file.text()[:OPENING])) or (not is_mapped and _is_table(file))
+    return bool(_PLAIN.match(tagged_text(file, OPENING))) or (not is_mapped and _is_table(file))
 
 
 def read(file: File) -> FileContents:
@@ -71,13 +73,14 @@ def _plain_entries(file: File, contents: FileContents) -> list[tuple[str, Tags]]
     parser = rispy.WokParser(
         mapping={tag: tag for tag in tags}, list_tags=tags[1:], skip_unknown_tags=True
     )
-    entries = []
-    for place, lines in entries_in(file, re.sub(r"(?m)^\t", "   ", file.text()).split("\n"), "PT "):
+    text, entries = re.sub(r"(?m)^\t", "   ", tagged_text(file)), []
+    check_start(contents, file, text, "PT ", "ER")
+    for place, lines in entries_in(file, text.split("\n"), "PT "):
         check_closed(contents, place, sum(line.rstrip() == "ER" for line in lines), "PT", "ER")
         with file.parsed_as("a Web of Science export"):
             entries.append((place, Tags(parser.parse_lines(iter([*lines, "ER"]))[0])))
     # A file that begins with FN ends with EF, which also shows a cut between two entries.
-    marks = re.findall(r"(?m)^(?:FN |EF\b)", file.text())
+    marks = re.findall(r"(?m)^(?:FN |EF\b)", text)
     if entries and marks[-1:] == ["FN "] and not contents.findings:
         refuse_cut_off(contents, entries[-1][0], "the file's last line, `EF`,")
     return entries
