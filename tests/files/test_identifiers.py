@@ -3,8 +3,7 @@
 import pytest
 
 from graph_kb.files.formats.contents import DocumentDraft, FileContents
-from graph_kb.files.values.name_parts import name_parts
-from graph_kb.files.values.names import author_named
+from graph_kb.files.values.names import author_named, name_parts
 from graph_kb.text.identifiers import normal_identifier
 from tests.files.helpers import codes, lines, stored
 

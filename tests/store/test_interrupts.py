@@ -11,7 +11,7 @@ import pytest
 
 from graph_kb import KnowledgeBase
 from graph_kb.store import open_store
-from graph_kb.store.neo4j.interrupts import interrupt_deferred
+from graph_kb.store.neo4j.database import interrupt_deferred
 from tests.store.support import STORY, source
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="They need POSIX signals.")

@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 import pytest
 
 from graph_kb import KnowledgeBase, StoreError
-from graph_kb.store.sqlite import wal
+from graph_kb.store.sqlite import database
 from graph_kb.store.sqlite.files import file_uri
 from tests.samples import document
 from tests.store.support import claim, source
@@ -73,8 +73,8 @@ def full_after_commit(monkeypatch):
         with closing(sqlite3.connect(":memory:")) as tiny:
             tiny.executescript("PRAGMA max_page_count = 1; CREATE TABLE t (x)")
 
-    monkeypatch.setattr("graph_kb.store.sqlite.wal.checkpoint", fill_up)
-    monkeypatch.setattr("graph_kb.store.sqlite.wal.LIMIT_BYTES", 0)
+    monkeypatch.setattr("graph_kb.store.sqlite.database._checkpoint", fill_up)
+    monkeypatch.setattr("graph_kb.store.sqlite.database.WAL_LIMIT_BYTES", 0)
 
 
 def test_a_full_disk_after_the_commit_warns_only_of_a_redaction(path, full_after_commit, caplog):
@@ -112,7 +112,7 @@ def test_every_checkpoint_holds_the_write_lock_and_the_wal_stays_small(path, mon
         kb.redact("secret", "Asked to")
         assert kb._store._database.query("PRAGMA wal_autocheckpoint", {}) == [(0,)]
     assert (1 < routine < len(could_write), any(could_write)) == (True, False)
-    assert max(sizes) < 1.5 * wal.LIMIT_BYTES
+    assert max(sizes) < 1.5 * database.WAL_LIMIT_BYTES
 
 
 def test_commits_ask_for_a_full_flush(local_kb):

@@ -12,8 +12,7 @@ from graph_kb.errors import InputError
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.finder import Finder
 from graph_kb.files.values.identifiers import orcid_link
-from graph_kb.files.values.name_parts import name_parts
-from graph_kb.files.values.names import Author, author_named, is_assistant
+from graph_kb.files.values.names import Author, author_named, is_assistant, name_parts
 from graph_kb.files.values.sites import site_identifier
 from graph_kb.model import id_recipes
 from graph_kb.model.content import Source

@@ -9,6 +9,7 @@ from graph_kb.files.values.sites import site_identifier
 from graph_kb.files.values.text import one_line
 from graph_kb.model import id_recipes
 from graph_kb.model.content import SourceKind
+from graph_kb.text.names import bare_name, may_be_initials
 
 _PLACEHOLDERS = frozenset(
     {"na", "n a", "nan", "null", "none", "nil", "unknown", "anon", "anonymous", "tbd", "tba"}
@@ -16,6 +17,7 @@ _PLACEHOLDERS = frozenset(
     | {"not stated", "not given", "not known", "not specified", "not reported", "unspecified"}
     | {"unnamed", "unattributed", "no source", "unknown author", "unknown source", "missing"}
 )
+_MOST_WORDS = 6
 _DASHES_AND_DOTS = " \t\n-–—_.…?/,;"
 _ET_AL = re.compile(r"(?<![\s,])[\s,]*(?:\bet\.? al\b\.?|\band others\b|\.{3}|…)", re.I)
 _ORGANIZATION = re.compile(
@@ -163,3 +165,23 @@ def _is_family_then_given(family: str, given: str) -> bool:
 def _is_initials(piece: str) -> bool:
     letters = re.sub(r"[\s.-]", "", piece)
     return letters.isupper() and letters.isalpha() and len(letters) <= (4 if "." in piece else 2)
+
+
+def name_parts(name: str) -> tuple[str, str] | None:
+    """The family and given names in "Jan van den Berg" or "Berg JM", or None if in doubt."""
+    # Imported here, since it is slow to load and only an import of new people needs it.
+    from bibtexparser.middlewares.names import parse_single_name_into_parts
+
+    words = bare_name(name).split()
+    if not 1 < len(words) <= _MOST_WORDS or re.search(r"[\d@,{}\\~]", "".join(words)):
+        return None
+    # Chinese, Japanese and Korean names put the family first, and "YAN LI" shows no order.
+    if not any(map(str.islower, "".join(words))):
+        return None
+    end = len(words)
+    while end > 1 and may_be_initials(words[end - 1]):
+        end -= 1
+    if end < len(words):
+        return " ".join(words[:end]), " ".join(words[end:])
+    parts = parse_single_name_into_parts(" ".join(words), strict=False)
+    return (" ".join(parts.von + parts.last), " ".join(parts.first)) if parts.first else None

@@ -3,10 +3,13 @@
 import logging
 import os
 import re
+import signal
 import ssl
+import threading
 import time
+from asyncio import CancelledError
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import Any, TypeAlias, TypeVar
 from urllib.parse import urlsplit
 
@@ -20,7 +23,6 @@ from neo4j.exceptions import (
 
 from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.errors import InputError, StoreError
-from graph_kb.store.neo4j.interrupts import closing_session, interrupt_deferred
 
 SCHEMES = ("bolt", "bolt+s", "bolt+ssc", "neo4j", "neo4j+s", "neo4j+ssc")
 # How long to go on trying a server that has answered before, and one that never has.
@@ -228,3 +230,50 @@ class Database:
     def close(self) -> None:
         self._closed = True
         self._driver.close()
+
+
+@contextmanager
+def interrupt_deferred() -> Iterator[None]:
+    """Raise a first Ctrl-C only after the block. A second one is raised at once.
+
+    Use it where the driver takes a connection from its pool or gives one back, since it cleans up
+    there before `closing_session` can. A program's own signal handler is left alone.
+    """
+    if (
+        threading.current_thread() is not threading.main_thread()
+        or signal.getsignal(signal.SIGINT) is not signal.default_int_handler
+    ):
+        yield
+        return
+    pressed = False
+
+    def remember(*_: object) -> None:
+        nonlocal pressed
+        pressed = True
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    signal.signal(signal.SIGINT, remember)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if pressed:
+            raise KeyboardInterrupt
+
+
+@contextmanager
+def closing_session(session: Session) -> Iterator[Session]:
+    """Close the session after the block, which rolls back an open transaction.
+
+    After Ctrl-C, drop its connection instead; the server then rolls back too. Interrupted in the
+    middle of a message, the driver would go on using it, and hang or put it back in its pool.
+    """
+    try:
+        yield session
+    except (KeyboardInterrupt, SystemExit):
+        # A session that exits as cancelled drops its connection, and sends and reads nothing more.
+        session.__exit__(CancelledError, CancelledError(), None)  # type: ignore[no-untyped-call]
+        raise
+    finally:
+        with interrupt_deferred(), suppress(DriverError, Neo4jError):
+            session.close()

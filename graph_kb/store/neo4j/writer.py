@@ -1,5 +1,6 @@
 """One write: its rows are gathered, and sent in as few statements as their size allows."""
 
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -12,7 +13,6 @@ from graph_kb.model.verdict import Standing, Verdict
 from graph_kb.store.neo4j.cache import CachingView
 from graph_kb.store.neo4j.changes import Changes
 from graph_kb.store.neo4j.database import Query
-from graph_kb.store.neo4j.depths import depths_of
 from graph_kb.store.neo4j.log import Headers
 from graph_kb.store.neo4j.nodes import FOREVER, properties_of, stored_record_of
 from graph_kb.store.neo4j.schema import EACH_RECORD, violations
@@ -93,7 +93,7 @@ class Neo4jWriter:
         for ids in chunks(above - self._new - known.keys(), 20_000):
             statement = f"{EACH_RECORD} WHERE n.depth > 0 RETURN n.id, n.depth"
             known.update(self._query(statement, {"ids": ids}))
-        for id, depth in depths_of(edges, known).items():
+        for id, depth in _depths_of(edges, known).items():
             self._depths[id] = depth
             self._changes.set_properties(id, {"depth": depth})
             self._send_if_full()
@@ -215,3 +215,23 @@ class Neo4jWriter:
 
     def _refuse(self, findings: list[Finding]) -> None:
         raise refusal(findings, self._head.number if self._head else 0)
+
+
+def _depths_of(edges: Collection[Edge], known: Mapping[str, int]) -> dict[str, int]:
+    """The children's depths, given all their parent edges. Those on or under a cycle get none.
+
+    Each node's `depth` is kept above its parents', which makes the cycle query linear.
+    """
+    waiting = Counter(edge.source for edge in edges)
+    children = defaultdict(list)
+    for edge in edges:
+        children[edge.target].append(edge.source)
+    depths = {id: known.get(id, 0) for id in children if id not in waiting}
+    settled = list(depths)
+    for parent in settled:
+        for child in children.get(parent, ()):
+            depths[child] = max(depths.get(child, 0), depths[parent] + 1)
+            waiting[child] -= 1
+            if not waiting[child]:
+                settled.append(child)
+    return {id: depths[id] for id, unsettled in waiting.items() if not unsettled}

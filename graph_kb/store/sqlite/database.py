@@ -1,4 +1,4 @@
-"""Connections to one file: pooling, transactions, and errors in the user's terms."""
+"""Connections to one file: pooling, transactions, checkpoints, and errors in the user's terms."""
 
 import json
 import os
@@ -14,7 +14,6 @@ from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.errors import StoreError
 from graph_kb.store.locking import POLL_SECONDS, LockWait
 from graph_kb.store.rows import DamagedError
-from graph_kb.store.sqlite import wal
 from graph_kb.store.sqlite.files import StoreFiles, blocked_fix, file_uri, size_of
 from graph_kb.store.sqlite.schema import APPLICATION_ID, not_ours
 
@@ -22,6 +21,8 @@ _T = TypeVar("_T")
 _Connection = TypeVar("_Connection", bound=sqlite3.Connection)
 
 LOCK_WAIT_SECONDS = 120.0
+# A WAL is cut back to this size when it starts again, so a larger one is due for a checkpoint.
+WAL_LIMIT_BYTES = 4 * 2**20
 _BUSY_SECONDS = 5
 _PAUSE_SECONDS = 0.002
 _ATTEMPTS_PER_WAIT = 20
@@ -34,7 +35,9 @@ _PRAGMAS = (
     "fullfsync = ON",
     "cache_size = -65536",
     "trusted_schema = OFF",
-    *wal.PRAGMAS,
+    # See `_checkpoint`.
+    "wal_autocheckpoint = 0",
+    f"journal_size_limit = {WAL_LIMIT_BYTES}",
 )
 
 # Runs a statement with named parameters, and returns its rows.
@@ -152,7 +155,7 @@ class Database:
                 self._checkpoint_if_due(connection)
 
     def _checkpoint_if_due(self, holder: sqlite3.Connection) -> None:
-        if size_of(self.files.wal) <= wal.LIMIT_BYTES:
+        if size_of(self.files.wal) <= WAL_LIMIT_BYTES:
             return
         # Under constant reads only a wait succeeds, but a long read must not slow every write.
         is_patient = self._failed_checkpoints % _ATTEMPTS_PER_WAIT == 1
@@ -163,7 +166,7 @@ class Database:
                 holder.execute("BEGIN IMMEDIATE")
             finally:
                 _wait_for_locks(holder, _BUSY_SECONDS)
-            is_done = wal.checkpoint(holder, worker, _CHECKPOINT_WAIT_SECONDS if is_patient else 0)
+            is_done = _checkpoint(holder, worker, _CHECKPOINT_WAIT_SECONDS if is_patient else 0)
         self._failed_checkpoints = 0 if is_done else self._failed_checkpoints + 1
 
     def empty_wal(self, seconds: float) -> bool:
@@ -173,7 +176,7 @@ class Database:
             while True:
                 with _rolling_back(holder):
                     execute_when_free(holder, "BEGIN IMMEDIATE")
-                    if not wal.checkpoint(holder, worker, deadline - time.monotonic()):
+                    if not _checkpoint(holder, worker, deadline - time.monotonic()):
                         return False
                     # Reads that began before the checkpoint ended keep the WAL from starting again.
                     time.sleep(pause)
@@ -190,7 +193,7 @@ class Database:
         try:
             execute_when_free(connection, f"PRAGMA application_id = {APPLICATION_ID}")
         finally:
-            connection.execute(f"PRAGMA journal_size_limit = {wal.LIMIT_BYTES}")
+            connection.execute(f"PRAGMA journal_size_limit = {WAL_LIMIT_BYTES}")
         # Room for headers and padding.
         return size_of(self.files.wal) < 4 * int(page_bytes)
 
@@ -268,3 +271,21 @@ def _rolling_back(connection: sqlite3.Connection) -> Iterator[None]:
     finally:
         if connection.in_transaction:
             connection.execute("ROLLBACK")
+
+
+def _checkpoint(holder: sqlite3.Connection, worker: sqlite3.Connection, seconds: float) -> bool:
+    """Whether all of the WAL was moved. Earlier reads may hold it up, for `seconds` at most.
+
+    `holder` has the write lock, and has changed nothing. Before 3.51.3, SQLite can corrupt a file
+    if one connection commits while another starts a checkpoint. Its automatic checkpoints take no
+    write lock, and its blocking ones go on without it when their wait ends, so neither is used.
+    """
+    assert holder.in_transaction
+    deadline = time.monotonic() + seconds
+    while True:
+        is_busy, frames, moved = worker.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+        if not is_busy and frames == moved:
+            return True
+        if time.monotonic() >= deadline:
+            return False
+        time.sleep(_PAUSE_SECONDS)
