@@ -1,6 +1,7 @@
 """What `doctor` says of a SQLite file's surroundings."""
 
 from pathlib import PurePosixPath, PureWindowsPath
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,13 +9,8 @@ from graph_kb import KnowledgeBase
 from graph_kb_api.server import folders
 from tests.samples import claim
 
-LINUX = """/dev/vda / ext4 rw 0 0
-files:/team /mnt/our\\040team nfs4 rw 0 0
-tmpfs /mnt/our\\040team/scratch tmpfs rw 0 0
-"""
-MACOS = """/dev/disk3s1 on / (apfs, local, journaled)
-//ann@files/team on /Volumes/our team (smbfs, nodev, nosuid, mounted by ann)
-"""
+LINUX = {"/": "ext4", "/mnt/our team": "nfs4", "/mnt/our team/scratch": "tmpfs"}
+MACOS = {"/": "apfs", "/Volumes/our team": "smbfs"}
 
 
 def notes(cli, path):
@@ -46,11 +42,12 @@ def test_a_synced_folder_is_noted(cli, tmp_path, made):
         (LINUX, PurePosixPath("/mnt/our teams/kb.db"), None),
         (MACOS, PurePosixPath("/Volumes/our team/kb.db"), "smbfs"),
         (MACOS, PurePosixPath("/Users/ann/kb.db"), None),
-        ("", PureWindowsPath(r"\\files\team\kb.db"), "a Windows share"),
-        ("", PureWindowsPath(r"\\?\C:\data\kb.db"), None),
+        ({}, PureWindowsPath(r"\\files\team\kb.db"), "a Windows share"),
+        ({}, PureWindowsPath(r"\\?\C:\data\kb.db"), None),
     ],
     ids=range(7),
 )
 def test_a_network_folder_is_recognised(monkeypatch, table, path, kind):
-    monkeypatch.setattr(folders, "_mount_table", lambda: table)
+    disks = [SimpleNamespace(mountpoint=folder, fstype=name) for folder, name in table.items()]
+    monkeypatch.setattr("psutil.disk_partitions", lambda everything: disks if everything else [])
     assert folders.network_type(path) == kind

@@ -2,8 +2,6 @@
 
 import os
 import re
-import subprocess
-import sys
 from pathlib import Path, PurePath
 
 _NETWORK_TYPES = re.compile(
@@ -15,8 +13,6 @@ _SYNCED_NAMES = re.compile(
     r"|Google Drive|My Drive|Shared drives|iCloud ?Drive|Mobile Documents|CloudStorage"
 )
 _SYNC_MARKERS = (".dropbox.cache", ".stfolder")
-_LINUX_MOUNT = re.compile(r"^\S+ (\S+) (\S+) ", re.MULTILINE)
-_MACOS_MOUNT = re.compile(r"^.+? on (/.*) \((\w+)[,)]", re.MULTILINE)
 
 
 def synced_folder(file: Path) -> Path | None:
@@ -30,20 +26,14 @@ def synced_folder(file: Path) -> Path | None:
 
 def network_type(file: PurePath) -> str | None:
     """The kind of network file system that holds a file, whose links are already resolved."""
+    # Imported here, since only `doctor` needs it.
+    import psutil
+
     if re.match(r"\\\\(?![?.]\\[A-Za-z]:)", file.drive):
         return "a Windows share"
-    table = _mount_table()
-    # Linux writes a space in a folder's name as \040.
-    found = _MACOS_MOUNT.findall(table) or _LINUX_MOUNT.findall(table)
-    types = {PurePath(folder.replace("\\040", " ")): kind for folder, kind in found}
-    kind = next((types[folder] for folder in file.parents if folder in types), "")
-    return kind if _NETWORK_TYPES.fullmatch(kind) else None
-
-
-def _mount_table() -> str:
     try:
-        if sys.platform == "darwin":
-            return os.fsdecode(subprocess.check_output(["/sbin/mount"], timeout=10))
-        return os.fsdecode(Path("/proc/self/mounts").read_bytes())
-    except (OSError, subprocess.SubprocessError):
-        return ""
+        types = {PurePath(disk.mountpoint): disk.fstype for disk in psutil.disk_partitions(True)}
+    except OSError:
+        return None
+    kind: str = next((types[folder] for folder in file.parents if folder in types), "")
+    return kind if _NETWORK_TYPES.fullmatch(kind) else None
