@@ -1,7 +1,7 @@
 import pytest
 
-from graph_kb_api.server.accepting import GRAPHQL_RESPONSE as NEWER
-from graph_kb_api.server.accepting import JSON, graphql_media_type
+from graph_kb_api.server.endpoints import GRAPHQL_RESPONSE as NEWER
+from graph_kb_api.server.endpoints import JSON, graphql_media_type
 from tests.api.support import Api
 
 

@@ -11,9 +11,9 @@ import pytest
 
 from graph_kb import KnowledgeBase, Snapshot
 from graph_kb.control.cancellation import WorkStoppedError
+from graph_kb_api.graphql.operations.subscription import poller_of
 from graph_kb_api.graphql.runtime.context import Context
 from graph_kb_api.graphql.runtime.execution import stream
-from graph_kb_api.graphql.runtime.polling import poller_of
 from graph_kb_api.graphql.runtime.sharing import shared
 from graph_kb_api.shared.access import Caller, Gate
 from graph_kb_api.shared.settings import Settings

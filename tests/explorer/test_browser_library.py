@@ -138,7 +138,7 @@ def test_one_passage_at_a_time_on_a_phone(open_page, sample):
 
 
 def test_a_selection_is_cited_exactly_by_pointer_and_by_keyboard(open_page, sample, monkeypatch):
-    monkeypatch.setattr("graph_kb_api.explorer.documents._TEXT_SHOWN", 100)
+    monkeypatch.setattr("graph_kb_api.explorer.pages.records._TEXT_SHOWN", 100)
     start = "𝒜😀\r\n" * 25
     text = f"{start}\n😀 First\x0c<b>.\r\n\r\nOtters 🦦 swam\r\nup the Lode. Then they left."
     add(sample, sources("ann"), document("d", "ann", text=text), claim(text="Mink are common."))

@@ -3,8 +3,7 @@
 import pytest
 
 from graph_kb import Actor
-from graph_kb_api.explorer import affected
-from graph_kb_api.explorer.pages import likenesses
+from graph_kb_api.explorer.pages import likenesses, retraction
 from tests.explorer.reader import sign_in_as
 from tests.samples import add, cite, claim, document, evidence, sources
 
@@ -253,7 +252,7 @@ def test_a_retractions_preview_names_the_evidence_that_it_reaches(kb, reader, mo
     reached = ["Note e-g1 withdrawn · in Paper g1", "Note e-l1 withdrawn · in Paper l1"]
     for page in (reader.page("/retract", id="g1"), reader.page("/what-if", without="g1")):
         assert page.texts("#affected li") == [*reached, "Note derived tainted"]
-    monkeypatch.setattr(affected, "_LISTED", 2)
+    monkeypatch.setattr(retraction, "_LISTED", 2)
     page = reader.page("/retract", id="g1")
     assert page.texts("#affected li") == reached
     assert len(reader.page(page.href("#affected .more a")).select("#affected li")) == 3

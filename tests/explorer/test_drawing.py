@@ -14,7 +14,7 @@ from graph_kb.presentation.text_width import width_of
 from graph_kb.results import Direction
 from graph_kb_api.explorer.drawing import layout, lineage_svg
 from graph_kb_api.explorer.drawing import visible_graph as unfolding
-from graph_kb_api.explorer.drawing.text import both_ends, wrap
+from graph_kb_api.explorer.drawing.shapes import both_ends, wrap
 from tests.explorer.reader import Reader
 from tests.samples import add, cite, claim, evidence, sources
 

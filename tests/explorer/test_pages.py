@@ -3,8 +3,7 @@
 import pytest
 
 from graph_kb import KnowledgeBase
-from graph_kb_api.explorer import documents
-from graph_kb_api.explorer.pages import claims
+from graph_kb_api.explorer.pages import claims, records
 from tests.explorer.reader import Reader
 from tests.samples import Clock, action, add, cite, claim, document, evidence, sources
 
@@ -114,7 +113,7 @@ def test_a_record_shows_what_depends_on_it(echoed, reader, id, pieces):
 
 
 def test_overlapping_quotes_are_marked_in_their_part_of_the_text(kb, reader, monkeypatch):
-    monkeypatch.setattr(documents, "_TEXT_SHOWN", 20)
+    monkeypatch.setattr(records, "_TEXT_SHOWN", 20)
     text = "😀 twenty characters.one two three four"
     quotes = {"early": "one two", "late": "two three"}
     add(

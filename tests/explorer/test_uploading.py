@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import graph_kb
-from graph_kb_api.explorer.upload_controls import naming_controls
+from graph_kb_api.explorer.pages.upload import naming_controls
 
 # Invented sheets.
 ODD = {"odd.csv": b"Thesis,Take,Witness\nTea wakes you.,yea-ish,Ann\nTea wakes you.,nah-ish,Bo\n"}

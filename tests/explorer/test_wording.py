@@ -6,7 +6,7 @@ import pytest
 
 from graph_kb import Actor, KnowledgeBase
 from graph_kb_api.explorer.drawing import lineage_svg
-from graph_kb_api.explorer.drawing.text import both_ends, wrap
+from graph_kb_api.explorer.drawing.shapes import both_ends, wrap
 from tests.explorer.reader import Reader
 from tests.samples import action, add, cite, claim, document, evidence, sources
 

@@ -1,19 +1,23 @@
-"""A document, a source or any other record that is not a claim, laid out for a terminal."""
+"""Any record but a claim, and the tree of its lineage, laid out for a terminal."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 
 from rich.console import Console
 from rich.table import Table
+from rich.text import Text
 
 from graph_kb import ClaimFilter, Document, Evidence, Snapshot
 from graph_kb.model.source_order import in_source_order, shown_attributes
 from graph_kb.presentation.count_wording import counted
-from graph_kb.results import RecordDetails
+from graph_kb.results import Lineage, RecordDetails
 from graph_kb_api.cli.claim_text import claims_table, print_rest
 from graph_kb_api.cli.output import plain
 from graph_kb_api.shared.wording import day
 
 _RESTED_ON = ("source", "document", "evidence", "algorithm")
+_WIDEST_INDENT = 60
 
 
 def print_record(out: Console, snapshot: Snapshot, details: RecordDetails, limit: int) -> None:
@@ -91,3 +95,32 @@ def _print_claims(out: Console, snapshot: Snapshot, id: str, limit: int) -> None
     if shown := resting.claims[:limit]:
         out.print(claims_table(snapshot.claims(ClaimFilter(ids=shown))))
     print_rest(out, resting.claims, limit)
+
+
+def tree_lines(snapshot: Snapshot, lineage: Lineage, limit: int) -> Iterator[Text]:
+    records = snapshot.records([lineage.start, *islice(lineage.depths, limit)])
+    branches: dict[str, list[str]] = defaultdict(list)
+    placed = {lineage.start}
+    for id in records:
+        for following in lineage.next_from(id):
+            if following in records and following not in placed:
+                placed.add(following)
+                branches[id].append(following)
+    stack = [(lineage.start, "", "")]
+    while stack:
+        id, lead, indent = stack.pop()
+        yield Text(lead, "dim") + _line(records, id, len(lineage.next_from(id)) - len(branches[id]))
+        indent = indent[-_WIDEST_INDENT:]
+        for number, branch in enumerate(reversed(branches[id])):
+            fork, rail = ("├─ ", "│  ") if number else ("└─ ", "   ")
+            stack.append((branch, indent + fork, indent + rail))
+
+
+def _line(records: Mapping[str, RecordDetails], id: str, elsewhere: int) -> Text:
+    record = records[id]
+    parts = [plain(id, "bold"), plain(record.label, limit=70)]
+    if record.withdrawn_by or record.outdated:
+        parts.append(Text("withdrawn" if record.withdrawn_by else "outdated", "red"))
+    if elsewhere:
+        parts.append(Text(f"+{elsewhere:,} not shown here", "dim"))
+    return Text("  ").join(parts)

@@ -1,10 +1,15 @@
-"""What every handler shares: admission, the check on forms, error pages and headers."""
+"""Wraps each page's handler in admission, the checks on forms, error pages and headers."""
 
+import hashlib
+import threading
+import zlib
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeAlias
 
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import FormData, UploadFile
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
@@ -17,7 +22,6 @@ from graph_kb_api.explorer import security
 from graph_kb_api.explorer.page_request import PageRequest
 from graph_kb_api.explorer.pages import sign_in
 from graph_kb_api.explorer.rendering import STATIC
-from graph_kb_api.explorer.repeats import Repeats
 from graph_kb_api.shared.access import AccessDeniedError
 from graph_kb_api.shared.failures import describe_failure
 from graph_kb_api.shared.statuses import status_of
@@ -36,6 +40,7 @@ _FOREIGN_FORM = (
     "This form did not come from this explorer, or its cookie is gone. Nothing was written. "
     "Go back, reload the page and send it again."
 )
+_REMEMBERED = 2_000
 
 
 class Assets(StaticFiles):
@@ -124,7 +129,7 @@ def _answer(handler: Handler, request: PageRequest) -> Response:
 
 
 def _drop_bad_view_options(request: PageRequest) -> None:
-    """If the "as of" or the what-if is at fault, the error page's links must not pass it on."""
+    """Clears an invalid "as of" or what-if, so that the error page's links leave it out."""
     try:
         _ = request.snapshot
     except Exception:
@@ -151,3 +156,69 @@ def _finish(request: PageRequest, response: Response) -> Response:
     if request.http.cookies.get(security.FORM_KEY_COOKIE) != request.form_key:
         security.set_cookie(request.http, response, security.FORM_KEY_COOKIE, request.form_key)
     return response
+
+
+@dataclass(frozen=True)
+class _Answer:
+    content: bytes
+    status: int
+    headers: dict[str, str]
+    packed_body: bytes
+
+
+@dataclass
+class _Form:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    last_write: _Answer | None = None
+
+
+class Repeats:
+    """Makes each form write once: a double click, a reload or a retry gets the first answer again.
+
+    The same form with other content is a new write.
+    """
+
+    def __init__(self) -> None:
+        self._forms: dict[tuple[object, ...], _Form] = {}
+        self._lock = threading.Lock()
+
+    def answer(self, request: PageRequest, handler: Callable[[PageRequest], Response]) -> Response:
+        if not request.field("form_id"):
+            return handler(request)
+        form, content = self._form(request), _digest(request.form)
+        # A repeat waits here while the first is still being written.
+        with form.lock:
+            if (last := form.last_write) and last.content == content:
+                headers = {**last.headers, "X-Repeated": "true"}
+                return Response(zlib.decompress(last.packed_body), last.status, headers)
+            revision = request.kb.revision
+            response = handler(request)
+            # Queries, previews and refusals are answered afresh.
+            if response.status_code < 400 and request.has_written_since(revision):
+                body = zlib.compress(response.body)
+                form.last_write = _Answer(content, response.status_code, {**response.headers}, body)
+            return response
+
+    def _form(self, request: PageRequest) -> _Form:
+        key = (request.form_key, request.caller.token_id, request.field("form_id")[:64])
+        with self._lock:
+            # Inserted anew, so that the form unused for longest is the first.
+            form = self._forms[key] = self._forms.pop(key, _Form())
+            if len(self._forms) > _REMEMBERED:
+                del self._forms[next(iter(self._forms))]
+        return form
+
+
+def _digest(form: FormData) -> bytes:
+    parts: list[object] = []
+    for name, value in form.multi_items():
+        if isinstance(value, UploadFile):
+            content = hashlib.sha256()
+            while chunk := value.file.read(1 << 20):
+                content.update(chunk)
+            value.file.seek(0)
+            parts.append((name, value.filename, content.digest()))
+        # A form that is sent on after signing in has the token too.
+        elif name != "token":
+            parts.append((name, value))
+    return hashlib.sha256(ascii(parts).encode()).digest()

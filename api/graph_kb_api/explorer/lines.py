@@ -1,4 +1,4 @@
-"""One side of a claim, as people think of it: counted lines, each with its echoes."""
+"""Groups the reports on one side of a claim into counted lines, each with its echoes."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from graph_kb import Standing
 from graph_kb.presentation.labels import studies_first
 from graph_kb.results import ExplainedCitation, Origin, Side
+from graph_kb_api.shared.wording import STANCE_WORDS
 
 RECORD_ORIGINS = ("evidence", "document", "source")
 
@@ -18,7 +19,7 @@ class Line:
 
     @property
     def shared(self) -> list[Origin]:
-        """What its echoes have in common with it: a study first, then what joins the most."""
+        """The origins that its echoes share with it: studies first, then the most shared."""
         joined = Counter(origin for echo in self.echoes for origin in echo.leading_origins)
         return studies_first(origin for origin, _ in joined.most_common())
 
@@ -38,7 +39,7 @@ def set_aside(side: Side) -> list[ExplainedCitation]:
 
 
 def side_of(cited: ExplainedCitation) -> str:
-    return "for" if cited.citation.stance == "supports" else "against"
+    return STANCE_WORDS[cited.citation.stance]
 
 
 def is_counted(cited: ExplainedCitation) -> bool:

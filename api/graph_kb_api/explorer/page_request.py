@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 from urllib.parse import urlencode
 
 from starlette.datastructures import FormData
@@ -15,12 +15,10 @@ from graph_kb import InputError, KnowledgeBase, Snapshot
 from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.model.actors import Actor, Role
 from graph_kb.model.permissions import retraction_barrier
-from graph_kb.results import RecordDetails
+from graph_kb.results import Matches, RecordDetails
 from graph_kb_api.explorer import security
 from graph_kb_api.explorer.moments import snapshot_at
-from graph_kb_api.explorer.paging import Paging
 from graph_kb_api.explorer.rendering import templates
-from graph_kb_api.explorer.what_if import WhatIf
 from graph_kb_api.shared.access import Caller, Gate
 
 _T = TypeVar("_T")
@@ -34,6 +32,50 @@ _MEDIA_TYPES = {
     "svg": "image/svg+xml",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
+
+
+@dataclass(frozen=True)
+class Paging:
+    """One page of a long list: the items `[start:end]`, and the addresses of its neighbours."""
+
+    start: int
+    end: int
+    total: int
+    previous: str | None
+    next: str | None
+
+    def of(self, items: Sequence[_T]) -> Sequence[_T]:
+        """This page's part of the list, which need not go on past `end`."""
+        return items[self.start : self.end]
+
+    def __str__(self) -> str:
+        first = f"{self.start + 1:,}\N{EN DASH}" if self.start + 1 < self.end else ""
+        return f"{first}{self.end:,} of {self.total:,}"
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    """The records that a what-if leaves out, by state. Only those in `tried` change a count."""
+
+    tried: Sequence[RecordDetails]
+    retracted: Sequence[RecordDetails]
+    withdrawn: Sequence[RecordDetails]
+    later: Sequence[RecordDetails]
+    # What to give the engine, which refuses an id that was never recorded.
+    ids: Sequence[str]
+
+    @classmethod
+    def of(cls, kb: KnowledgeBase, recorded: Snapshot, ids: Sequence[str]) -> "WhatIf":
+        known = recorded.records(ids)
+        later = kb.records(id for id in ids if id not in known)
+        standing = [each for each in known.values() if not each.retracted]
+        return cls(
+            tried=[each for each in standing if not each.withdrawn_by],
+            retracted=[each for each in known.values() if each.retracted],
+            withdrawn=[each for each in standing if each.withdrawn_by],
+            later=list(later.values()),
+            ids=[id for id in ids if id not in later],
+        )
 
 
 @dataclass(frozen=True)
@@ -75,7 +117,7 @@ class PageRequest:
         return self.caller.actor
 
     def may(self, role: Role) -> bool:
-        """Whether to offer a write. The engine decides whether to accept it."""
+        """Whether the page offers the writes that need this role. The engine checks them again."""
         is_present = not (self.at or self.without)
         return is_present and self.actor is not None and self.actor.is_at_least(role)
 
@@ -146,7 +188,7 @@ class PageRequest:
 
     def number(self, name: str, default: int) -> int:
         given = self.text(name)
-        if given and not _is_number(given):
+        if given and not is_number(given):
             raise InputError(f"{name}={given!r} is not a count; give a whole number, 0 or more.")
         return int(given) if given else default
 
@@ -164,7 +206,7 @@ class PageRequest:
         return value if isinstance(value, str) else ""
 
     def truncate(self, name: str, items: Sequence[_T], size: int) -> Truncated[_T]:
-        """The first few items. The parameter `name` asks for more."""
+        """The first few items of a list, or as many as the parameter `name` asks for."""
         size = max(size, self.number(name, size))
         more = f"{self.here(**{name: size * 4})}#{name}"
         return Truncated(items[:size], max(0, len(items) - size), more)
@@ -228,5 +270,18 @@ class PageRequest:
         return RedirectResponse(address, 303)
 
 
-def _is_number(text: str) -> bool:
+def is_number(text: str) -> bool:
+    """Whether a parameter is a whole number that is small enough for a store."""
     return text.isascii() and text.isdigit() and len(text) <= _MAX_DIGITS
+
+
+def search_page(
+    request: PageRequest, size: int, text: str, **conditions: Any
+) -> tuple[Matches, Paging]:
+    """The page of matches that the address asks for. The conditions are `search_all`'s."""
+    offset = max(0, request.number("page", 1) - 1) * size
+    matches = request.snapshot.search_all(text, offset=offset, limit=size, **conditions)
+    paging = request.paging(matches.total, size)
+    if paging.start != offset:
+        matches = request.snapshot.search_all(text, offset=paging.start, limit=size, **conditions)
+    return matches, paging

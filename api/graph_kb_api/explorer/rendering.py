@@ -1,24 +1,33 @@
-"""The template environment and its filters."""
+"""The template environment, with its filters and the functions that put records into words."""
 
 import re
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache, partial
+from itertools import takewhile
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.filters import do_truncate
 
+from graph_kb import Citation, ClaimFilter, Snapshot
+from graph_kb.model.records import Record
 from graph_kb.model.source_order import in_source_order, shown_attributes
 from graph_kb.presentation import count_wording
 from graph_kb.results import AssessedClaim, Cluster, RecordDetails
-from graph_kb_api.explorer import moments, naming
-from graph_kb_api.shared.wording import day, plural, words
+from graph_kb_api.explorer import moments
+from graph_kb_api.shared.wording import STANCE_WORDS, day, plural, words
 
 STATIC = Path(__file__).with_name("static")
 
 # What XML cannot hold, and HTML should not.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_VERBS = {
+    "retract": "Retracted",
+    "reinstate": "Reinstated",
+    "redact": "Redacted",
+    "amend": "Amended",
+}
 
 
 def _in_author_order(details: RecordDetails) -> list[str]:
@@ -26,7 +35,7 @@ def _in_author_order(details: RecordDetails) -> list[str]:
 
 
 def most_reports(subjects: Iterable[AssessedClaim | Cluster]) -> int:
-    """The scale that rows of counts are drawn to."""
+    """The most reports on any one side, which sets the scale of the bars in a list."""
     sides = (side for each in subjects for side in (each.support, each.refutation))
     return max((side.reports for side in sides), default=0)
 
@@ -63,13 +72,70 @@ def templates() -> Environment:
     environment.globals.update(
         has_range=count_wording.has_range,
         range_note=count_wording.RANGE_NOTE,
-        stance_words={"supports": "for", "refutes": "against", "neutral": "neutral"},
+        stance_words=STANCE_WORDS,
         times_of=moments.times_of,
-        phrases_for=naming.phrases_for,
-        verbs_for=naming.verbs_for,
-        supersessions=naming.supersessions,
+        phrases_for=phrases_for,
+        verbs_for=verbs_for,
+        supersessions=supersessions,
         shown_attributes=shown_attributes,
         summary=count_wording.summary,
         new_form_id=partial(secrets.token_hex, 12),
     )
     return environment
+
+
+def verbs_for(snapshot: Snapshot, actions: Iterable[Record]) -> dict[str, str]:
+    """What each action did to its target, by the action's id. Other records are left out."""
+    pairs = [(each, getattr(each, "target", "")) for each in actions if each.type in _VERBS]
+    targets = snapshot.records(id for _, id in pairs)
+    return {each.id: _verb(each, targets[id]) for each, id in pairs}
+
+
+def _verb(action: Record, target: RecordDetails) -> str:
+    """An action's verb. A proposal is "Accepted" when reinstated, and "Declined" when retracted."""
+    if getattr(action, "proposed", False):
+        return "Proposed"
+    if getattr(target.record, "proposed", False):
+        if action.type == "reinstate":
+            return "Accepted"
+        earlier = takewhile(lambda each: each.record.id != action.id, target.actions)
+        if action.type == "retract" and all(each.record.type != "reinstate" for each in earlier):
+            return "Declined"
+    return _VERBS[action.type]
+
+
+def phrases_for(snapshot: Snapshot, ids: Iterable[str]) -> dict[str, str]:
+    """A phrase for each record, such as "the source Ann Lee"."""
+    named = snapshot.records(ids)
+    cited = (each.record for each in named.values())
+    evidence = snapshot.records(each.evidence for each in cited if isinstance(each, Citation))
+    return {id: _phrase(each, evidence) for id, each in named.items()}
+
+
+def _phrase(details: RecordDetails, evidence: Mapping[str, RecordDetails]) -> str:
+    record = details.record
+    if isinstance(record, Citation):
+        report = _quoted(evidence[record.evidence].label)
+        return f"the citation ({STANCE_WORDS[record.stance]}) of {report}"
+    noun = "amendment" if details.type == "amend" else words(details.type)
+    return f"the {noun} {_quoted(getattr(record, 'reason', None) or details.label)}"
+
+
+def _quoted(text: str) -> str:
+    return f"“{text if len(text) <= 90 else text[:89].rstrip() + '…'}”"
+
+
+def supersessions(snapshot: Snapshot, claim: RecordDetails) -> list[tuple[str, RecordDetails]]:
+    """The claim that supersedes this one, and those that it supersedes, each after a heading."""
+    forms = [claim.id, *claim.predecessors]
+    found = []
+    if snapshot.claim(claim.id).status == "superseded":
+        edges = snapshot.edges(forms, ["SUPERSEDES"], "in")
+        made = snapshot.records(edge.via for edge in edges)
+        latest = sorted(edges, key=lambda edge: made[edge.via].revision.number)[-1:]
+        found += [("Superseded by", edge.source) for edge in latest]
+    earlier = {edge.target for edge in snapshot.edges(forms, ["SUPERSEDES"], "out")}
+    closed = snapshot.claims(ClaimFilter(ids=earlier, status="superseded"))
+    found += [("Supersedes", each.id) for each in closed]
+    records = snapshot.records(id for _, id in found)
+    return [(heading, records[id]) for heading, id in found]

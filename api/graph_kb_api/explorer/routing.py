@@ -24,7 +24,11 @@ from graph_kb_api.explorer.pages import (
 )
 
 
-def all_routes() -> list[BaseRoute]:
+def explorer_routes() -> list[BaseRoute]:
+    """The routes of all pages. Handlers read `kb`, `gate` and `settings` from the app's state.
+
+    The demo also sets `notice`, a line for every page, and `tour`, the claims to start from.
+    """
     return [
         Route("/", page(claims.listing)),
         Route("/claim", page(claim.claim, heavy=lambda request: "view" in request.query_params)),

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 import strawberry
-from graphql import GraphQLError, GraphQLObjectType, GraphQLSchema
+from graphql import GraphQLError, GraphQLObjectType, GraphQLSchema, build_schema
 from strawberry.schema.config import StrawberryConfig
 from strawberry.types import get_object_definition
 
@@ -56,6 +56,18 @@ executable = GraphQLSchema(
     _converted(Subscription),
     types=[_converted(cls) for cls in NODE_CLASSES],
 )
+
+
+def relay_schema() -> GraphQLSchema:
+    """The schema without `node`'s `asOf`, since `@refetchable` needs `id` as its only argument.
+
+    It only leaves something out, so the server runs whatever is compiled against it.
+    """
+    narrowed = build_schema(str(schema))
+    assert narrowed.query_type
+    del narrowed.query_type.fields["node"].args["asOf"]
+    return narrowed
+
 
 if __name__ == "__main__":
     print(schema)

@@ -6,13 +6,17 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from graph_kb import KnowledgeBase
-from graph_kb_api import explorer
+from graph_kb_api.explorer.routing import explorer_routes
 from graph_kb_api.server import endpoints
 from graph_kb_api.server.metrics import Metrics
-from graph_kb_api.server.middleware import CheckSite, ExplainBodyLimit, Observe
-from graph_kb_api.server.root_path import UnderRootPath
+from graph_kb_api.server.middleware import (
+    CheckSite,
+    ExplainBodyLimit,
+    Observe,
+    StopAbandonedWork,
+    UnderRootPath,
+)
 from graph_kb_api.server.sockets import graphql_socket
-from graph_kb_api.server.stopping import StopAbandonedWork
 from graph_kb_api.shared.access import Gate
 from graph_kb_api.shared.settings import Settings
 
@@ -30,7 +34,7 @@ def create_app(kb: KnowledgeBase, settings: Settings = _DEFAULTS) -> Starlette:
         Route("/health", endpoints.health),
         Route("/ready", endpoints.ready),
         Route("/metrics", endpoints.metrics),
-        *explorer.routes(),
+        *explorer_routes(),
     ]
     paths = {route.path for route in routes if isinstance(route, Route)}
     middleware = [

@@ -16,13 +16,14 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from graph_kb import GraphKBError, InputError, RefusedError
 from graph_kb.control.idempotency import idempotent
 from graph_kb_api.graphql.runtime.execution import execute
-from graph_kb_api.server.accepting import GRAPHQL_RESPONSE, JSON, graphql_media_type, weights
 from graph_kb_api.shared.access import AccessDeniedError, Caller
 from graph_kb_api.shared.failures import Failure, failure_response
 from graph_kb_api.shared.statuses import status_of
 from graph_kb_api.shared.workers import READERS, WRITERS, in_pool
 
 _Endpoint: TypeAlias = Callable[[Request], Awaitable[Response]]
+JSON = "application/json"
+GRAPHQL_RESPONSE = "application/graphql-response+json"
 
 
 def _with_error_responses(endpoint: _Endpoint) -> _Endpoint:
@@ -134,13 +135,13 @@ def _is_dry_run(request: Request) -> bool:
 
 
 async def health(request: Request) -> Response:
-    """The process is alive. It does not touch the store."""
+    """Answers while the process is alive, without touching the store."""
     return JSONResponse({"status": "ok"})
 
 
 @_with_error_responses
 async def ready(request: Request) -> Response:
-    """The store answers."""
+    """Answers with 200 if the store can be read."""
     await run_in_threadpool(lambda: request.app.state.kb.revision)
     return JSONResponse({"status": "ready"})
 
@@ -151,3 +152,28 @@ async def metrics(request: Request) -> Response:
     state = request.app.state
     state.metrics.revision.set(await run_in_threadpool(lambda: state.kb.revision))
     return Response(await run_in_threadpool(state.metrics.render), media_type=CONTENT_TYPE_LATEST)
+
+
+def weights(accept: str) -> dict[str, float]:
+    """The media types of an Accept header, each with its `q`, where 0 means that it is refused."""
+    found = {}
+    for item in accept.lower().split(","):
+        media_type, *parameters = ("".join(part.split()) for part in item.split(";"))
+        given = next((each[2:] for each in parameters if each.startswith("q=")), "1")
+        try:
+            found[media_type] = float(given)
+        except ValueError:
+            found[media_type] = 1
+    return found
+
+
+def graphql_media_type(accept: str) -> str | None:
+    """The type to answer in, or None if both are refused. The newer one must be asked for."""
+    listed = weights(accept)
+    wildcard = listed.get("application/*", listed.get("*/*"))
+    older, newer = listed.get(JSON, wildcard), listed.get(GRAPHQL_RESPONSE)
+    if newer and newer >= (older or 0):
+        return GRAPHQL_RESPONSE
+    if older != 0:
+        return JSON
+    return GRAPHQL_RESPONSE if newer is None and wildcard else None

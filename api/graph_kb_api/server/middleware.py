@@ -1,8 +1,11 @@
-"""What every request passes through, the explorer's too."""
+"""The middleware that every request passes through, the explorer's too."""
 
+import asyncio
 import logging
 import re
+import threading
 import time
+from collections.abc import Collection
 from uuid import uuid4
 
 from starlette.concurrency import run_in_threadpool
@@ -12,13 +15,13 @@ from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from graph_kb import InputError
+from graph_kb.control.cancellation import WorkLimits, WorkStoppedError, limited
 from graph_kb_api.server.metrics import Metrics
-from graph_kb_api.server.root_path import route_path
-from graph_kb_api.shared.access import AccessDeniedError, Gate
+from graph_kb_api.shared.access import AccessDeniedError, Gate, is_local, is_same_origin
 from graph_kb_api.shared.failures import Failure, failure_response
 from graph_kb_api.shared.logs import request_id
 from graph_kb_api.shared.settings import Settings
-from graph_kb_api.shared.sites import is_local, is_same_origin
 
 logger = logging.getLogger(__name__)
 
@@ -26,6 +29,7 @@ logger = logging.getLogger(__name__)
 _API_PATHS = ("/graphql", "/import")
 _PROBES = ("/health", "/ready")
 _SAFE_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
+_ROOT_PATH = re.compile(r"(/[\w~-][\w.~-]*)*", re.ASCII)
 
 
 class Observe:
@@ -53,7 +57,7 @@ class Observe:
             try:
                 await send(message)
             except OSError:
-                # ASGI's word that the client has left. Once it is accepted, Starlette handles that.
+                # The client has left. After a socket is accepted, Starlette handles that itself.
                 if message["type"] == "websocket.accept":
                     raise ClientDisconnect from None
                 raise
@@ -138,3 +142,65 @@ class ExplainBodyLimit:
                 await send(message)
 
         await self._app(scope, receive, send_explained)
+
+
+class StopAbandonedWork:
+    """Stops a request's work when its client leaves, and bounds its wait for the write lock.
+
+    It keeps reading from the connection, since ASGI reports a disconnect only to a reader.
+    """
+
+    def __init__(self, app: ASGIApp, lock_seconds: float) -> None:
+        self._app, self._lock_seconds = app, lock_seconds
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        has_left, messages = threading.Event(), asyncio.Queue[Message](1)
+
+        async def listen() -> None:
+            while (message := await receive())["type"] != "http.disconnect":
+                await messages.put(message)
+            has_left.set()
+            while True:
+                await messages.put(message)
+
+        listening = asyncio.create_task(listen())
+        try:
+            with limited(WorkLimits(has_left.is_set, self._lock_seconds)):
+                await self._app(scope, messages.get, send)
+        except WorkStoppedError:
+            raise ClientDisconnect from None
+        finally:
+            listening.cancel()
+
+
+def check_root_path(root: str) -> None:
+    if not _ROOT_PATH.fullmatch(root):
+        raise InputError(
+            f"{root!r} is not a root path; write it like /kb, in letters, digits and . _ ~ -"
+        )
+    if root == "/static":
+        raise InputError("The explorer's own files are under /static; choose another root path.")
+
+
+def route_path(scope: Scope) -> str:
+    """A request's path, without the sub-path."""
+    return str(scope["path"]).removeprefix(scope.get("root_path", ""))
+
+
+class UnderRootPath:
+    """Puts each request under the sub-path, whether or not the proxy has taken it off."""
+
+    def __init__(self, app: ASGIApp, root: str, routes: Collection[str]) -> None:
+        self._app, self._root, self._routes = app, root, routes
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if self._root and scope["type"] != "lifespan":
+            path = scope["path"]
+            if path == self._root and path not in self._routes:
+                path += "/"
+            elif not path.startswith(f"{self._root}/"):
+                path = self._root + path
+            scope = {**scope, "root_path": self._root, "path": path}
+        await self._app(scope, receive, send)

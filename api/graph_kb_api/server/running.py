@@ -21,10 +21,10 @@ from starlette.applications import Starlette
 from graph_kb import InputError, KnowledgeBase
 from graph_kb_api.server.app import create_app
 from graph_kb_api.server.metrics import SHARED_FOLDER_VARIABLE
-from graph_kb_api.server.root_path import check_root_path
+from graph_kb_api.server.middleware import check_root_path
+from graph_kb_api.shared.access import is_loopback
 from graph_kb_api.shared.logs import log_config
 from graph_kb_api.shared.settings import Settings
-from graph_kb_api.shared.sites import is_loopback
 from graph_kb_api.shared.workers import end_reads_in
 
 # How a worker process learns what to serve.
@@ -123,7 +123,7 @@ def _app(kb: KnowledgeBase, settings: Settings, state: Mapping[str, object] | No
 
 
 def _end_reads_on_signals() -> None:
-    """Adds to Uvicorn's handlers, since it tells an application nothing until requests are over."""
+    """Makes SIGINT and SIGTERM end reads too. Uvicorn's own handlers wait for every request."""
 
     def handle(uvicorns: Callable[..., object], *arguments: object) -> None:
         end_reads_in(_SHUTDOWN_READ_SECONDS)

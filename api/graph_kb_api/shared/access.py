@@ -2,21 +2,23 @@
 
 import hmac
 import math
+import re
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from ipaddress import ip_address
 
 from starlette.requests import HTTPConnection
 
 from graph_kb import Actor, KnowledgeBase
 from graph_kb.model.actors import LOCAL_ADMIN
 from graph_kb_api.shared.settings import Settings
-from graph_kb_api.shared.sites import is_local, is_same_origin
 
 _HEADER = "send `Authorization: Bearer TOKEN`"
 # The logins that a browser sends by itself to a proxy that asked for one.
 _PROXY_SCHEMES = ("basic", "digest", "negotiate", "ntlm")
+_HOST = re.compile(r"(?:\[([0-9a-fA-F:.]+)\]|([^:\[\]]+))(?::[0-9]*)?")
 
 
 class AccessDeniedError(Exception):
@@ -136,3 +138,32 @@ def bearer_token(header: str | None) -> str | None:
     if scheme.lower() != "bearer" or not secret.strip():
         raise AccessDeniedError(401, f"That is not a bearer token; {_HEADER}.")
     return secret.strip()
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def is_local(connection: HTTPConnection) -> bool:
+    """Whether a request is addressed to loopback, and does not come from another machine."""
+    host = _HOST.fullmatch(connection.headers.get("host", ""))
+    if not host or not is_loopback(host[1] or host[2]):
+        return False
+    try:
+        return ip_address(connection.client.host if connection.client else "").is_loopback
+    except ValueError:
+        # It came through no network: a Unix socket, or a client in this process.
+        return True
+
+
+def is_same_origin(connection: HTTPConnection) -> bool:
+    """Whether a request is not from another site's page, as far as a browser's headers tell."""
+    headers = connection.headers
+    origin = headers.get("origin")
+    # Browsers set Sec-Fetch-Site themselves, and it holds where a proxy has rewritten Host.
+    if origin is None or headers.get("sec-fetch-site") == "same-origin":
+        return True
+    return origin.lower().partition("://")[2] == headers.get("host", "").lower() != ""

@@ -5,8 +5,9 @@ from datetime import datetime
 from graph_kb.model.verdict import Standing
 from graph_kb.presentation.count_wording import counted as plural
 
-__all__ = ["NO_GRAPHVIZ", "day", "plural", "words"]
+__all__ = ["NO_GRAPHVIZ", "STANCE_WORDS", "day", "plural", "words"]
 
+STANCE_WORDS = {"supports": "for", "refutes": "against", "neutral": "neutral"}
 _STANDINGS: dict[str, str] = {Standing.SHARED_ORIGIN: "echo", Standing.AI_OUTPUT: "AI output"}
 
 NO_GRAPHVIZ = (

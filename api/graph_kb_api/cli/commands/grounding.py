@@ -110,7 +110,7 @@ def search(
 
 
 def _typed(words: list[str]) -> str:
-    """The shell has taken the quotation marks off an argument of several words."""
+    """The arguments as one query, with the quotation marks that the shell took off put back."""
     return " ".join(f'"{w}"' if len(w.split()) > 1 and '"' not in w else w for w in words)
 
 

@@ -108,7 +108,7 @@ def lineage(
     from graph_kb.presentation.output import writing_to
     from graph_kb.results import Direction
     from graph_kb_api.cli.claim_text import print_rest
-    from graph_kb_api.cli.lineage_text import tree_lines
+    from graph_kb_api.cli.record_text import tree_lines
 
     direction = Direction.DOWNSTREAM if downstream else Direction.UPSTREAM
     out = console()

@@ -163,8 +163,7 @@ def schema(
     """Print the GraphQL schema, for a client's compiler or code generator."""
     import graphql
 
-    from graph_kb_api.graphql.relay import relay_schema
-    from graph_kb_api.graphql.schema import executable
+    from graph_kb_api.graphql.schema import executable, relay_schema
 
     chosen = relay_schema() if relay else executable
     if as_json:

@@ -26,7 +26,7 @@ class NoGraphvizError(InputError):
 
 
 class Link(NamedTuple):
-    """Two boxes, by position. Unless it is `level`, the end lies right of the start."""
+    """A link between boxes, by index. Unless `level`, the end lies right of the start."""
 
     start: int
     end: int
@@ -35,7 +35,7 @@ class Link(NamedTuple):
 
 @dataclass(frozen=True)
 class Layout:
-    """`curves` has each link's cubic Bézier points, or none where links were not routed."""
+    """Where boxes and links go. `curves` has each link's cubic Bézier points, if it was routed."""
 
     width: float
     height: float
@@ -91,7 +91,7 @@ def count_layers(links: Iterable[Link]) -> int:
 
 
 def backbone(links: Iterable[Link]) -> list[Link]:
-    """The links that no longer path implies. They give the same layers with far less work."""
+    """The transitive reduction of the links, which gives the same layers with far less work."""
     import networkx
 
     graph = _digraph(links)
@@ -107,6 +107,6 @@ def _digraph(links: Iterable[Link]) -> "networkx.DiGraph[int]":
 
 
 def _points(text: str, height: float) -> list[Point]:
-    """Graphviz measures up from the bottom, and SVG down from the top."""
+    """Graphviz's coordinates as SVG's, whose y axis runs down from the top."""
     pairs = (pair.split(",") for pair in text.partition(";")[0].split())
     return [(float(x), height - float(y)) for x, y in pairs]

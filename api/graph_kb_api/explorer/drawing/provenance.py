@@ -33,7 +33,7 @@ _ARROW_KINDS: dict[EdgeType, str] = {
 
 @dataclass(frozen=True)
 class View:
-    """How far a picture is expanded. `opened` holds ids, and `more` stances, one for each click."""
+    """How far a picture is expanded: `opened` has ids, and `more` a stance for each extra batch."""
 
     direction: Direction | None = None
     depth: int | None = None
@@ -135,7 +135,7 @@ class _SceneBuilder:
                 self._show([*one, *other])
 
     def _fill(self, *layers: Sequence[EdgeType]) -> None:
-        """Show whole layers while they fit. Part of a layer would make like records look unlike."""
+        """Adds whole layers of neighbours while they fit, so that like records are drawn alike."""
         graph = self._graph
         for types in layers:
             while layer := graph.hidden(list(graph.shown), types):
@@ -162,7 +162,7 @@ class _SceneBuilder:
         return Scene(f"Provenance of {self._focus.label}", boxes, arrows, self._graph.is_capped)
 
     def _cited_by_ai(self, flows: list[Flow]) -> set[str]:
-        """The evidence that an AI wrote one of the drawn citations of."""
+        """The ids of the evidence that has a drawn citation which an AI wrote."""
         citations = {flow.via: flow.start for flow in flows if flow.type in CITATION_EDGES}
         known: dict[str, RecordDetails | ExplainedCitation] = {**self._cited}
         known |= self._snapshot.records(citations.keys() - known.keys())
@@ -260,7 +260,7 @@ def _as_cited(box: Box, cited: ExplainedCitation) -> Box:
 
 
 def _in_display_order(snapshot: Snapshot, side: Side) -> list[ExplainedCitation]:
-    """Counted lines, the first few each with a close echo, to show why the counts differ."""
+    """A side's citations in the order of drawing: counted lines first, a few with an echo each."""
     lines = lines_of(side)
     heads = [line.counted.citation.evidence for line in lines[:_LINES_WITH_AN_ECHO]]
     children = {(e.target, e.source) for e in snapshot.edges(heads, ["DERIVED_FROM"], "in")}

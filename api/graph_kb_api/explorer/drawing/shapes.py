@@ -1,11 +1,11 @@
-"""A box's shape and size, and its text, fitted."""
+"""A box's shape and size, and the fitting of text into it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from graph_kb.presentation.text_width import width_of
+from graph_kb.presentation.text_width import characters_fitting, width_of
 from graph_kb_api.explorer.drawing.scene import Box, Scene
-from graph_kb_api.explorer.drawing.text import both_ends, wrap
 
 NARROWEST, WIDEST = 140, 250
 _NARROW = 180
@@ -14,6 +14,8 @@ _COLUMN_WIDTH = 440
 _COMPACT_SIZE = (176, 24)
 _BADGE_ROOM = 18
 _LINE_HEIGHT = 15
+_LONGEST_READ = 400
+_DIGITS_AT_END = re.compile(r"\d+$")
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class NodeShape:
 
 
 def outline(kind: str, width: float, height: float) -> str:
-    """A path. Kinds differ in shape, so that colour is never the only sign."""
+    """The SVG path around a box. Kinds differ in shape, so that colour is never the only sign."""
     if kind == "document":
         fold = min(13, height / 2.5)
         return f"M0 0V{height}H{width}V{fold}L{width - fold} 0ZM{width - fold} 0V{fold}H{width}"
@@ -74,3 +76,34 @@ def shape_of(box: Box, width: float, scene: Scene) -> NodeShape:
     ]
     lines = [(style, text, 17 + n * _LINE_HEIGHT) for n, (style, text) in enumerate(texts)]
     return NodeShape(box, width, 11 + len(lines) * _LINE_HEIGHT, inset, lines)
+
+
+def _start(text: str, room: float, size: float, bold: bool) -> str:
+    """The start of a text that fits the room, never cut inside a number."""
+    count = characters_fitting(text, room, size, bold)
+    kept = text[:count]
+    return (_DIGITS_AT_END.sub("", kept) if text[count : count + 1].isdigit() else kept).rstrip()
+
+
+def wrap(text: str, room: float, size: float, most_lines: int, *, bold: bool = False) -> list[str]:
+    """Lines broken at spaces where there are any. An ellipsis marks what did not fit."""
+    rest = " ".join(text[:_LONGEST_READ].split())
+    lines: list[str] = []
+    while (count := characters_fitting(rest, room, size, bold)) < len(rest):
+        if len(lines) == most_lines - 1:
+            return [*lines, _start(rest, room - width_of("…", size, bold=bold), size, bold) + "…"]
+        space = rest.rfind(" ", 0, count + 1)
+        count = space if space > count // 3 else count
+        lines.append(rest[:count])
+        rest = rest[count:].lstrip()
+    return [*lines, rest] if rest else lines
+
+
+def both_ends(text: str, room: float, size: float, *, bold: bool = False) -> str:
+    """A text on one line, without its middle: labels in a series tend to differ at the end."""
+    text = " ".join(text.split())
+    if characters_fitting(text, room, size, bold) == len(text):
+        return text
+    room -= width_of("…", size, bold=bold)
+    end = _start(text[::-1], room * 0.55, size, bold)[::-1]
+    return f"{_start(text, room - width_of(end, size, bold=bold), size, bold)}…{end}"

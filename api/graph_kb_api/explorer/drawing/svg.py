@@ -1,10 +1,10 @@
-"""Lays a scene out and draws it as SVG."""
+"""Draws a scene as SVG, with a legend of the shapes, fills, lines and marks that it uses."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
@@ -18,10 +18,8 @@ from graph_kb_api.explorer.drawing.layout import (
     count_layers,
     lay_out,
 )
-from graph_kb_api.explorer.drawing.legend import LegendEntry, legend_of
 from graph_kb_api.explorer.drawing.scene import Arrow, Scene
-from graph_kb_api.explorer.drawing.shapes import NARROWEST, WIDEST, shape_of
-from graph_kb_api.explorer.drawing.text import wrap
+from graph_kb_api.explorer.drawing.shapes import NARROWEST, WIDEST, outline, shape_of, wrap
 from graph_kb_api.explorer.rendering import STATIC, templates
 
 _MARGIN = 20
@@ -31,6 +29,55 @@ _MOST_NOTE_LINES = 8
 # Boxes narrow until the layers fit across a page.
 _PAGE_WIDTH = 1160
 _LEAST_GAP, _MOST_GAP, _COMPACT_GAP = 30, 105, 64
+_KINDS = ("source", "document", "evidence", "algorithm", "claim")
+_ARROWS = {
+    "supports": "supports",
+    "refutes": "refutes",
+    "uncounted": "cited, adds no line",
+    "mentions": "mentions",
+    "derived": "is derived into",
+    "carries": "is the origin of",
+    "premise": "is a premise of",
+    "shares": "shares an origin",
+    "contradicts": "contradicts",
+}
+_STANDINGS = {
+    "for counted": "independent line for",
+    "for echo": "for, but adds no line",
+    "against counted": "independent line against",
+    "against echo": "against, but adds no line",
+    "fallen": "retracted, outdated, tainted or weak",
+}
+# A cluster's picture colours evidence by its side, and does not count it.
+_SIDES = {"for counted": "only supports", "against counted": "only refutes"}
+
+
+class LegendEntry(NamedTuple):
+    """A row of the legend: a box if it has an `outline`, a badge if a `mark`, else an arrow."""
+
+    style: str
+    meaning: str
+    outline: str | None = None
+    mark: str | None = None
+
+
+def legend_of(scene: Scene) -> Iterator[LegendEntry]:
+    boxes = scene.boxes
+    kinds = {box.kind for box in boxes}
+    for kind in _KINDS:
+        if kind in kinds:
+            is_only_focus = all("focus" in box.styles for box in boxes if box.kind == kind)
+            style = f"is-{kind} focus" if is_only_focus else f"is-{kind}"
+            yield LegendEntry(style, kind, outline(kind, 26, 14))
+    for style, meaning in (_STANDINGS | _SIDES if scene.has_columns else _STANDINGS).items():
+        if any(set(style.split()) <= set(box.styles) for box in boxes):
+            yield LegendEntry(style, meaning, outline("evidence", 26, 14))
+    arrows = {style for arrow in scene.arrows for style in (arrow.kind, *arrow.styles)}
+    yield from (LegendEntry(kind, meaning) for kind, meaning in _ARROWS.items() if kind in arrows)
+    if any(box.is_cited_by_ai for box in boxes):
+        yield LegendEntry("badge", "cited by an AI", mark="AI")
+    if any(box.hidden and box.kind != "stack" for box in boxes):
+        yield LegendEntry("badge count", "hidden neighbours", mark="+3")
 
 
 def _ends(arrow: Arrow) -> tuple[str, str]:
@@ -108,7 +155,7 @@ def _place(scene: Scene) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Picture:
-    """A scene for a page, whose style sheet colours it."""
+    """A drawn scene, to embed in a page whose style sheet colours it."""
 
     scene: Scene
     svg: Markup

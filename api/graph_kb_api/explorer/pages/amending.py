@@ -36,7 +36,7 @@ _REMOVABLE = ("identifiers", "studies", "cites")
 
 
 def form(request: PageRequest, error: InputError | RefusedError | None = None) -> Response:
-    """The forms. After an `error` they say what is wrong, and hold what was typed."""
+    """The page with the forms to amend and to merge. After an `error` they keep what was typed."""
     details = request.kb.resolve(request.id, *AMENDABLE["attributes"])
     record = details.record
     return request.render(
@@ -101,12 +101,12 @@ def read_form(request: PageRequest, details: RecordDetails) -> tuple[dict[str, A
 
 
 def named_records(request: PageRequest, name: str, type: str, besides: str) -> list[RecordDetails]:
-    """The records that a field names, one on each line. A namesake of `besides` can be named."""
+    """The records that a field names, one on each line, apart from the record `besides`."""
     return _records(request, _lines(request, name), type, besides)
 
 
 def _is_new_name(request: PageRequest, reference: str) -> bool:
-    """A mistyped id must not become a source."""
+    """Whether typed text names a new source. Text that looks like an id never does."""
     return not reference.startswith("source:") and not request.kb.at().lookup(reference, "source")
 
 

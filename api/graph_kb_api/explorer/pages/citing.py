@@ -20,7 +20,7 @@ from graph_kb import (
 from graph_kb.model.actions import Dismissal, Reinstate
 from graph_kb.model.content import Stance
 from graph_kb.results import MOST_PASSAGES, AssessedClaim, Outcome, RecordDetails
-from graph_kb_api.explorer.page_request import PageRequest, Value
+from graph_kb_api.explorer.page_request import PageRequest, Value, is_number
 from graph_kb_api.explorer.passages import in_context
 from graph_kb_api.explorer.security import local_address
 
@@ -74,7 +74,7 @@ def find(request: PageRequest) -> Response:
 
 
 def choices(request: PageRequest) -> Response:
-    """The part of the form for citing that follows what is typed in it."""
+    """The claims to cite a passage on, as a fragment that the form reloads while one types."""
     typed = request.text("q")
     return request.render("parts/choices.html", choices=claim_choices(request, typed), typed=typed)
 
@@ -110,7 +110,7 @@ def decide(request: PageRequest) -> Response:
 
 def _judge(kb: KnowledgeBase, request: PageRequest) -> Outcome:
     offsets = request.field("start"), request.field("end")
-    if not all(each.isascii() and each.isdigit() and len(each) < 16 for each in offsets):
+    if not all(map(is_number, offsets)):
         raise InputError("No passage is selected. Go back, and select some of the text.")
     if not (claim := request.field("claim") or request.field("text").strip()):
         raise InputError("No claim is chosen. Go back, and choose one or write a new one.")

@@ -7,8 +7,7 @@ from starlette.responses import Response
 
 from graph_kb import Balance, ClaimFilter, ClaimOrder, Coherence, EpistemicState, Status
 from graph_kb.results import AssessedClaim
-from graph_kb_api.explorer.page_request import PageRequest
-from graph_kb_api.explorer.searching import search_page
+from graph_kb_api.explorer.page_request import PageRequest, search_page
 
 PAGE_SIZE = 40
 
@@ -55,7 +54,7 @@ def listing(request: PageRequest) -> Response:
 
 
 def _tagged_disputed(request: PageRequest, text: str, where: ClaimFilter) -> int | None:
-    """For a filter whose word suggests the "disputed" tag: how many claims have that tag."""
+    """How many claims have the tag "disputed", if the filter in use is easily mistaken for it."""
     is_status = Status.DISPUTED in (where.status or ())
     is_coherence = Coherence.CONTESTED in (where.coherence or ())
     if not (is_status or is_coherence):

@@ -8,9 +8,8 @@ from starlette.responses import Response
 
 from graph_kb import InputError
 from graph_kb.results import Hit, SearchOrder
-from graph_kb_api.explorer.page_request import PageRequest
+from graph_kb_api.explorer.page_request import PageRequest, search_page
 from graph_kb_api.explorer.passages import Stretch, stretches
-from graph_kb_api.explorer.searching import search_page
 
 PAGE_SIZE = 30
 

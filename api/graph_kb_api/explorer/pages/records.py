@@ -1,20 +1,26 @@
-"""A source, document, algorithm or piece of evidence, with what depends on it."""
+"""The page of any record but a claim. A document's has its text, its quotes and its copies."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 from starlette.responses import Response
 
-from graph_kb import ClaimFilter, ClaimOrder
-from graph_kb.model.graph import RETRACTABLE, EdgeType, Heading, links_of
+from graph_kb import Citation, ClaimFilter, ClaimOrder, Document, Snapshot
+from graph_kb.model.graph import CITATION_EDGES, RETRACTABLE, EdgeType, Heading, links_of
 from graph_kb.model.records import to_fields
-from graph_kb.results import RecordDetails
-from graph_kb_api.explorer.documents import document_view
+from graph_kb.results import (
+    AssessedClaim,
+    DocumentCopy,
+    ExplainedCitation,
+    Quotation,
+    RecordDetails,
+)
 from graph_kb_api.explorer.drawing.provenance import DRAWN_TYPES
 from graph_kb_api.explorer.page_request import PageRequest, Truncated
+from graph_kb_api.explorer.pages.citing import Decision, claim_choices, last_decision
 from graph_kb_api.explorer.pages.graph import provenance_picture
-from graph_kb_api.explorer.passages import excerpt
-from graph_kb_api.explorer.standings import standings_of
+from graph_kb_api.explorer.passages import Excerpt, Stretch, excerpt, in_context, stretches
 
 _LISTED = 10
 _SHOWN_ELSEWHERE = ("type", "id", "text", "quote", "units", "attributes", "derivation", "sources")
@@ -33,6 +39,11 @@ _RELATIONS: dict[str, Sequence[tuple[str, EdgeType, Heading]]] = {
         ("Derived from it", "DERIVED_FROM", "in"),
     ],
 }
+_TEXT_SHOWN = 60_000
+_QUOTES_SHOWN, _COPIES_SHOWN, _PASSAGES_SHOWN = 40, 5, 4
+# The key of a passage that the address asks for by its offsets. No record has an empty id.
+_ASKED_FOR = ""
+_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -90,3 +101,117 @@ def _relations(request: PageRequest, details: RecordDetails) -> Iterator[_Relati
         if ids:
             name = f"{type.lower()}_{heading}"
             yield _Relation(title, name, request.truncate(name, ids, _LISTED))
+
+
+@dataclass(frozen=True)
+class _Text:
+    stretches: Sequence[Stretch]
+    part: int
+    parts: int
+    # The key of the passage to show, and where it starts.
+    chosen: str | None
+    chosen_at: int | None
+
+
+@dataclass(frozen=True)
+class _Comparison:
+    copy: DocumentCopy
+    # How much of this document's text the copy has too, from 0 to 1.
+    share: float
+    passages: Truncated[tuple[Excerpt, Excerpt]]
+
+
+@dataclass(frozen=True)
+class DocumentView:
+    text: _Text | None
+    quotes: Truncated[Quotation]
+    claims: Mapping[str, AssessedClaim]
+    copies: Truncated[DocumentCopy]
+    comparisons: Sequence[_Comparison]
+    choices: Sequence[AssessedClaim]
+    decision: Decision | None
+
+
+def document_view(request: PageRequest, details: RecordDetails) -> DocumentView:
+    snapshot, text = request.snapshot, cast(Document, details.record).text or ""
+    found = snapshot.annotations(details.id)
+    quotes = request.truncate("quotes", found.quotes, _QUOTES_SHOWN)
+    copies = request.truncate("copies", found.copies, _COPIES_SHOWN)
+    cited = {citation.claim for quote in quotes.shown for citation in quote.citations}
+    may_cite = text and request.may("contributor")
+    return DocumentView(
+        text=_text(request, text, found.quotes) if text else None,
+        quotes=quotes,
+        claims={claim.id: claim for claim in snapshot.claims(ClaimFilter(ids=cited))},
+        copies=copies,
+        comparisons=[_compare(request, text, *each) for each in enumerate(copies.shown, 1)],
+        choices=claim_choices(request, f"{details.label} {text[:400]}") if may_cite else (),
+        decision=last_decision(request),
+    )
+
+
+def _text(request: PageRequest, text: str, quotes: Sequence[Quotation]) -> _Text:
+    """One part of the text: the one asked for, or the one that holds the chosen passage."""
+    spans = {quote.evidence.id: quote.span for quote in quotes if quote.span}
+    start, end = request.number("start", 0), request.number("end", 0)
+    if start < end:
+        spans[_ASKED_FOR] = start, end
+    chosen = request.text("quote") if request.text("quote") in spans else None
+    at = None if chosen is None else spans[chosen][0]
+    parts = -(-len(text) // _TEXT_SHOWN)
+    part = min(max(1, request.number("part", (at or 0) // _TEXT_SHOWN + 1)), parts)
+    first, last = (part - 1) * _TEXT_SHOWN, min(part * _TEXT_SHOWN, len(text))
+    return _Text(list(stretches(text, spans, first, last)), part, parts, chosen, at)
+
+
+def _compare(request: PageRequest, text: str, number: int, copy: DocumentCopy) -> _Comparison:
+    other, spans = cast(Document, copy.document.record).text or "", copy.passages()
+    pairs = [(in_context(text, *ours), in_context(other, *theirs)) for ours, theirs in spans]
+    shared = sum(end - start for (start, end), _ in spans)
+    cut = request.truncate(f"copy_{number}", pairs, _PASSAGES_SHOWN)
+    return _Comparison(copy, min(1, shared / max(1, len(text.strip()))), cut)
+
+
+@dataclass(frozen=True)
+class ReportStanding:
+    claim: AssessedClaim
+    citation: Citation
+    # None for a neutral report.
+    explained: ExplainedCitation | None
+    # The reports that add no line because they share an origin with this one.
+    echoes: int = 0
+
+
+def standings_of(
+    request: PageRequest, details: RecordDetails
+) -> tuple[list[ReportStanding], Truncated[str]] | None:
+    """How a citation, or each citation of some evidence, counts; and the claims shown."""
+    record, snapshot = details.record, request.snapshot
+    if isinstance(record, Citation):
+        cited = {record.id: record.claim}
+    elif details.type == "evidence":
+        edges = snapshot.edges(details.id, CITATION_EDGES, "out", retracted=True)
+        cited = {edge.via: edge.target for edge in edges}
+    else:
+        return None
+    cut = request.truncate("standings", _with_successors(snapshot, set(cited.values())), _SHOWN)
+    found = []
+    for explanation in snapshot.explanations(cut.shown).values():
+        claim = explanation.claim
+        sided = (*explanation.support.citations, *explanation.refutation.citations)
+        for each in (each for each in sided if each.citation.id in cited):
+            echoes = sum(other.overlaps == each.citation for other in sided)
+            found.append(ReportStanding(claim, each.citation, each, echoes))
+        found += (ReportStanding(claim, c, None) for c in explanation.mentions if c.id in cited)
+    present = {each.citation.id for each in found if not each.claim.succeeded}
+    return [s for s in found if not (s.claim.succeeded and s.citation.id in present)], cut
+
+
+def _with_successors(snapshot: Snapshot, claims: set[str]) -> list[str]:
+    """These claims and their edited forms, against which a report counts too."""
+    seen = set(claims)
+    while claims:
+        claims = {each.successor for each in snapshot.records(claims).values() if each.successor}
+        claims -= seen
+        seen |= claims
+    return sorted(seen)

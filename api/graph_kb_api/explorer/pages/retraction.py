@@ -1,14 +1,18 @@
-"""The page that asks before a retraction."""
+"""The page that previews a retraction, with the evidence that it would withdraw or taint."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 from starlette.responses import Response
 
 from graph_kb import Citation, Snapshot
 from graph_kb.model.graph import links_of
-from graph_kb.results import RecordDetails
-from graph_kb_api.explorer.affected import affected_by
-from graph_kb_api.explorer.page_request import PageRequest
+from graph_kb.results import Impact, RecordDetails
+from graph_kb_api.explorer.page_request import PageRequest, Truncated
 from graph_kb_api.explorer.passages import excerpt
 from graph_kb_api.explorer.security import local_address
+
+_LISTED = 10
 
 
 def preview(request: PageRequest) -> Response:
@@ -38,3 +42,17 @@ def preview(request: PageRequest) -> Response:
 def _named_by(snapshot: Snapshot, subjects: list[RecordDetails]) -> dict[str, RecordDetails]:
     linked = {id for each in subjects for _, id in links_of(each.record)}
     return snapshot.records(linked.union(*(each.sources for each in subjects)))
+
+
+@dataclass(frozen=True)
+class Affected:
+    ids: Truncated[str]
+    # The listed evidence, and its documents.
+    records: Mapping[str, RecordDetails]
+
+
+def affected_by(request: PageRequest, impact: Impact) -> Affected:
+    ids = request.truncate("affected", [*impact.withdrawn, *impact.tainted], _LISTED)
+    evidence = request.recorded.records(ids.shown)
+    documents = filter(None, (getattr(each.record, "document", None) for each in evidence.values()))
+    return Affected(ids, evidence | request.recorded.records(documents))

@@ -5,8 +5,8 @@ from starlette.responses import Response
 from graph_kb.model.log import Entry
 from graph_kb.model.retractions import standing_retractions
 from graph_kb.results import RecordDetails
-from graph_kb_api.explorer.affected import affected_by
 from graph_kb_api.explorer.page_request import PageRequest
+from graph_kb_api.explorer.pages.retraction import affected_by
 
 _OFFERED = 20
 _TYPES = ("source", "document")

@@ -1,16 +1,19 @@
 """Verdict changes, read from the log, so that every process's writes are seen."""
 
-from collections.abc import AsyncGenerator
+import asyncio
+from collections.abc import AsyncGenerator, Hashable
 from functools import partial
 from typing import Annotated
+from weakref import WeakKeyDictionary
 
 import strawberry
 from starlette.concurrency import run_in_threadpool
 
+from graph_kb import KnowledgeBase
+from graph_kb.model.actors import LOCAL_ADMIN
 from graph_kb.model.scalars import normal_id
 from graph_kb.results import Event
 from graph_kb_api.graphql.runtime.context import Context, Info, require_revision
-from graph_kb_api.graphql.runtime.polling import poller_of
 from graph_kb_api.graphql.runtime.scope import Scopes
 from graph_kb_api.graphql.runtime.sharing import readmit, shared
 from graph_kb_api.graphql.types.changes import ChangeFields
@@ -87,3 +90,47 @@ def _change(scopes: Scopes, event: Event, is_last: bool) -> VerdictChange:
         last_of_revision=is_last,
         key=(number, change.after.id, is_last),
     )
+
+
+class Poller:
+    """Polls a store for new revisions and for tokens, since a revocation ends a subscription."""
+
+    def __init__(self, kb: KnowledgeBase, seconds: float) -> None:
+        self._kb, self._seconds = kb.acting_as(LOCAL_ADMIN), seconds
+        self._state: Hashable = None
+        self._waiting = 0
+        self._polling: asyncio.Task[None] | None = None
+
+    async def changed_from(self, known: Hashable) -> Hashable:
+        """Wait until the store's state is another than this one, and return it. Start with None."""
+        self._waiting += 1
+        try:
+            while self._state == known:
+                if not self._polling or self._polling.done():
+                    self._polling = asyncio.create_task(self._until_changed())
+                await asyncio.shield(self._polling)
+        finally:
+            self._waiting -= 1
+            if not self._waiting and self._polling:
+                self._polling.cancel()
+                self._polling = None
+        return self._state
+
+    async def _until_changed(self) -> None:
+        before = self._state
+        while self._state == before:
+            await asyncio.sleep(self._seconds)
+            self._state = await run_in_threadpool(lambda: (self._kb.revision, *self._kb.tokens()))
+
+
+_pollers: WeakKeyDictionary[asyncio.AbstractEventLoop, WeakKeyDictionary[KnowledgeBase, Poller]] = (
+    WeakKeyDictionary()
+)
+
+
+def poller_of(kb: KnowledgeBase, seconds: float) -> Poller:
+    """The store's poller on the running event loop, which all its subscriptions share."""
+    own = _pollers.setdefault(asyncio.get_running_loop(), WeakKeyDictionary())
+    if kb not in own:
+        own[kb] = Poller(kb, seconds)
+    return own[kb]

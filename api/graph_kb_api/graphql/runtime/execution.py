@@ -16,9 +16,9 @@ from strawberry.execution import optimized_is_awaitable
 
 from graph_kb import KnowledgeBase
 from graph_kb_api.graphql.operations.subscription import VerdictChange
-from graph_kb_api.graphql.runtime.budget import Budget, BudgetedExecutor, budget
 from graph_kb_api.graphql.runtime.context import Context
 from graph_kb_api.graphql.runtime.errors import LimitError, for_client, out_of_time
+from graph_kb_api.graphql.runtime.limits import Budget, BudgetedExecutor, budget
 from graph_kb_api.graphql.runtime.preparation import InvalidOperationError, Operation, prepare
 from graph_kb_api.graphql.runtime.sharing import readmit, shared
 from graph_kb_api.graphql.schema import executable

@@ -14,7 +14,7 @@ from graph_kb import KnowledgeBase, Snapshot
 from graph_kb.model.graph import Edge, EdgeType, Heading
 from graph_kb.model.scalars import normal_id
 from graph_kb.results import Explanation, RecordDetails
-from graph_kb_api.graphql.runtime.budget import budget
+from graph_kb_api.graphql.runtime.limits import budget
 
 _K = TypeVar("_K", bound=Hashable)
 _V = TypeVar("_V")
@@ -43,7 +43,7 @@ class Scope:
 
     @property
     def snapshot(self) -> Snapshot:
-        """Every read goes through here, so an operation whose time is up stops reading."""
+        """The snapshot, opened on first use. It raises once the operation's budget is spent."""
         budget.get().spend()
         # Not a cached_property: in Python 3.11 all instances share its lock, and opening is slow.
         if self._snapshot is None:

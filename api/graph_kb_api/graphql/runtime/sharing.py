@@ -36,6 +36,6 @@ async def shared(key: Hashable, work: Callable[[], Coroutine[Any, Any, _T]]) -> 
 
 
 async def readmit(context: Context, occasion: Hashable) -> None:
-    """Raise if the caller may no longer read. Only a check begun on the same occasion is joined."""
+    """Raises if the caller may no longer read. Its checks on the same `occasion` run once."""
     key = "readmit", context.gate, context.caller, occasion
     await shared(key, partial(in_pool, READERS, context.readmit))

@@ -11,7 +11,7 @@ import jiter
 import strawberry
 
 from graph_kb import InputError
-from graph_kb_api.graphql.runtime.budget import budget
+from graph_kb_api.graphql.runtime.limits import budget
 from graph_kb_api.graphql.runtime.scope import Scope
 from graph_kb_api.graphql.types.fields import about, field
 
@@ -44,7 +44,7 @@ def read_cursor(cursor: str, *shape: type) -> Any:
 
 
 def read_position(cursor: str | None, order: str) -> tuple[int, str] | None:
-    """A place in a list that has several orders. It means nothing in another one."""
+    """The rank and id in a cursor. A cursor that was made for another order is refused."""
     if cursor is None:
         return None
     made_for, rank, id = read_cursor(cursor, str, int, str)
