@@ -2,7 +2,7 @@
 
 import copy
 from dataclasses import fields
-from typing import Any
+from typing import Any, TypeVar
 
 from graph_kb.model.actions import AMENDABLE, Amend
 from graph_kb.model.content import Document, Source
@@ -13,8 +13,10 @@ from graph_kb.text.studies import study_keys
 # An amendment adds to these. Units are set whole, like the text that they divide.
 _LISTS = {each.name for each in fields(Amend) if each.default == ()} - {"units"}
 
+_R = TypeVar("_R", bound=Record)
 
-def amended(record: Record, amendment: Amend) -> Record:
+
+def amended(record: _R, amendment: Amend) -> _R:
     """A copy with the amendment's changes. Parents are left out, since they need no algorithm."""
     changes = {
         name: value
@@ -48,6 +50,8 @@ def _after_removal(record: Record, amendment: Amend) -> dict[str, Any]:
         for name in ("identifiers", "studies", "cites")
         if hasattr(record, name)
     }
+    if isinstance(record, Document):
+        remaining["sources"] = tuple(id for id in record.sources if id not in amendment.remove)
     if isinstance(record, Document) and record.uri and _compared(record.uri) in removed:
         remaining["uri"] = None
     return remaining

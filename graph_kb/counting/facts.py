@@ -201,7 +201,9 @@ class Facts:
         written = cast(Evidence, self.entries[id].record).parents
         if id not in self._actions:
             return written
-        return sorted({*written, *(p for amend in self.amendments(id) for p in amend.parents)})
+        parents = {*written, *(p for amend in self.amendments(id) for p in amend.parents)}
+        # A parent's edited form takes its place, so a typo does not rewrite all that derives.
+        return sorted(parent for parent in parents if self.successor(parent) not in parents)
 
     def versions(self, id: str) -> tuple[str, ...]:
         """Every version of a document, oldest first. Anything else is its own only version."""

@@ -8,9 +8,10 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from typing import Literal, TypeAlias
 
-from graph_kb.model import id_recipes
 from graph_kb.model.actions import Amend, Dismissal
 from graph_kb.model.content import Claim, Document, Evidence, Notice, Source, stable_id
+from graph_kb.model.datasets import Dataset
+from graph_kb.model.new_ids import is_generated
 from graph_kb.model.records import Record
 from graph_kb.text import lookups
 from graph_kb.text.addresses import normal_url, url_key
@@ -24,7 +25,7 @@ _LOOKED_UP_TYPES = (*IDENTIFIED_TYPES, "claim")
 # What an import may look a record up by, with a value in the form that `text.lookups` gives.
 LookupKind: TypeAlias = Literal[
     "id", "work", "doi", "printed", "url", "title", "main", "stem", "file", "bare",
-    "name", "word", "claim",
+    "name", "word", "claim", "handle",
 ]  # fmt: skip
 Lookup: TypeAlias = tuple[LookupKind, str]
 # The documents of which nothing may be known but a title such as "Okafor 2021".
@@ -88,6 +89,17 @@ def row_lookup_key(row_key: object) -> str:
     return stable_id("", "row", str(row_key).casefold())
 
 
+def saying_key(quote: str, text: str, document: str | None, sources: Iterable[str]) -> str:
+    """The key of the imported evidence that may say the same. In a document, any text may."""
+    words = words_of(quote) or ([] if document else words_of(text))
+    return stable_id("", "saying", " ".join(words), document or "", *sorted(sources))
+
+
+def dataset_name_key(name: str) -> str:
+    """The key of the data sets with this name."""
+    return stable_id("", "dataset", name.casefold())
+
+
 def dismissal_key(claim: str) -> str:
     """The key of the dismissals of passages for this claim."""
     return stable_id("", "dismissed", claim)
@@ -109,9 +121,7 @@ def keys_to_find(lookup: Lookup) -> list[str]:
 def ids_to_find(lookup: Lookup) -> list[str]:
     """The ids that show by themselves that a record fits, so that it needs no key."""
     kind, value = lookup
-    if kind == "name":
-        return [id_recipes.named_source_id(value, is_ai=False)]
-    return [value] if kind == "id" else [id_recipes.claim_id(value)] if kind == "claim" else []
+    return [value] if kind in ("id", "handle") else []
 
 
 def _match_key(kind: str, value: str) -> str:
@@ -120,6 +130,8 @@ def _match_key(kind: str, value: str) -> str:
 
 def _lookups_of(record: Record) -> Iterator[Lookup]:
     """All that a record may be found by, whichever of its amendments are in force."""
+    if isinstance(record, Source | Document) and record.handle:
+        yield "handle", record.handle
     if isinstance(record, Claim):
         yield "claim", lookups.claim_key(record.text)
     if isinstance(record, Source | Amend):
@@ -158,6 +170,11 @@ def _document_lookups(record: Document | Amend) -> Iterator[Lookup]:
 def lookup_keys(record: Record) -> list[str]:
     """Every key that a record is filed under. An amendment is filed under what it adds."""
     keys = [dismissal_key(record.claim)] if isinstance(record, Dismissal) else []
+    if isinstance(record, Dataset) and record.name:
+        keys.append(dataset_name_key(record.name))
+    if isinstance(record, Evidence) and is_generated(record.id):
+        said = record.quote or "", record.text or "", record.document, record.sources
+        keys.append(saying_key(*said))
     if isinstance(record, Evidence | Amend) and ROW_KEY in record.attributes:
         keys.append(row_lookup_key(record.attributes[ROW_KEY]))
     if record.type not in _LOOKED_UP_TYPES:

@@ -37,10 +37,11 @@ def import_files(
     if sync and isinstance(paths, DataFrame) and options.dataset is None:
         raise InputError("A DataFrame has no name to sync by; give it a `dataset`.")
     view = present_context(submitter.store, submitter.clock()).view
-    choice = DatasetChoice(sync)
+    claim = options.constants.get("claim") or options.constants.get("claim_id")
+    choice = DatasetChoice(sync, claim=claim)
     if options.dataset is not None:
         owner, name = split_owner(view, options.dataset)
-        choice, options = DatasetChoice(sync, True, owner), replace(options, dataset=name)
+        choice, options = DatasetChoice(sync, True, owner, claim), replace(options, dataset=name)
     memory = OptionMemory(view, submitter.actor, choice, forget=forget_options)
     contents = _read(paths, options, memory.options_for)
     if sync and not contents.datasets:
@@ -51,8 +52,7 @@ def import_files(
     batch = ImportBatch(
         contents,
         submitter.actor,
-        choice,
-        memory.used,
+        memory,
         skip_misquotes=options.skip_misquotes,
     )
     try:

@@ -13,8 +13,7 @@ from graph_kb.loading.context import ReadContext
 from graph_kb.loading.reach import erased_by
 from graph_kb.model.actions import Redact, Reinstate, Retract, Transfer
 from graph_kb.model.actors import POLICY_ACTOR
-from graph_kb.model.content import AUTO_PREFIX, Evidence, Notice, stable_id
-from graph_kb.model.id_recipes import EXPORTED_PREFIX
+from graph_kb.model.content import AUTO_PREFIX, EXPORTED_PREFIX, Evidence, Notice, stable_id
 from graph_kb.model.log import Entry
 from graph_kb.model.records import Record
 from graph_kb.model.scalars import MAX_ID_BYTES

@@ -25,6 +25,8 @@ from graph_kb.model.scalars import (
 
 ALGORITHM_PREFIX = "algorithm:"
 AUTO_PREFIX = "auto:"
+# What an export adds, or gives another id: there, the record's own id follows this prefix.
+EXPORTED_PREFIX = "exported:"
 
 SourceKind: TypeAlias = Literal["person", "organization", "publication", "system", "ai"]
 Tier: TypeAlias = Literal["standard", "system_of_record"]
@@ -51,7 +53,7 @@ def validated(cls: type[_T]) -> type[_T]:
 
 
 def stable_id(prefix: str, *parts: str) -> str:
-    """An id that depends on its parts alone, and shows none of them."""
+    """A digest of its parts. It confirms a guess at them, so no record's id is made from text."""
     return prefix + hashlib.sha256("\0".join(parts).encode()).hexdigest()[:32]
 
 

@@ -1,7 +1,6 @@
 """How the copy of an action, made for a record's successor, names the action that it came from."""
 
-from graph_kb.model.content import AUTO_PREFIX
-from graph_kb.model.id_recipes import EXPORTED_PREFIX
+from graph_kb.model.content import AUTO_PREFIX, EXPORTED_PREFIX
 from graph_kb.model.imported import copied_from
 from graph_kb.model.records import Record
 

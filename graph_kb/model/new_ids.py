@@ -17,9 +17,14 @@ class NewIds:
 
     def __init__(self, revision: int) -> None:
         self._revision, self._numbers = revision, count()
+        self._made: set[str] = set()
 
     def of(self, type: str) -> str:
-        return f"{type}:{self._serial()}{secrets.token_hex(8)}"
+        self._made.add(id := f"{type}:{self._serial()}{secrets.token_hex(8)}")
+        return id
+
+    def has_made(self, id: str) -> bool:
+        return id in self._made
 
     def in_dataset(self, dataset: str) -> str:
         return f"{members_prefix(dataset)}{self._serial()}{secrets.token_hex(4)}"

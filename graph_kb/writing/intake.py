@@ -7,11 +7,16 @@ from typing import Any, TypeAlias
 
 from graph_kb.model.actions import Redact, Reinstate, Retract, Transfer
 from graph_kb.model.actors import Actor
-from graph_kb.model.content import ALGORITHM_PREFIX, AUTO_PREFIX, Citation, Reference
+from graph_kb.model.content import (
+    ALGORITHM_PREFIX,
+    AUTO_PREFIX,
+    EXPORTED_PREFIX,
+    Citation,
+    Reference,
+)
 from graph_kb.model.digests import canonical_json
 from graph_kb.model.erasure import split_free_text
 from graph_kb.model.findings import Finding, Findings
-from graph_kb.model.id_recipes import EXPORTED_PREFIX
 from graph_kb.model.inherited import unexported
 from graph_kb.model.log import Entry
 from graph_kb.model.records import (

@@ -10,10 +10,9 @@ from graph_kb.counting.workflow import Workflows
 from graph_kb.loading.facts import facts_of_claims, gather, load_policy
 from graph_kb.loading.reach import erased_by, reach_of
 from graph_kb.model.actions import Challenge, Contradiction, PolicyChange, Redact
-from graph_kb.model.content import Claim
+from graph_kb.model.content import EXPORTED_PREFIX, Claim
 from graph_kb.model.findings import Report
 from graph_kb.model.graph import links_of
-from graph_kb.model.id_recipes import EXPORTED_PREFIX
 from graph_kb.model.log import Revision
 from graph_kb.model.policy import Policy
 from graph_kb.model.records import Record

@@ -1,8 +1,12 @@
 """Shorthand for reading an import's outcome. All people and papers in these tests are invented."""
 
+import json
+import re
+
 import pytest
 
 from graph_kb import RefusedError
+from graph_kb.model.records import to_fields
 
 SUPPORTS = {"stance": "supports"}
 
@@ -22,6 +26,12 @@ def errors(kb, paths, **options):
 
 def stored(kb, type):
     return list(kb.records(kb.ids(type)).values())
+
+
+def without_random_parts(records):
+    """Records as JSON that is equal in two stores: the ids that imports make end at random."""
+    pattern = r"(:[0-9a-f]{12})(?:[0-9a-f]{16}|[0-9a-f]{8})\b"
+    return [re.sub(pattern, r"\1", json.dumps(to_fields(record))) for record in records]
 
 
 def names(kb, ids):

@@ -237,7 +237,8 @@ def test_a_reinstated_row_can_be_edited_and_still_not_deleted(kb, sheet):
 def test_an_edit_does_not_store_a_redacted_row_again(kb, write):
     sheet = Sheet(kb, write, ANN, with_keys(SHEET))
     kb.redact(story(kb), "Private.")
-    assert sheet.refusal(sheet.text.replace("saw", "see")).code == "REDACTED"
+    report = sheet.edit("saw", "see")
+    assert ("REDACTED" in codes(report), report.inserted) == (True, 0)
 
 
 def test_a_mark_in_another_sheet_passes_on_and_ones_own_can_be_cleared(kb, sheet, write):
@@ -279,7 +280,7 @@ def test_what_an_earlier_sync_stranded_is_found(local_kb, write, monkeypatch, cl
     else:
         DECISIONS[decision](kb)
     with monkeypatch.context() as first_release:
-        first_release.setattr(RowChanges, "write_successions", lambda *_: (set(), set()))
+        first_release.setattr(RowChanges, "write_successions", lambda *_: ({}, set()))
         for old, new in (("Coleman", "Colman"), ("Harbour", "Harbor"), ("cracked", "craked")):
             sheet.edit(old, new)
     (finding,) = kb.stranded_decisions()
@@ -337,7 +338,7 @@ def test_a_changed_row_says_what_changed(local_kb, tmp_path):
     ]
 
 
-def test_a_corrected_title_says_how_to_correct_the_document(local_kb, tmp_path):
+def test_a_corrected_title_corrects_the_document(local_kb, tmp_path):
     sheet = tmp_path / "kelp.csv"
     sheet.write_text(
         "id,claim,stance,source,doi,title,derived_from\n"
@@ -346,9 +347,12 @@ def test_a_corrected_title_says_how_to_correct_the_document(local_kb, tmp_path):
     )
     local_kb.import_files(sheet)
     sheet.write_text(sheet.read_text().replace("klep", "kelp").replace("Reef Lab", "Reef Labs"))
-    said = {(f.code, f.message) for f in local_kb.import_files(sheet, sync=True).findings}
-    assert any(code == "DOCUMENT_KEPT" and "A survey of klep" in text for code, text in said)
-    assert ("ROW_CHANGED", "This row has changed in its parent rows.") in said
+    report = local_kb.import_files(sheet, sync=True)
+    assert [f.message for f in report.findings if f.code == "ROW_CHANGED"] == [
+        "This row has changed in its sources and document."
+    ]
+    titles = [each.label for each in stored(local_kb, "document")]
+    assert (sorted(titles), lines(local_kb)) == (["A survey of kelp", "Kelp is back"], (1, 0))
 
 
 @pytest.mark.parametrize("role", ["reader", "contributor"])

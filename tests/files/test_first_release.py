@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from graph_kb import KnowledgeBase
+from tests.files.helpers import codes
 
 FOLDER = Path(__file__).with_name("first-release")
 
@@ -24,23 +25,13 @@ def moss(kb):
     return claim.support.reports, claim.support.independent
 
 
-def test_importing_them_again_adds_no_report_and_no_line(old):
-    before = old.ids("evidence"), old.ids("citation")
-    assert moss(old) == (11, 8)
-    report = old.import_files(FOLDER / "moss.csv")
+@pytest.mark.parametrize("sync", [False, True])
+def test_importing_them_again_adds_no_report_and_counts_as_a_fresh_store(old, sync):
+    report = old.import_files(FOLDER / "moss.csv", sync=sync)
     old.import_files(FOLDER / "fern.csv", sources="ChatGPT")
-    assert (old.ids("evidence"), old.ids("citation")) == before
-    assert moss(old) == (11, 5)
-    assert any("--sync" in finding.message for finding in report.findings)
-    assert old.import_files(FOLDER / "moss.csv").inserted == 0
-    assert old.verify().sound
-
-
-def test_sync_reads_the_columns_that_were_left_unread(old):
-    old.import_files(FOLDER / "moss.csv", sync=True)
     with KnowledgeBase() as fresh:
         fresh.import_files(FOLDER / "moss.csv")
-        reports, lines = moss(fresh)
-    # The first release stored claude.ai as a site, and a source's kind does not change.
-    assert moss(old) == (reports, lines + 1)
+        assert moss(old) == moss(fresh) == (11, 4)
+    assert "READ_AGAIN" in codes(report)
     assert old.import_files(FOLDER / "moss.csv").inserted == 0
+    assert old.verify().sound

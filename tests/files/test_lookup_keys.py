@@ -95,10 +95,14 @@ def answers(context, keys, index):
     found["bare"] = [d for pair in index().named_only_by_citation() for d in pair]
     authors = [Author(name, kind) for name in NAMES for kind in ("person", "ai")]
     rows = [Row(file="f", line=1, claim=cell) for cell in (*CLAIMS, "c1")]
+
+    def if_stored(id):
+        return None if context.ids.has_made(id) else id
+
     return (
         {key: [document.id for document in documents] for key, documents in found.items()},
-        [SourceMatcher(context).id_for(author) for author in authors],
-        [ClaimMatcher(context).id_of(row) for row in rows],
+        [if_stored(SourceMatcher(context).id_for(author)) for author in authors],
+        [if_stored(ClaimMatcher(context).id_of(row)) for row in rows],
     )
 
 

@@ -26,7 +26,7 @@ def test_salt_tables_give_the_known_counts(kb, salt):
     assert (claim.support.citations, claim.support.independent) == (32, 20)
     assert (claim.refutation.citations, claim.refutation.independent) == (37, 16)
     again = kb.import_files(salt)
-    assert (again.inserted, again.unchanged) == (0, first.inserted)
+    assert (again.inserted, again.revision) == (0, first.revision)
 
 
 def test_the_tutorial_runs_and_prints_what_it_shows(cli, salt, monkeypatch):
@@ -94,7 +94,7 @@ def test_one_library_as_bibtex_and_as_ris(location, shared_data):
         bibtex.import_files(library)
         ris.import_files(library.with_suffix(".ris"))
         assert bibtex.count("document") == 385
-        assert bibtex.ids("source") == ris.ids("source")
+        assert names(bibtex, bibtex.ids("source")) == names(ris, ris.ids("source"))
         assert papers(bibtex) == papers(ris)
         # Five items have their DOI only in the BibTeX, so they are matched by title.
         ris.import_files(library)

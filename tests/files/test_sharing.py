@@ -95,7 +95,7 @@ def test_a_data_set_remembers_its_options(kb, write):
 def test_options_are_their_owners_and_keep_no_redacted_text(kb, write):
     Sheet(kb, write, ANN, ODD, **OPTIONS)
     assert "REMEMBERED" not in codes(Sheet(kb, write, BO, OTHER).report)
-    kept = str([each.record for each in stored(kb, "amend")])
+    kept = str([each.record for each in stored(kb, "dataset")])
     assert ("Remarks" in kept, "pier" in kept, "Dunn" in kept) == (True, False, False)
 
 

@@ -6,7 +6,15 @@ import openpyxl
 import pytest
 
 from graph_kb import Actor, InputError, KnowledgeBase, QuoteState
-from tests.files.helpers import codes, errors, lines, names, parent_links, stored
+from tests.files.helpers import (
+    codes,
+    errors,
+    lines,
+    names,
+    parent_links,
+    stored,
+    without_random_parts,
+)
 
 SHEET = """id,claim,stance,quote,source,date,strength,derived from
 1,The café reopened.,supports,"Open, at last",Zoë Abel; Ben Cole,2024-03-25,0.8,
@@ -28,9 +36,8 @@ def workbook(*sheets):
 def contents(path, **options):
     with KnowledgeBase() as kb:
         kb.import_files(path, **options)
-        return [
-            each.record for type in ("source", "evidence", "citation") for each in stored(kb, type)
-        ]
+        types = ("source", "evidence", "citation")
+        return without_random_parts(each.record for type in types for each in stored(kb, type))
 
 
 def test_a_sheet_becomes_citations_and_is_the_same_twice(kb, write):
@@ -40,7 +47,8 @@ def test_a_sheet_becomes_citations_and_is_the_same_twice(kb, write):
     assert len(parent_links(kb)) == 1
     assert kb.revisions([1])[1].dataset == "cafe"
     again = kb.import_files(write("elsewhere/cafe.csv", SHEET))
-    assert (again.inserted, again.unchanged) == (0, report.inserted)
+    assert (again.inserted, again.revision) == (0, report.revision)
+    assert again.datasets[0].unchanged == 3
 
 
 def test_decomposed_accents_are_the_same_rows(local_kb, write):

@@ -10,13 +10,12 @@ from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import facts_of_claims
 from graph_kb.model.content import Citation, Document, Evidence
 from graph_kb.model.counts import Counts
+from graph_kb.model.imported import OLDER_OPTIONS
 from graph_kb.model.scalars import Scalar
 from graph_kb.model.source_order import shown_attributes
 from graph_kb.presentation.count_wording import has_range, lines_figure
 from graph_kb.text.phrases import counted
 
-# Where an import keeps its data set's options. They say nothing of the report that holds them.
-IMPORT_OPTIONS = "import_options"
 _COUNTS = ("reports", "independent", "independent_at_most", "exact")
 COUNT_COLUMNS = tuple(f"{side}_{name}" for side in ("support", "refutation") for name in _COUNTS)
 SUMMARY_COLUMNS = ("Reports for", "Lines for", "Reports against", "Lines against")
@@ -101,7 +100,7 @@ class ClaimReports:
         """Each attribute from the citation, else its evidence, else its document."""
         holders = (self.document(citation), self.evidence(citation), self.facts.record(citation.id))
         pairs = (pair for each in holders if each for pair in shown_attributes(each).items())
-        return {n: value for n, value in pairs if value not in (None, "") and n != IMPORT_OPTIONS}
+        return {n: value for n, value in pairs if value not in (None, "") and n != OLDER_OPTIONS}
 
     def left_out(self, counts: Iterable[Sequence[Counts]] = ()) -> list[str]:
         """The notes that every recount has: what took no part, and which figures are bounds."""

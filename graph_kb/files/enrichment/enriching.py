@@ -15,7 +15,6 @@ from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.matching.batch import ImportBatch
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.documents.known import stored_document
-from graph_kb.files.matching.sync.ownership import DatasetChoice
 from graph_kb.loading.context import ReadContext
 from graph_kb.model.findings import Finding, Findings, Report
 from graph_kb.model.records import Located
@@ -99,7 +98,7 @@ class _Run:
         contents = FileContents()
         for doi, work in answers.items():
             contents.extend(_contents(doi, work))
-        batch = ImportBatch(contents, self._submitter.actor, DatasetChoice(sync=False), {})
+        batch = ImportBatch(contents, self._submitter.actor)
 
         def match(context: ReadContext) -> Iterator[Located | Finding]:
             yield from batch.match(context)

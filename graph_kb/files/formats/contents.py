@@ -10,6 +10,10 @@ from graph_kb.model.content import Extractor, NoticeKind, Stance
 from graph_kb.model.findings import Finding
 from graph_kb.model.records import Located
 
+# Raise it when a reader, or matching, makes something else of an unchanged file. Each stored row is
+# then read again when its file is next imported, and corrected.
+READER_VERSION = 1
+
 
 class Part(NamedTuple):
     """A page, slide, sheet or message, and its span in the text."""
@@ -37,8 +41,6 @@ class DocumentDraft:
     kind: str | None = None
     published_at: datetime | None = None
     authors: Sequence[Author] = ()
-    # Those of `authors` whom the user named, and not the file.
-    named_authors: Sequence[Author] = ()
     text: str | None = None
     parts: Sequence[Part] = ()
     fingerprint: str | None = None
@@ -64,13 +66,6 @@ class NoticeDraft:
     issued_at: datetime | None = None
     reason: str | None = None
     uri: str | None = None
-
-
-class FirstReading(NamedTuple):
-    """A row's sources, and whether it named a document, as the first release read it."""
-
-    sources: Sequence[Author]
-    has_document: bool
 
 
 @dataclass(kw_only=True, eq=False)
@@ -100,8 +95,6 @@ class Row:
     derived_from: list[str] = field(default_factory=list)
     cites: list["Row"] = field(default_factory=list)
     attributes: Mapping[str, str] = field(default_factory=dict)
-    # What it says without the columns that the first release did not read, if that is less.
-    first_reading: "FirstReading | None" = None
 
     @property
     def place(self) -> str:
@@ -155,19 +148,6 @@ class Bibliography(NamedTuple):
     entries: Sequence[DocumentDraft]
 
 
-class PlainReading(NamedTuple):
-    """A sheet's rows as the first release read them: a database's export as any other table.
-
-    `faults` are errors that only today's reading finds.
-    """
-
-    dataset: str
-    file: str
-    rows: list[Row]
-    is_export: bool = True
-    faults: Sequence[Finding] = ()
-
-
 @dataclass
 class FileContents:
     """What one or more files say. `streams` are finished records, which need no matching."""
@@ -179,10 +159,8 @@ class FileContents:
     sources: list[Author] = field(default_factory=list)
     notices: list[NoticeDraft] = field(default_factory=list)
     bibliographies: list[Bibliography] = field(default_factory=list)
-    # The exports in sheets that only the options cite, and the other files cited along with them.
+    # The exports in sheets that only the options cite.
     cited_sheets: list[str] = field(default_factory=list)
-    cited_beside: list[str] = field(default_factory=list)
-    plain_readings: list[PlainReading] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     keyed_papers: list[tuple[str, DocumentDraft]] = field(default_factory=list)
     # The place, the paper's key, and the authors.

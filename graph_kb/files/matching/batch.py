@@ -5,14 +5,12 @@ from contextlib import suppress
 from dataclasses import fields, replace
 from itertools import chain
 
-from graph_kb.files.formats.contents import DocumentDraft, FileContents
-from graph_kb.files.formats.options import Options
+from graph_kb.files.formats.contents import DocumentDraft, FileContents, Row
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.documents.changes import write_documents
 from graph_kb.files.matching.documents.matcher import DocumentMatcher
 from graph_kb.files.matching.documents.misquotes import retract_dropped_misquotes
 from graph_kb.files.matching.evidence import add_evidence
-from graph_kb.files.matching.exports import datasets_as_stored
 from graph_kb.files.matching.links import add_links
 from graph_kb.files.matching.notices import add_notices, retract_marked
 from graph_kb.files.matching.resolved_rows import ResolvedRow
@@ -20,7 +18,8 @@ from graph_kb.files.matching.rows import RowConverter
 from graph_kb.files.matching.sources import SourceMatcher
 from graph_kb.files.matching.sync.comparison import DatasetComparison
 from graph_kb.files.matching.sync.ownership import DatasetChoice
-from graph_kb.files.matching.sync.remembered import remember
+from graph_kb.files.matching.sync.records import DatasetRecords
+from graph_kb.files.matching.sync.remembered import OptionMemory, describe_dataset
 from graph_kb.files.report import DatasetChanges, ImportedDocument, ImportReport
 from graph_kb.loading.context import ReadContext
 from graph_kb.model.actors import Actor
@@ -31,6 +30,8 @@ from graph_kb.model.records import InvalidRecordError, Located, Record, parse_re
 from graph_kb.store.overlay import Overlay
 
 _STANCES_LISTED = 50
+# After this many tries, every derived row gets new evidence for its new parents.
+_TRIES_TO_FOLLOW_EDITS = 2
 
 
 class ImportBatch:
@@ -40,14 +41,15 @@ class ImportBatch:
         self,
         contents: FileContents,
         actor: Actor,
-        choice: DatasetChoice,
-        options: Mapping[str, Options],
+        memory: OptionMemory | None = None,
         *,
         skip_misquotes: bool = False,
     ) -> None:
-        """`options` are those that each data set was read with, by its name in lower case."""
+        """`memory` is needed if the contents have data sets."""
+        self._contents, self._actor, self._memory = contents, actor, memory
+        self._choice = memory.choice if memory else DatasetChoice(sync=False)
+        self._options = memory.used if memory else {}
         self._skip_misquotes = skip_misquotes
-        self._contents, self._actor, self._choice, self._options = contents, actor, choice, options
         self._beside: dict[str, Record] = {}
         self._datasets: list[DatasetChanges] = []
         self._documents: list[ImportedDocument] = []
@@ -71,10 +73,30 @@ class ImportBatch:
 
     def match(self, read_context: ReadContext) -> list[Located | Finding]:
         """The records and findings that result from matching the files against the store."""
-        contents = self._contents
-        if not contents.need_matching:
+        if not self._contents.need_matching:
             return []
-        context = ImportContext(self._with_records_beside(read_context), self._actor)
+        memory, view = self._memory, read_context.view
+        names = self._contents.datasets
+        stored = {name: memory.dataset(name, view) if memory else None for name in names}
+        read_context = self._with_records_beside(read_context)
+        rederived: set[Row] = set()
+        for _ in range(_TRIES_TO_FOLLOW_EDITS):
+            context = ImportContext(read_context, self._actor)
+            if not (failed := self._match(context, stored, rederived)):
+                return context.items
+            rederived |= failed
+        rederived.update(*self._contents.datasets.values())
+        self._match(context := ImportContext(read_context, self._actor), stored, rederived)
+        return context.items
+
+    def _match(
+        self,
+        context: ImportContext,
+        stored: Mapping[str, DatasetRecords | None],
+        rederived: set[Row],
+    ) -> set[Row]:
+        """Fill `context`. Return the rows that kept evidence whose parents are no longer theirs."""
+        contents = self._contents
         source_matcher = SourceMatcher(context)
         document_matcher = DocumentMatcher(context, source_matcher)
         _load_named(contents, source_matcher, document_matcher)
@@ -86,36 +108,48 @@ class ImportBatch:
             context,
             source_matcher,
             document_matcher,
-            sync=self._choice.sync,
+            rederived,
             skip_misquotes=self._skip_misquotes,
         )
-        datasets = datasets_as_stored(context, contents, sync=self._choice.sync)
-        resolved = {name: converter.convert(name, rows) for name, rows in datasets.items()}
+        resolved = {
+            name: converter.convert(name, rows, stored[name])
+            for name, rows in contents.datasets.items()
+        }
         add_links(context, document_matcher, contents.links)
         self._documents = write_documents(context, document_matcher)
         source_matcher.write_sources()
         add_notices(context, contents.notices)
         retract_marked(context, document_matcher, contents.documents)
-        converter.write_evidence()
+        converter.evidence.write()
+        failed: set[Row] = set()
         # Rows with errors would be reported as gone, which would hide the errors themselves.
         if all(finding.severity != "error" for finding in contents.findings):
-            self._compare(context, source_matcher, resolved)
+            retired = self._compare(context, source_matcher, resolved, stored)
+            failed = converter.evidence.follow_edits(retired)
         retract_dropped_misquotes(context, document_matcher)
         _warn_of_gaps(context, document_matcher, list(chain.from_iterable(resolved.values())))
         _warn_of_proposals(context)
-        return context.items
+        return failed
 
     def _compare(
-        self, context: ImportContext, sources: SourceMatcher, resolved: dict[str, list[ResolvedRow]]
-    ) -> None:
+        self,
+        context: ImportContext,
+        sources: SourceMatcher,
+        resolved: dict[str, list[ResolvedRow]],
+        stored: Mapping[str, DatasetRecords | None],
+    ) -> dict[str, str]:
+        """Returns the successor of each record that is retired."""
         # All the rows are added first, since one data set may take up what another drops.
         comparisons = [
-            DatasetComparison(context, name, rows, self._choice) for name, rows in resolved.items()
+            DatasetComparison(context, name, rows, self._choice, stored[name])
+            for name, rows in resolved.items()
         ]
         self._datasets = [comparison.apply() for comparison in comparisons]
         for each in comparisons:
-            if options := self._options.get(each.name.casefold()):
-                remember(context, each.writer, each.rows, options, sources)
+            each.citations.record_readings(sources)
+            options = self._options.get(each.name.casefold())
+            describe_dataset(context, each.writer, each.name, resolved[each.name], options, sources)
+        return {old: new for each in comparisons for old, new in each.retired.items()}
 
     def _with_records_beside(self, context: ReadContext) -> ReadContext:
         if not self._beside:
@@ -141,16 +175,13 @@ class ImportBatch:
 
 def _load_named(contents: FileContents, sources: SourceMatcher, documents: DocumentMatcher) -> None:
     """Read together what the files name. It saves a read for each, and changes no result."""
-    rows = list(chain.from_iterable(contents.datasets.values()))
     ends = (end for link in contents.links for end in (link.citing, link.cited))
-    named = chain(contents.documents, (row.document for row in rows), ends)
+    named = chain(contents.documents, ends)
     drafts = {id(each): each for each in named if isinstance(each, DocumentDraft)}.values()
     documents.index.load(drafts)
     authors = chain(
         (draft.authors for draft in drafts),
         (part.speakers for draft in drafts for part in draft.parts),
-        (row.sources for row in rows),
-        (row.document_authors for row in rows),
         (evidence.sources for evidence in contents.evidence),
     )
     sources.load(set(contents.sources).union(*authors))
@@ -186,7 +217,8 @@ def _warn_of_gaps(
             "If a column names stored papers as in 'Okafor 2021', add --map document=COLUMN.",
             unattributed[0].place,
         )
-    if unread := [c for c in rows if c.row.quote and c.document and c.document.opening is None]:
+    quoting = (each for each in rows if each.row.quote and each.row.document)
+    if unread := [each for each in quoting if each.document and each.document.opening is None]:
         first = unread[0].document.label if unread[0].document else ""
         context.warn(
             "UNVERIFIED_QUOTE",

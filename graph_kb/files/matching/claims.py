@@ -1,20 +1,15 @@
 """Matches a row's claim to a stored one, by id or by text, or else adds it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from graph_kb.counting.keys import Lookup
 from graph_kb.files.formats.contents import Row
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.finder import Finder
-from graph_kb.model import id_recipes
 from graph_kb.model.content import Claim
 from graph_kb.model.log import Entry
 from graph_kb.text.lookups import claim_key
-
-
-def is_made_from_text(claim: Claim) -> bool:
-    """Whether a table's cell made this claim, and nobody gave it an id."""
-    return claim.id == id_recipes.claim_id(claim_key(claim.text))
 
 
 class ClaimMatcher:
@@ -26,6 +21,7 @@ class ClaimMatcher:
         self._loaded: set[tuple[str | None, str | None]] = set()
         self._stored: dict[str, Entry] = {}
         self._by_text: dict[str, str] = {}
+        self._new: dict[str, str] = defaultdict(lambda: context.ids.of("claim"))
 
     def load(self, rows: Iterable[Row]) -> None:
         """Read the claims that these rows may mean, all at once."""
@@ -46,7 +42,7 @@ class ClaimMatcher:
         self.load([row])
         key = claim_key(row.claim or "")
         named = row.claim if row.claim in self._stored else self._by_text.get(key)
-        id = row.claim_id or named or id_recipes.claim_id(key)
+        id = row.claim_id or named or self._new[key]
         if (id, key) not in self._seen:
             self._seen.add((id, key))
             if id in self._stored and (id == named or not row.claim):

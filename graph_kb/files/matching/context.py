@@ -7,12 +7,13 @@ from typing import Any
 from graph_kb.counting.facts import Facts
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import gather, neighbours
-from graph_kb.model import id_recipes
 from graph_kb.model.actions import Amend
 from graph_kb.model.actors import Actor
 from graph_kb.model.findings import Finding
 from graph_kb.model.graph import links_of
+from graph_kb.model.imported import is_imported
 from graph_kb.model.log import Entry, Revision
+from graph_kb.model.new_ids import NewIds
 from graph_kb.model.records import InvalidRecordError, Located, parse_record
 from graph_kb.store.overlay import Overlay
 from graph_kb.store.protocol import View
@@ -20,8 +21,6 @@ from graph_kb.writing.decisions import first_used_algorithms
 from graph_kb.writing.rules.references import check_references
 
 _PAGE = 500
-# It must not change, or a re-import would conflict.
-AMENDMENT_REASON = "Added by an import."
 
 
 class ImportContext:
@@ -30,6 +29,7 @@ class ImportContext:
     def __init__(self, context: ReadContext, actor: Actor) -> None:
         self.read_context, self.view, self.actor = context, context.view, actor
         self.items: list[Located | Finding] = []
+        self.ids = NewIds(context.view.revision + 1)
         self.retracting: set[str] = set()
         # The proposals that this import makes, with their places.
         self.proposals: dict[str, str] = {}
@@ -91,24 +91,28 @@ class ImportContext:
             self.propose(place, target, changes)
 
     def add_amendment(self, place: str, target: str, changes: dict[str, Any]) -> None:
-        id = self.choose_id(id_recipes.amendment_ids(target, changes))
-        self.add(place, "amend", id=id, target=target, reason=AMENDMENT_REASON, **changes)
+        """Amend a record, unless an import has done just that before and a curator undid it."""
+        actions = self._amendments_of(target)
+        same = [each.id for each in actions if is_imported(each) and not _without(changes, each)]
+        facts = self.facts(same)
+        if not any(facts.actions_on(id, "retract", "redact") for id in same):
+            self._add_amendment(place, target, changes)
 
     def propose(self, place: str, target: str, changes: dict[str, Any]) -> None:
         """Propose the changes that nobody has proposed before, whatever became of those."""
-        actions = self.view.entries(neighbours(self.view, [target], ["TARGETS"], "in")).values()
-        for earlier in (e.record for e in actions if isinstance(e.record, Amend)):
+        for earlier in self._amendments_of(target):
             changes = _without(changes, earlier) if earlier.proposed else changes
-        id = id_recipes.proposal_id(id_recipes.amendment_ids(target, changes)[0])
         if changes:
-            fields = {"target": target, "reason": AMENDMENT_REASON, "proposed": True, **changes}
-            self.add(place, "amend", id=id, **fields)
-            self.proposals.setdefault(id, place)
+            self.proposals[self._add_amendment(place, target, changes | {"proposed": True})] = place
 
-    def choose_id(self, ids: list[str]) -> str:
-        """Of the ids that one record may have, the one stored last, or else the first."""
-        stored = self.view.entries(ids) if len(ids) > 1 else {}
-        return max(stored, key=lambda id: stored[id].order, default=ids[0])
+    def _amendments_of(self, target: str) -> list[Amend]:
+        actions = self.view.entries(neighbours(self.view, [target], ["TARGETS"], "in")).values()
+        return [entry.record for entry in actions if isinstance(entry.record, Amend)]
+
+    def _add_amendment(self, place: str, target: str, changes: dict[str, Any]) -> str:
+        id, reason = self.ids.of("amend"), "Added by an import."
+        self.add(place, "amend", id=id, target=target, reason=reason, imported=True, **changes)
+        return id
 
     def may_amend(self, writer: Actor) -> bool:
         return self.actor.is_at_least("curator") or self.actor.is_same_as(writer)
@@ -137,4 +141,6 @@ def _without(changes: dict[str, Any], earlier: Amend) -> dict[str, Any]:
             remaining[name] = [value for value in changes.get(name, ()) if value not in given]
         elif name == "units" or given == changes.get(name):
             remaining[name] = None
+    if not remaining.get("text"):
+        remaining.pop("length", None)
     return {name: value for name, value in remaining.items() if value}

@@ -9,7 +9,6 @@ from graph_kb.files.formats.contents import DocumentDraft, NoticeDraft
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.documents.matcher import DocumentMatcher
 from graph_kb.loading.facts import identified_by, neighbours
-from graph_kb.model import id_recipes
 from graph_kb.model.content import Notice
 from graph_kb.model.imported import dataset_of
 from graph_kb.model.records import Located
@@ -34,14 +33,14 @@ def add_notices(context: ImportContext, drafts: Sequence[NoticeDraft]) -> None:
         for notice in same:
             if not is_proposed and known.accept(notice, draft):
                 reason = "A curator's file has the same notice."
-                id = id_recipes.notice_acceptance_id(notice.id)
+                id = context.ids.of("reinstate")
                 context.add(draft.place, "reinstate", id=id, target=notice.id, reason=reason)
         same = [notice for notice in same if is_proposed or not known.is_pending(notice)]
         named = {each for notice in same for each in identifiers_of(notice)}
         if named.issuperset(draft.identifiers) or any(map(known.is_rejected, same)):
             known.keep(same[:1], draft.place)
             continue
-        id = id_recipes.notice_id(draft.identifiers, draft.kind, draft.issued_at, is_proposed)
+        id = context.ids.of("notice")
         notice = Notice(
             id=id,
             identifiers=draft.identifiers,
@@ -73,7 +72,7 @@ def retract_marked(
             continue
         if id not in stored or context.may_amend_record(id):
             reason = "Marked as retracted in a bibliography."
-            retraction = id_recipes.marked_retraction_id(id)
+            retraction = context.ids.of("retract")
             context.add(place, "retract", id=retraction, target=id, reason=reason)
         else:
             message = (

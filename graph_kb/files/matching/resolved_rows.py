@@ -6,16 +6,15 @@ from dataclasses import dataclass, field
 from graph_kb.files.formats.contents import Row
 from graph_kb.files.formats.tables.cells import read_key
 from graph_kb.files.formats.tables.rows import document_named
-from graph_kb.files.matching.documents.known import (
-    KnownDocument,
-)
+from graph_kb.files.matching.documents.known import KnownDocument
+from graph_kb.files.matching.sync.stored_rows import StoredRow
 from graph_kb.files.values.identifiers import title_key
 from graph_kb.files.values.names import author_named
 
 
 @dataclass(eq=False)
 class ResolvedRow:
-    """A row, with the ids of what it names."""
+    """A row, with the ids of what it names. If it is `stored`, it was looked up and not matched."""
 
     row: Row
     claim: str
@@ -24,6 +23,13 @@ class ResolvedRow:
     authors: list[str]
     evidence: str = ""
     parents: list["ResolvedRow | str"] = field(default_factory=list)
+    stored: StoredRow | None = None
+    is_redacted: bool = False
+    # The parents that it adds to evidence that another data set has too.
+    added_parents: list[str] = field(default_factory=list)
+    # Whether it corrects its document, or else a message on what it leaves as it is.
+    corrects: bool = False
+    not_corrected: str | None = None
 
 
 class RowNames:

@@ -12,10 +12,10 @@ from graph_kb.errors import InputError, check_choice, refusal
 from graph_kb.files.formats.contents import Row
 from graph_kb.files.matching.claims import ClaimMatcher
 from graph_kb.files.matching.context import ImportContext
+from graph_kb.files.matching.sayings import Saying, StoredSayings, compared_quote
 from graph_kb.files.values.text import one_line
 from graph_kb.grounding.judged import Judged, Judgements
 from graph_kb.loading.context import ReadContext
-from graph_kb.model import id_recipes
 from graph_kb.model.actions import Dismissal
 from graph_kb.model.actors import LOCAL_ADMIN
 from graph_kb.model.content import Citation, Claim, Document, Stance, stable_id
@@ -141,9 +141,9 @@ def _add_quote(
 ) -> str:
     _, start, end = selection
     quote = (document.text or "")[start:end]
-    id = context.choose_id(
-        id_recipes.span_evidence_ids(one_line(quote), details.versions[0], start, end)
-    )
+    saying = Saying(compared_quote(quote, start), "", details.versions[0], (start, end))
+    same = StoredSayings(context, [(saying, details.versions)]).find(saying)
+    id = next((each.id for each in same if not each.parents), context.ids.of("evidence"))
     if stored := context.view.entries([id]).get(id):
         if context.facts([id]).is_retracted(id):
             raise InputError(f"This quote was retracted; to cite it, reinstate {id} first.")

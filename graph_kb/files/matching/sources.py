@@ -3,6 +3,7 @@
 Similar names stay separate sources. The count treats them as alike.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
@@ -11,16 +12,18 @@ from graph_kb.counting.keys import Lookup, identifiers_of, normal_identifiers
 from graph_kb.errors import InputError
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.finder import Finder
+from graph_kb.files.values import handles
 from graph_kb.files.values.identifiers import orcid_link
-from graph_kb.files.values.names import Author, author_named, is_assistant, name_parts
+from graph_kb.files.values.names import Author, author_named, name_parts
 from graph_kb.files.values.sites import site_identifier
-from graph_kb.model import id_recipes
 from graph_kb.model.content import Source
+from graph_kb.model.imported import is_made_from_content
 from graph_kb.model.log import Entry
+from graph_kb.model.new_ids import is_generated
 from graph_kb.text.identifiers import scheme_of
 from graph_kb.text.lookups import name_key
 
-# The ids that tell namesakes apart, in the order in which one is chosen to make a source's id.
+# The ids that tell namesakes apart, in the order in which one is chosen to find a source by.
 _AUTHOR_SCHEMES = ("orcid", "scopus")
 
 
@@ -41,6 +44,9 @@ class SourceMatcher:
         # By a name's key, and whether it is marked as an AI's.
         self._stored_by_name: dict[tuple[str, bool], str] = {}
         self._new_by_name: dict[tuple[str, bool], str] = {}
+        self._stored_by_handle: dict[str, str] = {}
+        # By a handle, or else by a name's key.
+        self._new: dict[object, str] = defaultdict(lambda: context.ids.of("source"))
         # The identifiers that a stored source has, or that a curator has removed from it.
         self._settled: dict[str, set[str]] = {}
         self._has_parts: set[str] = set()
@@ -58,15 +64,18 @@ class SourceMatcher:
             self._settled[id] = identifiers_of(source) | removed_from(facts, id)
             if source.family or any(each.name for each in facts.amendments(id)):
                 self._has_parts.add(id)
-            if entry.revision.rules == 1 or not _is_known_by_author_id(id, self._settled[id]):
+            self._stored_by_handle.setdefault(source.handle or id, id)
+            if not _is_known_by_author_id(id, self._settled[id]):
+                # A file may still have the name that it had before it was amended.
+                names = {source.name or id, getattr(entry.record, "name", None) or id}
                 # If sources share a name, it means the oldest, so a re-import is stable.
-                for key in _name_keys(source.name or id, source.kind):
+                for key in (key for name in names for key in _name_keys(name, source.kind)):
                     if entry.order <= self._stored[self._stored_by_name.get(key, id)].order:
                         self._stored_by_name[key] = id
 
     def name_of(self, id: str) -> str | None:
         """The name of a stored or new source."""
-        if id not in self._names:
+        if id not in self._names and not self._context.ids.has_made(id):
             self._read(self._finder.find([("id", id)]))
         return self._names.get(id)
 
@@ -87,21 +96,15 @@ class SourceMatcher:
         if id := _given_id(author):
             return id
         self.load([author])
-        key, is_ai = name_key(author.name), author.kind == "ai"
-        if author.name in self._stored and not is_ai:
+        if handle := _handle_of(author):
+            return self._stored_by_handle.get(handle) or self._new[handle]
+        key = name_key(author.name), author.kind == "ai"
+        if author.name in self._stored and author.kind != "ai":
             return author.name
-        return (
-            self._stored_by_name.get((key, is_ai))
-            or self._new_by_name.get((key, is_ai))
-            or self._assistant_stored_as_person(author)
-            or id_recipes.named_source_id(key, is_ai=is_ai)
-        )
+        return self._stored_by_name.get(key) or self._new_by_name.get(key) or self._new[key]
 
-    def _assistant_stored_as_person(self, author: Author) -> str | None:
-        """Rules 1 knew an assistant by its name only in a table's cell. Its old id must stay."""
-        id = self._stored_by_name.get((name_key(author.name), False))
-        is_old = id in self._stored and self._stored[id].revision.rules == 1
-        return id if is_old and is_assistant(author.name) else None
+    def is_stored(self, author: Author) -> bool:
+        return self.name_of(id := self.id_for(author)) is not None and id in self._stored
 
     def write_sources(self) -> None:
         """Add the new sources, and amend stored ones with the details that they lack."""
@@ -116,7 +119,7 @@ class SourceMatcher:
                 continue
             name, kind = authors[0].name, authors[0].kind
             parts = (parts or name_parts(name)) if kind == "person" else None
-            details = _details(identifiers, parts)
+            details = _details(identifiers, parts) | {"handle": _handle_of(authors[0])}
             self._context.add(place, "source", id=id, name=name, kind=kind, **details)
 
     def _amend(
@@ -144,23 +147,35 @@ def add_named_sources(context: ImportContext, names: Iterable[str]) -> list[str]
 
 
 def _given_id(author: Author) -> str | None:
-    """The id that the file gives an author, or that their identifier does."""
+    """The id that the file gives an author, which may be their ORCID."""
     if author.id:
-        return author.id
+        return None if is_made_from_content(author.id) else author.id
+    return orcid_link(_personal_identifier(author) or "")
+
+
+def _handle_of(author: Author) -> str | None:
+    """What tells an author from namesakes, if that is not to be their id."""
+    if _given_id(author):
+        return None
+    identifier = _personal_identifier(author)
+    return author.id or (identifier and handles.identifier_handle(identifier))
+
+
+def _personal_identifier(author: Author) -> str | None:
+    if not author.identifiers:
+        return None
     identifier = min(normal_identifiers(author.identifiers), key=_rank, default=None)
-    if identifier and scheme_of(identifier) not in ("site", "url"):
-        return orcid_link(identifier) or id_recipes.identified_source_id(identifier)
-    return None
+    return identifier if identifier and scheme_of(identifier) not in ("site", "url") else None
 
 
 def _lookups(author: Author) -> Iterator[Lookup]:
     if id := _given_id(author):
         yield "id", id
+    elif handle := _handle_of(author):
+        yield "handle", handle
     else:
-        key = name_key(author.name)
-        yield "name", key
+        yield "name", name_key(author.name)
         yield "id", author.name
-        yield "id", id_recipes.named_source_id(key, is_ai=author.kind == "ai")
 
 
 def _name_keys(name: str, kind: str) -> set[tuple[str, bool]]:
@@ -190,6 +205,6 @@ def _is_known_by_author_id(id: str, identifiers: set[str]) -> bool:
 
     A name alone may be any of several namesakes, so it is not matched to one of them.
     """
-    is_imported = orcid_link(id) == id or id_recipes.is_made_source_id(id)
+    is_imported = orcid_link(id) == id or is_generated(id)
     schemes = set(map(scheme_of, identifiers)) - {"site", "url", "email"}
     return is_imported and (bool(schemes) or orcid_link(id) == id)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from graph_kb.files.values import handles
 from graph_kb.files.values.identifiers import orcid_link, title_key
 from graph_kb.files.values.sites import site_identifier
 from graph_kb.files.values.text import one_line
-from graph_kb.model import id_recipes
 from graph_kb.model.content import SourceKind
 from graph_kb.text.names import bare_name, may_be_initials
 
@@ -41,7 +41,7 @@ _EMAIL = re.compile(r"[^\s@]+@[^\s@]+\.\w+")
 
 
 class Author(NamedTuple):
-    """A source as a file names it. Without an `id`, the name is all that tells who it is."""
+    """A source as a file names it. `id` may be a handle. Without one, only the name tells."""
 
     name: str
     kind: SourceKind = "person"
@@ -61,9 +61,9 @@ def is_placeholder(text: str) -> bool:
 
 
 def identity_in(text: str) -> str | None:
-    """The id of the source that an ORCID or an email address stands for."""
+    """The id that an ORCID stands for, or the handle of an email address."""
     if _EMAIL.fullmatch(text):
-        return id_recipes.email_source_id(text)
+        return handles.email_handle(text)
     return orcid_link(text)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from graph_kb.files.formats.contents import DocumentDraft, FileContents, PlainReading, Row
+from graph_kb.files.formats.contents import DocumentDraft, FileContents, Row
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.options import Options
 from graph_kb.files.formats.tables.columns import Layout, Table
@@ -59,11 +59,7 @@ def cite_rows(
     """
     dataset = file.dataset
     options, (top, header) = file.options.for_dataset(dataset), grid.rows[0]
-    saved = [row for row in grid.values_alone().rows if row[0] >= top]
-    first = _table(Grid(grid.name, grid.sheet, saved), options)
-    as_table = read_rows(first, options, FileContents(), as_first_release=True)
-    contents.plain_readings.append(PlainReading(dataset, grid.name, as_table))
-    if not first.patterns.keys() & {"claim", "claim_id", "stance"}:
+    if not _table(grid, options).patterns.keys() & {"claim", "claim_id", "stance"}:
         contents.cited_sheets.append(grid.name)
 
     columns = {f: c for f, c in options.columns.items() if f not in _DESCRIBING}
@@ -97,7 +93,6 @@ def cite_bibliographies(contents: FileContents, options: Options) -> None:
     uncited = [each for each in contents.bibliographies if each.file not in cited]
     if has_table or not uncited or not given.keys() & {"claim", "claim_id"}:
         return
-    contents.cited_beside += [each.file for each in uncited] if sheets else []
     options = replace(options, columns={}, constants=with_stance(given, uncited[0].file, contents))
     for name, entries in uncited:
         documents = dict(enumerate(entries, 1))

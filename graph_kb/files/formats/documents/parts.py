@@ -46,8 +46,7 @@ def document_contents(
     check_length(file, len(draft.text))
     draft.place = draft.file = file.name
     draft.fingerprint = "sha256:" + hashlib.sha256(file.data).hexdigest()
-    draft.named_authors = file.options.named_authors()
-    draft.authors = [*draft.authors, *draft.named_authors]
+    draft.authors = [*draft.authors, *file.options.named_authors()]
     return FileContents(documents=[draft], findings=list(warnings))
 
 

@@ -60,8 +60,7 @@ USUAL_HEADERS: dict[str, dict[str, str]] = {
         "to": "to, cited, cited id, parent",
     },
 }
-# The first release kept these columns of citations only as attributes. They stay attributes too,
-# and do not help to find the header, so that a sheet makes the same citations as it did then.
+# These columns also stay attributes of a citation, to count by. They help to find no header.
 LATER_FIELDS = ("year", "pmid", "pmcid", "arxiv", "studies", "source_id")
 # Leaving out a second column of one of these would overstate independence.
 _REPEATABLE = ("source", "studies", "source_id")

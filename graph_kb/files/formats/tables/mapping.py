@@ -15,8 +15,8 @@ from graph_kb.files.formats.tables.columns import Layout, Table
 from graph_kb.files.formats.tables.identifiers import read_author_id, with_ids
 from graph_kb.files.formats.tables.opening import grids_of
 from graph_kb.files.formats.tables.rows import RowCells, missing_columns, read_rows
+from graph_kb.files.values import handles
 from graph_kb.files.values.names import Author, author_named, authors_in, identity_in
-from graph_kb.model import id_recipes
 from graph_kb.model.records import suggest
 
 
@@ -126,7 +126,7 @@ def _join_authors(
             row_cells.text("source_id"),
         )
         if id:
-            made = identity_in(id) or id_recipes.dataset_source_id(dataset, read_key(id))
+            made = identity_in(id) or handles.dataset_author_handle(dataset, read_key(id))
             header = table.header_of("source_id")
             reader = partial(read_author_id, header=header, dataset=dataset)
             author = author_named(name, made) or Author(id, id=made)

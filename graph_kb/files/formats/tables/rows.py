@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import PurePosixPath
@@ -13,8 +12,6 @@ from graph_kb.files.formats.bibliography.publisher_flags import is_marked_retrac
 from graph_kb.files.formats.contents import (
     DocumentDraft,
     FileContents,
-    FirstReading,
-    PlainReading,
     Row,
     StanceReading,
 )
@@ -77,34 +74,9 @@ def read(file: File) -> FileContents:
                 rows = read_rows(table, options.for_dataset(dataset), contents, entries)
                 contents.rows_of(dataset).extend(rows)
             continue
-        dataset, own = file.dataset, FileContents()
-        rows = read_rows(table, named := options.for_dataset(dataset), own)
-        own.rows_of(dataset).extend(rows)
-        grid = next(grid for grid in grids if grid.name == table.name)
-        has_errors = any(each.severity == "error" for each in own.findings)
-        if has_errors or grid.as_saved or table.has("year"):
-            _add_first_reading(Table(grid.values_alone(), layout), named, dataset, rows, own)
-        contents.extend(own)
+        rows = read_rows(table, options.for_dataset(file.dataset), contents)
+        contents.rows_of(file.dataset).extend(rows)
     return contents
-
-
-def _add_first_reading(
-    table: Table, options: Options, dataset: str, rows: list[Row], contents: FileContents
-) -> None:
-    """Add the first release's reading of a sheet, if it had no errors and differs from `rows`."""
-    first = FileContents()
-    before = read_rows(table, options, first, as_first_release=True)
-    if missing_columns(table) or any(each.severity == "error" for each in first.findings):
-        return
-    faults = [each for each in contents.findings if each.severity == "error"]
-    if faults or list(map(_gist, before)) != list(map(_gist, rows)):
-        contents.findings = [each for each in contents.findings if each.severity != "error"]
-        contents.plain_readings.append(PlainReading(dataset, table.name, before, False, faults))
-
-
-def _gist(row: Row) -> object:
-    """What a row's ids depend on. A document's date is not part of them."""
-    return vars(row) | {"document": row.document and replace(row.document, published_at=None)}
 
 
 def missing_columns(table: Table) -> str | None:
@@ -172,8 +144,6 @@ def read_rows(
     options: Options,
     contents: FileContents,
     only: Sequence[TableRow] | None = None,
-    *,
-    as_first_release: bool = False,
 ) -> list[Row]:
     words = cells.stance_words(options.stance_words)
     stances = filter(None, set(table.column("stance")))
@@ -202,7 +172,7 @@ def read_rows(
         # Unlike an empty cell, "n/a" says that the strength is not known.
         written = entry.cells.get("strength", "")
         blanks += [row_cells.place] if written in _WRITTEN_FOR_EMPTY else []
-        is_stated = written not in ("", *_WRITTEN_FOR_EMPTY) and not as_first_release
+        is_stated = written not in ("", *_WRITTEN_FOR_EMPTY)
         strength = row_cells.read("strength", cells.read_strength, needed=is_stated)
         row.strength = 1.0 if strength is None else strength
         row.date = row_cells.read("date", lambda cell: read_date(cell, order))
@@ -210,7 +180,7 @@ def read_rows(
         row.retracted = bool(row_cells.read("retracted", cells.read_flag))
         row.derived_from = list(filter(None, [row_cells.text("derived_from")]))
         filled = (row_cells.text("source") or "").split("\0")
-        kept = filled if as_first_release else _of_authors(table, filled, is_export)
+        kept = _of_authors(table, filled, is_export)
         named = [_with_scheme(cell) for cell in kept if cell]
         doubtful += [(row_cells.place, cell) for cell in named if may_be_two_names(cell)]
         links = [cell for cell in named if _is_link(cell)]
@@ -223,22 +193,15 @@ def read_rows(
             )
             contents.warn("NOT_CARRIED_OVER", message, row_cells.place)
         authors, sites = _authors_and_sites(named)
-        row.sources = first_sources = row_cells.with_kind([*authors, *sites]) or default_sources
-        if kept != filled:
-            people, hosts = _authors_and_sites([_with_scheme(cell) for cell in filled if cell])
-            first_sources = row_cells.with_kind([*people, *hosts])
-        first_reading = FirstReading(first_sources, row.document is not None)
+        row.sources = row_cells.with_kind([*authors, *sites]) or default_sources
         if ids := _author_ids(table, row_cells, options.dataset or table.name):
             identified = identifiers.with_ids(authors, ids)
             row.sources = row_cells.with_kind([*identified, *sites])
         if named_by := _work_identifiers(table, row_cells):
             row.document = row.document or document_named(named_by[0], row_cells.place)
             row.document.identifiers = named_by
-        if not as_first_release:
-            _add_year(row, lenient_date(row_cells.text("year")))
+        _add_year(row, lenient_date(row_cells.text("year")))
         row.studies = identifiers.studies_in(row_cells.text("studies") or "")
-        is_more = ids or named_by or row.studies
-        row.first_reading = first_reading if is_more or kept != filled else None
     _unify_context_case(rows)
     _warn_of_not_reported(rows, contents)
     if not table.has_rows:
@@ -300,7 +263,7 @@ def _authors_and_sites(cells: list[str]) -> tuple[list[Author], list[Author]]:
 
 def _add_year(row: Row, year: datetime | None) -> None:
     """Use a column of years that stands beside another of dates."""
-    # A date is part of the id of a document that is known only by its title or address.
+    # Another year would make another document of one that is known only by its title or address.
     if (document := row.document) and (document.doi or document.file):
         document.published_at = document.published_at or year
     else:

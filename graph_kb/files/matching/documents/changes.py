@@ -74,7 +74,7 @@ def _write_amendments(
 ) -> None:
     place, target = document.place, document.versions[-1]
     if document.writer and context.may_amend(document.writer):
-        # The details have an amendment of their own, so the other keeps the id that it always had.
+        # Apart, so that a curator can retract one and keep the other.
         for each in filter(None, (changes, details)):
             context.add_amendment(place, target, each)
         return
@@ -82,7 +82,7 @@ def _write_amendments(
     if "text" in changes and _may_supply_text(context, matcher, document):
         attributes = dict(changes.pop("attributes", {}))
         of_file = {name: attributes.pop(name) for name in FILE_ATTRIBUTES if name in attributes}
-        text = {name: changes.pop(name) for name in ("text", "units") if name in changes}
+        text = {name: changes.pop(name) for name in ("text", "length", "units") if name in changes}
         context.add_amendment(place, target, text | {"attributes": of_file})
         changes |= {"attributes": attributes} if attributes else {}
     if changes.keys() & _BEARING_ON_COUNTS or is_secondary(changes.get("kind", "")):
@@ -119,6 +119,7 @@ def _write_version(
     changes: dict[str, Any],
 ) -> None:
     *earlier, id = document.versions
+    changes.pop("remove", None)
     uri = doi_link(document.doi) if document.doi else document.url
     known = {
         "uri": uri,

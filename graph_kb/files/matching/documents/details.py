@@ -6,9 +6,9 @@ from typing import Any
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.keys import identifiers_of, normal_identifiers
 from graph_kb.files.formats.contents import DocumentDraft
-from graph_kb.files.matching.context import AMENDMENT_REASON
 from graph_kb.files.matching.sources import removed_from
 from graph_kb.model.content import Document
+from graph_kb.model.imported import is_imported
 from graph_kb.text.identifiers import names_a_work, normal_identifier, scheme_of
 from graph_kb.text.kinds import is_secondary
 from graph_kb.text.studies import study_keys
@@ -57,7 +57,7 @@ class DocumentDetails:
         self.kind = record.kind or self.kind
         self.removed |= removed_from(facts, version)
         self.is_kind_settled |= any(
-            each.kind and each.reason != AMENDMENT_REASON for each in facts.amendments(version)
+            each.kind and not is_imported(each) for each in facts.amendments(version)
         )
 
     def merge(self, draft: DocumentDraft) -> None:

@@ -4,16 +4,16 @@ import re
 from bisect import insort
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
 from typing import Literal, TypeAlias
+
+from rapidfuzz.fuzz import token_set_ratio
 
 from graph_kb.counting.keys import BARE, Lookup, LookupKind
 from graph_kb.files.formats.contents import DocumentDraft
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.documents.details import doi_of, identifiers_in, may_be_one
-from graph_kb.files.matching.documents.known import KnownDocument, id_for, stored_document
+from graph_kb.files.matching.documents.known import KnownDocument, handle_for, stored_document
 from graph_kb.files.matching.finder import Finder
-from graph_kb.model import id_recipes
 from graph_kb.model.content import Source
 from graph_kb.text.addresses import url_key
 from graph_kb.text.identifiers import names_a_work
@@ -31,6 +31,8 @@ from graph_kb.text.lookups import (
 
 # A shorter title, such as "Editorial", is not enough to identify a document.
 _DISTINCTIVE_TITLE_WORDS = 4
+# Out of 100. Below it, two titles are not one title with slips, or without its subtitle.
+_RELATED_TITLES = 70
 
 
 # "author" is a word of an author's name, and the year.
@@ -40,6 +42,7 @@ _Key: TypeAlias = Lookup | tuple[Literal["author"], str]
 def _keys_of(document: KnownDocument) -> list[_Key]:
     """`counting.keys` must file a record, or an amendment of it, under each of these."""
     keys: list[_Key] = [("id", id) for id in document.versions]
+    keys += [("handle", document.handle or "")]
     keys += [("title", form) for form in title_forms(document.title)]
     keys += [("work", id) for id in filter(names_a_work, document.details.identifiers)]
     keys += [("main", title_key(str(document.details.attributes.get("main_title", ""))))]
@@ -55,10 +58,9 @@ def _keys_of(document: KnownDocument) -> list[_Key]:
 
 def _likely_lookups(draft: DocumentDraft) -> list[Lookup]:
     """What matching a draft usually asks. Anything else only costs a read of its own."""
-    made, cell = id_for(draft), draft.cell or ""
+    cell = draft.cell or ""
     titles = (draft.title, draft.attributes.get("main_title"), draft.text and stem_of(draft.file))
-    lookups: list[Lookup] = [("id", id) for id in (cell, made)]
-    lookups += [("id", id_recipes.next_document_id(made, None))]
+    lookups: list[Lookup] = [("id", cell), ("handle", handle_for(draft))]
     lookups += [("title", form) for title in titles for form in title_forms(title)]
     lookups += [("work", id) for id in identifiers_in(draft)]
     lookups += [("doi", doi) for doi in (draft.doi or "", *dois_in(opening_of(draft.text) or ""))]
@@ -77,6 +79,7 @@ class DocumentIndex:
     def __init__(self, context: ImportContext) -> None:
         self._context, self._finder = context, Finder(context, "document")
         self._read_ids: set[str] = set()
+        self._erased: list[KnownDocument] = []
         self._stored: dict[_Key, list[KnownDocument]] = defaultdict(list)
         self._added: dict[_Key, dict[KnownDocument, None]] = defaultdict(dict)
 
@@ -84,6 +87,9 @@ class DocumentIndex:
         """Read the documents that these drafts may mean, all at once."""
         lookups = (lookup for draft in drafts for lookup in _likely_lookups(draft))
         self._read(self._finder.find(lookups, len(drafts)))
+
+    def load_ids(self, ids: Collection[str]) -> None:
+        self._read(self._finder.find([("id", id) for id in ids]))
 
     def load_cited(self, texts: Iterable[str]) -> None:
         """Read the papers that `cited_as` may give for these texts, all at once."""
@@ -100,8 +106,9 @@ class DocumentIndex:
             document.name_words = name_words(
                 source.name or source.id for source in sources if isinstance(source, Source)
             )
+            self._erased += [document] if document.erased else []
             for key in set(_keys_of(document)):
-                insort(self._stored[key], document, key=lambda each: each.id)
+                insort(self._stored[key], document, key=lambda each: each.order)
 
     def add(self, document: KnownDocument) -> None:
         """Index a document. Call it again whenever the document gains a detail."""
@@ -132,7 +139,7 @@ class DocumentIndex:
         return self._known((kind, value))
 
     def _known(self, key: _Key) -> list[KnownDocument]:
-        """The stored ones in order of id, whenever they were read, and then the others."""
+        """The stored ones, oldest first whenever they were read, and then the others."""
         return list(dict.fromkeys([*self._stored.get(key, ()), *self._added.get(key, ())]))
 
     def by_file(self, file: str | None) -> list[KnownDocument]:
@@ -154,7 +161,7 @@ class DocumentIndex:
             self.lookup("id", draft.cell)
             or self.by_file(draft.file)
             or self.lookup("doi", draft.doi)
-            or self._by_made_id(draft)
+            or self._by_handle(draft)
             or list(self._by_url(draft))
             or (self._by_identifier(draft)[:1] if len(by_title) > 1 else [])
             or by_title
@@ -166,9 +173,9 @@ class DocumentIndex:
             or self._by_identifier(draft)[:1]
         )
 
-    def _by_made_id(self, draft: DocumentDraft) -> list[KnownDocument]:
-        """The document that this draft would make, unless it is another work of the same title."""
-        found = self.lookup("id", id_for(draft))
+    def _by_handle(self, draft: DocumentDraft) -> list[KnownDocument]:
+        """The documents first described just so, except other works of the same title."""
+        found = self.lookup("handle", handle_for(draft))
         if draft.doi or (draft.file and (draft.text or draft.cell)):
             return found
         return [document for document in found if not _is_another_work(document, draft)]
@@ -178,20 +185,37 @@ class DocumentIndex:
         found = (each for id in sorted(identifiers_in(draft)) for each in self.lookup("work", id))
         return sorted(dict.fromkeys(found), key=lambda document: document.order)
 
-    def described_by(self, draft: DocumentDraft) -> Iterator[KnownDocument]:
-        """The documents that match a description, the most certain first."""
-        yield from (each for each in self._described_by(draft) if not _is_elsewhere(each, draft))
-        # The first release read no subtitles.
-        if main_title := draft.attributes.get("main_title"):
-            by_main_title = self._described_by(replace(draft, title=main_title))
-            yield from (document for document in by_main_title if document.is_under_first_rules)
+    def redacted_like(self, draft: DocumentDraft, authors: set[str]) -> KnownDocument | None:
+        """A redacted document with all that is left to compare: its length, or authors and date."""
+        for document in self._erased:
+            if draft.text:
+                fits = document.length == len(draft.text)
+            else:
+                fits = bool(authors) and authors == document.sources
+                fits = fits and draft.published_at == document.published_at
+            if fits:
+                return document
+        return None
 
-    def _described_by(self, draft: DocumentDraft) -> Iterator[KnownDocument]:
-        yield from self._by_made_id(draft)
-        # Entries that differ only in where they appeared have one id after another.
-        id = id_for(draft)
-        while found := self.lookup("id", id := id_recipes.next_document_id(id, None)):
-            yield from (document for document in found if not _is_another_work(document, draft))
+    def belies_its_doi(self, draft: DocumentDraft) -> bool:
+        """Whether its DOI is stored with another title and other authors, as a supplement's is."""
+        words, title = name_words(each.name for each in draft.authors), title_key(draft.title or "")
+        holders = self.lookup("doi", doi_of(draft)) if words and title else []
+        return bool(holders) and all(
+            each.has_title
+            and each.name_words
+            and each.name_words.isdisjoint(words)
+            and token_set_ratio(title, title_key(each.title or "")) < _RELATED_TITLES
+            for each in holders
+        )
+
+    def described_by(self, draft: DocumentDraft, authors: set[str]) -> Iterator[KnownDocument]:
+        """The documents that match a description with these sources, the most certain first."""
+        found = self._described_by(draft, authors)
+        return (each for each in found if not _is_elsewhere(each, draft))
+
+    def _described_by(self, draft: DocumentDraft, authors: set[str]) -> Iterator[KnownDocument]:
+        yield from self._by_handle(draft)
         yield from self.lookup("doi", draft.doi)
         yield from self._by_url(draft)
         yield from self._by_identifier(draft)
@@ -213,7 +237,10 @@ class DocumentIndex:
                 if _contradicts(document, draft):
                     continue
                 if words and document.name_words:
-                    yield from [document] if words & document.name_words else []
+                    # A file's metadata spells names loosely. Two entries that do are only alike.
+                    is_file = bool(draft.text or document.opening)
+                    if authors <= document.sources or (is_file and words & document.name_words):
+                        yield document
                 elif (document.url or document.doi) and (draft.url or draft.doi):
                     # At another address, it may be a post about the paper, under its title.
                     continue
@@ -232,10 +259,6 @@ class DocumentIndex:
     def _by_printed_doi(self, draft: DocumentDraft) -> Iterator[KnownDocument]:
         """The texts that open with both this DOI and this title. Either alone may be a citation."""
         for document in self.lookup("printed", draft.doi):
-            # The first release stored some exports as one text, which opens with its first entry.
-            is_its_export = document.file and draft.place.startswith(f"{document.file}:")
-            if is_its_export and not draft.text:
-                continue
             if not document.doi and _opens_with(document.opening or "", draft.title):
                 yield document
 
@@ -248,8 +271,7 @@ def _opens_with(opening: str, title: str | None) -> bool:
 def _is_another_work(document: KnownDocument, draft: DocumentDraft) -> bool:
     if document.doi and draft.doi:
         return document.doi != draft.doi and not may_be_one(document.doi, doi_of(draft) or "")
-    # Rules 1 compared only DOIs, and what they matched must still match.
-    return not document.is_under_first_rules and document.details.contradict(identifiers_in(draft))
+    return document.details.contradict(identifiers_in(draft))
 
 
 def _contradicts(document: KnownDocument, draft: DocumentDraft) -> bool:

@@ -8,8 +8,8 @@ from typing import Any
 from graph_kb.counting.facts import Facts
 from graph_kb.files.formats.contents import DocumentDraft
 from graph_kb.files.matching.documents.details import DocumentDetails
+from graph_kb.files.values import handles
 from graph_kb.files.values.identifiers import normal_doi, title_key
-from graph_kb.model import id_recipes
 from graph_kb.model.actors import Actor
 from graph_kb.model.content import Document
 from graph_kb.text.addresses import normal_url, url_key
@@ -20,6 +20,7 @@ from graph_kb.text.runs import words_of
 # Two texts that share less of their wording than this are not versions of one document.
 MIN_VERSION_OVERLAP = 0.05
 _SHORT_TEXT_PHRASES = 200
+_SHORT_VERSION_WORDS = 0.4
 
 
 @dataclass(kw_only=True, eq=False)
@@ -35,9 +36,13 @@ class KnownDocument:
     writer: Actor | None = None
     # Its place in the log. One that is new comes after all that are stored.
     order: tuple[float, int] = (math.inf, 0)
-    is_under_first_rules: bool = False
+    handle: str | None = None
     erased: bool = False
+    has_erased_source: bool = False
+    length: int | None = None
     title: str | None = None
+    # The stored title, if this import corrects it.
+    wrong_title: str | None = None
     doi: str | None = None
     url: str | None = None
     file: str | None = None
@@ -86,14 +91,16 @@ def is_identifier(title: str | None) -> bool:
 def text_overlap(one: str, other: str) -> float:
     """The share of the shorter text's four-word phrases that the other text has too.
 
-    A short text may be rewritten entirely, so it always scores enough to be a version.
+    A few edits may change every phrase of a short text, so there it is enough to share many words.
     """
-    first, second = (
-        {*zip(w, w[1:], w[2:], w[3:], strict=False)} for w in map(words_of, (one, other))
-    )
+    words = words_of(one), words_of(other)
+    first, second = ({*zip(w, w[1:], w[2:], w[3:], strict=False)} for w in words)
     fewer = min(len(first), len(second))
     share = len(first & second) / max(fewer, 1)
-    return max(share, MIN_VERSION_OVERLAP) if fewer < _SHORT_TEXT_PHRASES else share
+    ours, theirs = map(set, words)
+    has_its_words = len(ours & theirs) >= _SHORT_VERSION_WORDS * min(len(ours), len(theirs))
+    is_rewritten = fewer < _SHORT_TEXT_PHRASES and has_its_words
+    return max(share, MIN_VERSION_OVERLAP) if is_rewritten else share
 
 
 def stored_document(id: str, facts: Facts) -> KnownDocument:
@@ -103,7 +110,7 @@ def stored_document(id: str, facts: Facts) -> KnownDocument:
         id=id,
         versions=list(facts.versions(id)),
         order=entry.order,
-        is_under_first_rules=entry.revision.rules == 1,
+        handle=facts.get(id, Document).handle or id,
         erased=entry.erased,
     )
     for version in document.versions:
@@ -118,6 +125,10 @@ def stored_document(id: str, facts: Facts) -> KnownDocument:
         document.published_at = record.published_at or document.published_at
         document.sources.update(record.sources)
         document.has_speakers = bool(record.unit_sources)
+        named = (facts.entries.get(each) for each in (*record.sources, *record.unit_sources))
+        document.has_erased_source |= any(each and each.erased for each in named)
+        lengths = [record.length, *(each.length for each in facts.amendments(version))]
+        document.length = next(filter(None, lengths), document.length)
         document.opening = opening_of(record.text)
         document.fingerprint = record.fingerprint or attributes.get("fingerprint")
     if normal_doi(document.url or "") and "url" not in document.details.attributes:
@@ -125,13 +136,13 @@ def stored_document(id: str, facts: Facts) -> KnownDocument:
     return document
 
 
-def id_for(draft: DocumentDraft) -> str:
-    """The id for a new document: from its file's name, its DOI, or else its description."""
+def handle_for(draft: DocumentDraft) -> str:
+    """A digest of its file's name, its DOI, or else its description."""
     if draft.file and (draft.text or draft.cell):
-        return id_recipes.file_document_id(draft.file)
+        return handles.file_handle(draft.file)
     if draft.doi:
-        return id_recipes.doi_document_id(draft.doi)
+        return handles.doi_handle(draft.doi)
     year = str(draft.published_at.year) if draft.published_at else ""
     first_author = name_words(author.name for author in draft.authors[:1])
     title, url = title_key(draft.title or ""), url_key(draft.url or "")
-    return id_recipes.titled_document_id(title, url, year, first_author)
+    return handles.description_handle(title, url, year, first_author)

@@ -1,25 +1,23 @@
 """Matches what files say about documents to the documents that are known."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from graph_kb.counting.evidence import pages_of
 from graph_kb.files.formats.contents import DocumentDraft
 from graph_kb.files.matching.context import ImportContext
-from graph_kb.files.matching.documents.details import doi_of, identifiers_in
+from graph_kb.files.matching.documents.details import doi_of
 from graph_kb.files.matching.documents.index import DocumentIndex
 from graph_kb.files.matching.documents.known import (
     MIN_VERSION_OVERLAP,
     KnownDocument,
-    id_for,
+    handle_for,
     is_identifier,
     text_overlap,
 )
-from graph_kb.files.matching.documents.rereading import as_first_read
 from graph_kb.files.matching.sources import SourceMatcher
 from graph_kb.files.values.identifiers import doi_link
-from graph_kb.model import id_recipes
 from graph_kb.model.content import Document, Unit
 from graph_kb.model.findings import excerpt
 from graph_kb.text.lookups import name_words, opening_of, stem_of
@@ -82,18 +80,30 @@ class DocumentMatcher:
             )
 
         names = {draft.file for draft in drafts if draft.text}
-        for draft in sorted(drafts, key=priority):
+        for given in sorted(drafts, key=priority):
+            draft = _without_doi(given) if self.index.belies_its_doi(given) else given
             document = (
                 self._match_file(draft, names) if draft.text else self._match_description(draft)
             )
+            document = document or self.index.redacted_like(draft, self._authors_of(draft))
             self._merge(document := document or self._new(draft), draft)
-            self._matched[id(draft)] = document
-            for other in self.index.described_by(draft):
+            self._matched[id(given)] = document
+            for other in self._described_by(draft):
                 if other is not document and document.may_duplicate(other):
                     self.duplicates[document, other] = None
         if any(draft.authors for draft in drafts):
-            self.duplicates |= dict.fromkeys(self.index.named_only_by_citation())
+            for paper, cited in self.index.named_only_by_citation():
+                self.duplicates[paper, cited] = None
+                # As one work with its paper, it falls with it.
+                self.touched[cited], cited.place = None, cited.place or paper.place
+                cited.details.merge(DocumentDraft(identifiers=sorted(paper.details.identifiers)))
         self._share_authors()
+
+    def _authors_of(self, draft: DocumentDraft) -> set[str]:
+        return set(map(self._sources.id_for, draft.authors))
+
+    def _described_by(self, draft: DocumentDraft) -> Iterator[KnownDocument]:
+        return self.index.described_by(draft, self._authors_of(draft))
 
     def _share_authors(self) -> None:
         """Give duplicates each other's authors, so the order of imports changes no count."""
@@ -108,7 +118,7 @@ class DocumentMatcher:
         # Many entries have a "Full Text.pdf", so a file name counts only if it is unique.
         read = [c for c in self.index.by_file(draft.file) if c.opening and not c.name_words]
         attached = read[0] if len(read) == 1 and not read[0].doi else None
-        return next(self.index.described_by(draft), attached)
+        return next(self._described_by(draft), attached)
 
     def _match_file(self, draft: DocumentDraft, names: set[str | None]) -> KnownDocument | None:
         """The document that a file is, or is a new version of. `names` are the batch's files."""
@@ -116,7 +126,7 @@ class DocumentMatcher:
         same_name = [
             c for c in index.by_file(draft.file) if c.file == draft.file or c.file not in names
         ]
-        candidates = list(dict.fromkeys([*index.lookup("id", id_for(draft)), *same_name]))
+        candidates = list(dict.fromkeys([*index.lookup("handle", handle_for(draft)), *same_name]))
         candidates = [document for document in candidates if document not in self._read]
         if same := [
             document
@@ -143,18 +153,30 @@ class DocumentMatcher:
         without_text = [document for document in candidates if not texts[document]]
         if len(without_text) == 1 and without_text[0].is_only_a_file_name:
             return without_text[0]
-        unread = (document for document in index.described_by(draft) if document.opening is None)
+        unread = (document for document in self._described_by(draft) if document.opening is None)
         return next(unread, without_text[0] if len(without_text) == 1 else None)
+
+    def candidates_for(self, draft: DocumentDraft) -> list[KnownDocument]:
+        matched = self._matched.get(id(draft))
+        return [matched] if matched else self.index.named_by(draft)
+
+    def correct(self, document: KnownDocument, changes: dict[str, Any]) -> None:
+        """Set a stored document's `title` or `published_at`, or `remove` some of its authors."""
+        document.wrong_title = document.title if "title" in changes else None
+        document.title = changes.get("title", document.title)
+        document.published_at = changes.get("published_at", document.published_at)
+        document.sources.difference_update(changes.get("remove", ()))
+        document.changes |= changes
+        self.index.add(document)
 
     def named(self, draft: DocumentDraft) -> KnownDocument | None:
         """The document that a table names. One that is not known yet is made, without text."""
         if id(draft) in self._matched:
             return self._matched[id(draft)]
         candidates = self.index.named_by(draft)
-        # If duplicates share this DOI, keep the one whose id came from it, so a re-import
-        # is stable.
-        candidates = [
-            document for document in candidates if draft.doi and document.id == id_for(draft)
+        # Duplicates that share this DOI are one work, so the oldest will do.
+        candidates = [each for each in candidates if draft.doi and each.doi == draft.doi][
+            :1
         ] or candidates
         # If documents share a name, the table means the one that is imported with it.
         candidates = [document for document in candidates if document in self._read] or candidates
@@ -173,12 +195,9 @@ class DocumentMatcher:
         return document
 
     def _new(self, draft: DocumentDraft) -> KnownDocument:
-        id = id_for(draft)
-        own = draft.fingerprint or min(identifiers_in(draft), default=None)
-        while self.index.lookup("id", id):
-            id = id_recipes.next_document_id(id, own)
+        id, handle = self._context.ids.of("document"), handle_for(draft)
         self._texts[id] = None
-        return KnownDocument(id=id, versions=[id])
+        return KnownDocument(id=id, versions=[id], handle=handle, changes={"handle": handle})
 
     def _merge(self, document: KnownDocument, draft: DocumentDraft) -> None:
         """Add the draft's details that the document lacks. Nothing is overwritten."""
@@ -186,14 +205,13 @@ class DocumentMatcher:
         document.place = document.place or draft.place
         if document.erased:
             if not draft.cell:
-                message = "It was redacted, and is not stored again."
+                message = "It fits what is left of a redacted document, and is not stored."
                 self._context.warn("REDACTED", message, draft.place, document.id)
             return
         changes, attributes = document.changes, document.changes.setdefault("attributes", {})
         if draft.text:
             self.files[draft.place] = document
             self._read.add(document)
-            draft = as_first_read(self._context, document, draft)
             self._merge_text(document, draft)
         is_better = not (document.has_title or (document.title and is_identifier(draft.title)))
         if draft.title and is_better and draft.title != document.title:
@@ -215,24 +233,31 @@ class DocumentMatcher:
         if draft.kind:
             changes.setdefault("kind", draft.kind)
         document.details.merge(draft)
-        sources = [self._sources.id_of(author, draft.place) for author in draft.authors]
+        # Any unknown name may be the one that was redacted.
+        authors = [
+            author
+            for author in draft.authors
+            if not document.has_erased_source or self._sources.is_stored(author)
+        ]
+        sources = [self._sources.id_of(author, draft.place) for author in authors]
         document.author_order = max(document.author_order, sources, key=len)
-        document.add_authors(set(sources), name_words(author.name for author in draft.authors))
+        document.add_authors(set(sources), name_words(author.name for author in authors))
         self.index.add(document)
 
     def _merge_text(self, document: KnownDocument, draft: DocumentDraft) -> None:
         newest = document.versions[-1]
+        if document.opening is not None and self._is_unchanged(document, draft):
+            return
         units = [
             {"kind": kind, "label": label, "start": start, "end": end}
             | {"sources": [self._sources.id_of(speaker, draft.place) for speaker in speakers]}
             for kind, label, start, end, speakers in draft.parts
         ]
         if document.opening is not None:
-            if draft.fingerprint == document.fingerprint or self._has_same_content(
-                newest, draft, units
-            ):
-                return
-            document.versions.append(id_recipes.next_document_id(newest, draft.fingerprint))
+            if draft.fingerprint == document.fingerprint:
+                message = "This release reads the unchanged file better, and corrects its text."
+                self._context.warn("READ_AGAIN", message, draft.place)
+            document.versions.append(self._context.ids.of("document"))
             document.changes |= {"replaces": newest, "title": draft.title or document.title}
             document.changes["attributes"] |= (
                 {"url": document.url} if document.doi and document.url else {}
@@ -240,14 +265,29 @@ class DocumentMatcher:
         self._texts[document.versions[-1]] = draft.text
         document.opening, document.fingerprint = opening_of(draft.text), draft.fingerprint
         document.has_speakers, document.place = any(unit["sources"] for unit in units), draft.place
-        document.changes |= {"text": draft.text, "units": units}
+        document.changes |= {"text": draft.text, "length": len(draft.text or ""), "units": units}
         document.changes |= {"fingerprint": draft.fingerprint, "extractor": draft.extractor}
 
-    def _has_same_content(
-        self, version: str, draft: DocumentDraft, units: list[dict[str, Any]]
-    ) -> bool:
-        """Whether a version has this text and these speakers, as when a file is saved again."""
-        stored = self._context.facts([version]).get(version, Document)
-        speakers = [set(unit["sources"]) for unit in units if unit["sources"]]
-        same_speakers = speakers == [set(unit.sources) for unit in stored.units if unit.sources]
-        return stored.text == draft.text and same_speakers
+    def _is_unchanged(self, document: KnownDocument, draft: DocumentDraft) -> bool:
+        """Whether the newest version has this text and these speakers."""
+        newest = document.versions[-1]
+        if draft.fingerprint == document.fingerprint:
+            may_correct = document.writer and self._context.may_amend(document.writer)
+            return not may_correct or self.text_of(newest) == draft.text
+        if self.text_of(newest) != draft.text:
+            return False
+        stored = [set(unit.sources) for unit in self.units_of(document, newest) if unit.sources]
+        speakers = [set(map(self._sources.id_for, p.speakers)) for p in draft.parts if p.speakers]
+        return speakers == stored or document.has_erased_source
+
+
+def _without_doi(draft: DocumentDraft) -> DocumentDraft:
+    """The draft, with a DOI that is not its own kept only as a note."""
+    doi = doi_of(draft) or ""
+    return replace(
+        draft,
+        doi=None,
+        url=None if doi in (draft.url or "").lower() else draft.url,
+        identifiers=[each for each in draft.identifiers if doi not in each.lower()],
+        attributes={**draft.attributes, "shared_doi": doi},
+    )

@@ -4,9 +4,9 @@ from graph_kb.counting.evidence import locate
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.documents.matcher import DocumentMatcher
 from graph_kb.loading.facts import neighbours, standing_edges
-from graph_kb.model import id_recipes
 from graph_kb.model.content import Evidence
 from graph_kb.model.graph import CITATION_EDGES
+from graph_kb.model.imported import dataset_of
 
 
 def retract_dropped_misquotes(context: ImportContext, document_matcher: DocumentMatcher) -> None:
@@ -31,9 +31,9 @@ def retract_dropped_misquotes(context: ImportContext, document_matcher: Document
             places[evidence.id] = document.place
     cited = view.edges(places, CITATION_EDGES, "out")
     wanted = {e.source for e in standing_edges(view, cited) if e.via not in context.retracting}
-    for id in sorted(
-        {edge.source for edge in cited if edge.via.startswith(id_recipes.DATASET_PREFIX)} - wanted
-    ):
+    citations = view.entries([edge.via for edge in cited])
+    in_tables = {edge.source for edge in cited if dataset_of(citations[edge.via].record)}
+    for id in sorted(in_tables - wanted):
         reason = "Its table no longer has it, and its document does not say it."
-        retraction = id_recipes.misquote_retraction_id(id)
-        context.add(places[id], "retract", id=retraction, target=id, reason=reason)
+        retraction = context.ids.of("retract")
+        context.add(places[id], "retract", id=retraction, target=id, reason=reason, dropped=True)

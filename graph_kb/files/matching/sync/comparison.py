@@ -1,21 +1,22 @@
 """Compares a data set with its last import, to find the rows added, changed and gone."""
 
+from graph_kb.files.formats.contents import READER_VERSION
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.resolved_rows import ResolvedRow
-from graph_kb.files.matching.sync.corrections import report_unapplied_corrections
+from graph_kb.files.matching.sync.citations import RowCitations
 from graph_kb.files.matching.sync.forms import RowForm, folded, label_of
 from graph_kb.files.matching.sync.marks import RetractionMarks, subject_of
 from graph_kb.files.matching.sync.ownership import DatasetChoice, find_dataset, how_to_edit
+from graph_kb.files.matching.sync.records import DatasetRecords
 from graph_kb.files.matching.sync.row_changes import RowChanges
+from graph_kb.files.matching.sync.stored_rows import digest_of
 from graph_kb.files.matching.sync.writer import DatasetWriter
 from graph_kb.files.report import DatasetChanges
-from graph_kb.model import id_recipes
 from graph_kb.model.actions import Amend
-from graph_kb.model.content import Citation, Reference
+from graph_kb.model.content import Reference
 from graph_kb.model.findings import excerpt
+from graph_kb.model.imported import dataset_of
 from graph_kb.model.log import Entry
-
-_NO_LONGER = "Its data set no longer has it."
 
 
 class DatasetComparison:
@@ -25,46 +26,23 @@ class DatasetComparison:
     """
 
     def __init__(
-        self, context: ImportContext, name: str, rows: list[ResolvedRow], choice: DatasetChoice
+        self,
+        context: ImportContext,
+        name: str,
+        rows: list[ResolvedRow],
+        choice: DatasetChoice,
+        records: DatasetRecords | None,
     ) -> None:
         self._context, self.name, self._choice = context, name, choice
         self._place = rows[0].row.file if rows else name
         self._claims = tuple(dict.fromkeys(resolved.claim for resolved in rows))
-        self._records = find_dataset(context, name, rows, choice, self._place)
+        self._records = records or find_dataset(context, name, rows, choice, self._place)
         self.writer = DatasetWriter(context, self._records)
-        self.rows = self._ensure_citations(rows)
-        self._ensure_links(rows)
+        self.citations = RowCitations(context, self.writer, name, rows)
+        self.rows = self.citations.rows
+        # The successor of each record that `apply` retires.
+        self.retired: dict[str, str] = {}
         self._marks = RetractionMarks(context, self.writer, rows)
-
-    def _ensure_citations(self, all_rows: list[ResolvedRow]) -> dict[str, ResolvedRow]:
-        rows: dict[str, ResolvedRow] = {}
-        for resolved in all_rows:
-            row = resolved.row
-            attributes = {**row.attributes, "dataset": self.name.casefold(), "row": row.key}
-            fields = id_recipes.citation_fields(
-                resolved.evidence, resolved.claim, row.stance, row.strength, attributes
-            )
-            id = self.writer.ensure(row.place, "citation", fields)
-            if rows.setdefault(id, resolved) is not resolved:
-                message = f"It repeats the row at {rows[id].row.place}; the two are one citation."
-                self._context.warn("REPEATED_ROW", message, row.place)
-        return rows
-
-    def _ensure_links(self, rows: list[ResolvedRow]) -> None:
-        context, documents = self._context, {resolved.row: resolved.document for resolved in rows}
-        for resolved in rows:
-            if not resolved.document or resolved.document.erased:
-                continue
-            place, citing = resolved.row.place, resolved.document.id
-            if resolved.authors:
-                fields = id_recipes.authors_amendment_fields(citing, resolved.authors)
-                proposed = bool(resolved.document.writer) and not context.may_amend_record(citing)
-                id = self.writer.ensure(place, "amend", fields, proposed=proposed)
-                if proposed and id not in self._records.entries:
-                    context.proposals.setdefault(id, place)
-            for document in filter(None, map(documents.get, resolved.row.cites)):
-                fields = id_recipes.reference_fields(citing, document.id)
-                self.writer.ensure(place, "reference", fields)
 
     def apply(self) -> DatasetChanges:
         """With `sync`, retract what is gone, and let each edited row succeed its old form."""
@@ -79,34 +57,75 @@ class DatasetComparison:
         added = sum(id not in self._records.entries and id not in pairs for id in self.rows)
         unchanged = len(self.rows) - added - len(changed)
         changes = DatasetChanges(self.name, added, len(changed), len(gone), unchanged, self._claims)
-        if (stale or cleared) and not self._choice.sync:
+        reread = self._read_otherwise(edits, changed)
+        replaced = {pairs[id].citation.id for id in reread & pairs.keys()}
+        is_edited = not reread.issuperset(changed) or any(
+            entry.record.id not in replaced and (entry.record.type == "citation" or not reread)
+            for entry in stale
+        )
+        if (is_edited or cleared) and not self._choice.sync:
             self._context.refuse("SYNC_NEEDED", _why_refused(changes, self.name), self._place)
         else:
-            retired: set[str] = set()
             successors: set[str] = set()
             if edits:
-                retired, successors = edits.write_successions(leaving | self._context.retracting)
+                ending = leaving | self._context.retracting
+                self.retired, successors = edits.write_successions(ending)
             # A succession ends a citation too, and may do so where a curator has reinstated it.
-            for id in sorted(leaving - self._reinstated(retired & leaving)):
-                self.writer.set_retraction(self._place, "retract", id, _NO_LONGER)
+            for id in sorted(leaving - self._reinstated(leaving.intersection(self.retired))):
+                self.writer.drop(self._place, id)
             self._marks.clear(cleared)
             self._revive_claims(successors)
-        for id in changed:
-            self._report_change(self.rows[id], pairs.get(id))
-        if self._choice.sync:
-            report_unapplied_corrections(self._context, self.rows.values())
+        for id in (id for id in changed if id not in reread):
+            self._report_change(id, pairs.get(id))
+        if reread:
+            message = (
+                "Rows that have not been edited, but are now read or linked otherwise, and have "
+                f"been corrected: {len(reread):,}, from this one on."
+            )
+            first = next(self.rows[id] for id in changed if id in reread)
+            self._context.warn("READ_AGAIN", message, first.row.place)
+        for each in self.rows.values() if self._choice.sync else ():
+            if each.not_corrected:
+                self._context.warn("DOCUMENT_KEPT", each.not_corrected, each.row.place)
         for row in gone:
             message = f"This row is gone: {row.description}."
             self._context.warn("ROW_GONE", message, self._place, row.citation.id)
         return changes
 
+    def _read_otherwise(self, edits: RowChanges | None, changed: list[str]) -> set[str]:
+        """The changed rows that nobody has edited, and that therefore need no sync.
+
+        Another reader's digest shows nothing, so there the claim, stance and words must be equal.
+        """
+        certain = (
+            {new.citation.id: (new, old) for new, old in edits.certain.items()} if edits else {}
+        )
+        found = set()
+        for id in changed:
+            new, old = certain.get(id, (None, None))
+            reading = self._records.readings.get(old.citation.id if old else id)
+            if reading and reading.reader == READER_VERSION:
+                is_unedited = reading.digest == digest_of(self.rows[id].row, self._records.id)
+            elif new and old:
+                is_unedited = _gist(new) == _gist(old)
+            else:
+                is_unedited = id in self._records.entries
+            if is_unedited:
+                found.add(id)
+        return found
+
     def _row_changes(self, stale: list[Entry]) -> RowChanges | None:
         has_new_rows = not self.rows.keys() <= self._records.entries.keys()
         if not (stale or (has_new_rows and self._records.dropped_rows())):
             return None
-        citations = [entry.record for entry in stale if isinstance(entry.record, Citation)]
+        ids = {entry.record.id for entry in stale}
+        citations = [row for row in self._records.rows if row.id in ids]
         view = self._context.view_with_new_records()
-        return RowChanges(self._context, view, self.writer, self.rows, citations) if view else None
+        return (
+            RowChanges(self._context, view, self.writer, self.citations, citations)
+            if view
+            else None
+        )
 
     def _reinstated(self, ids: set[str]) -> set[str]:
         facts = self._context.facts(ids)
@@ -156,11 +175,19 @@ class DatasetComparison:
         return [
             id
             for id, resolved in self.rows.items()
-            if id in pairs or (id in self._records.entries and subject_of(resolved) in relinked)
+            if id in pairs
+            or id in self.citations.annotated
+            or (
+                id in self._records.entries
+                and (resolved.corrects or relinked & {subject_of(resolved), resolved.evidence})
+            )
         ]
 
-    def _report_change(self, resolved: ResolvedRow, old: RowForm | None) -> None:
-        parts = _parts_changed(old, resolved) if old else ""
+    def _report_change(self, id: str, old: RowForm | None) -> None:
+        resolved = self.rows[id]
+        columns = [f"column {excerpt(name)}" for name in self.citations.annotated.get(id, ())]
+        named = _parts_changed(old, resolved) if old else columns
+        parts = " and ".join(named + ["document"] * resolved.corrects)
         message = f"This row has changed in its {parts}." if parts else "This row has changed."
         if old and (lost := _origins_lost(old, resolved)):
             message += f" It has lost its {lost}, and so may count as a line of its own."
@@ -175,12 +202,16 @@ class DatasetComparison:
         for id in retired:
             later, retirement = facts.successor(id) or id, facts.retirement(id)
             outcome = "this form is in no list"
-            if retirement and retirement.record.id.startswith(id_recipes.DATASET_PREFIX):
+            if retirement and dataset_of(retirement.record):
                 self.writer.add_succession(new[id].row.place, later, id, keep=True)
                 outcome = "now both forms are listed"
             now = excerpt(label_of(facts, later))
             message = f"Its claim has been edited to {now}, and {outcome}; use that spelling."
             self._context.warn("SUCCEEDED", message, new[id].row.place, id)
+
+
+def _gist(row: RowForm) -> object:
+    return row.citation.claim, row.citation.stance, row.words
 
 
 def _why_refused(changes: DatasetChanges, name: str) -> str:
@@ -195,12 +226,12 @@ def _why_refused(changes: DatasetChanges, name: str) -> str:
             f"--dataset NAME. Using --sync would retract {share} of the earlier rows."
         )
     return (
-        f"{since} Use --sync to retract what it no longer says, or --dataset NAME if this is "
-        "another data set."
+        f"{since} If this is another data set, keep both with --dataset NAME. If it is an edit, "
+        "use --sync, which retracts what it no longer says."
     )
 
 
-def _parts_changed(old: RowForm, resolved: ResolvedRow) -> str:
+def _parts_changed(old: RowForm, resolved: ResolvedRow) -> list[str]:
     row, was = resolved.row, old.evidence
     differs = {
         "claim": old.citation.claim != resolved.claim,
@@ -215,7 +246,7 @@ def _parts_changed(old: RowForm, resolved: ResolvedRow) -> str:
         for name, cell in row.attributes.items()
         if name in stored
     }
-    return " and ".join(part for part, is_different in differs.items() if is_different)
+    return [part for part, is_different in differs.items() if is_different]
 
 
 def _origins_lost(old: RowForm, resolved: ResolvedRow) -> str:

@@ -1,30 +1,95 @@
-"""Corrections to a document that a sync does not make, since others may rely on the document."""
+"""A data set corrects what it said of a document. What others said of it stays."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from datetime import datetime
+from typing import Any, NamedTuple
 
 from graph_kb.files.matching.context import ImportContext
+from graph_kb.files.matching.documents.known import KnownDocument, is_identifier
+from graph_kb.files.matching.documents.matcher import DocumentMatcher
 from graph_kb.files.matching.resolved_rows import ResolvedRow
+from graph_kb.files.matching.sources import SourceMatcher
 from graph_kb.files.matching.sync.respelling import differ_by_slips
+from graph_kb.files.matching.sync.stored_rows import StoredRow
 from graph_kb.files.values.identifiers import title_key
 from graph_kb.model.findings import excerpt
 
 
-def report_unapplied_corrections(context: ImportContext, rows: Iterable[ResolvedRow]) -> None:
-    """Warn once for each stored document whose row has nearly its title, or another year."""
-    reported = set()
-    for resolved in rows:
-        draft, document = resolved.row.document, resolved.document
-        if not (draft and document and document.writer) or document in reported:
+class Description(NamedTuple):
+    """What a row says of its document, as `DatasetRow` keeps it."""
+
+    title: str | None = None
+    published_at: datetime | None = None
+    authors: tuple[str, ...] = ()
+
+
+def description_in(resolved: ResolvedRow, sources: SourceMatcher) -> Description:
+    if resolved.stored and (reading := resolved.stored.reading):
+        return Description(reading.title, reading.published_at, tuple(reading.authors))
+    draft = resolved.row.document
+    if draft is None or resolved.document is None or resolved.document.erased:
+        return Description()
+    only_names_it = draft.title == draft.cell and not (draft.doi or draft.url)
+    title = None if only_names_it or is_identifier(draft.title) else draft.title
+    authors = resolved.document.sources.intersection(map(sources.id_for, draft.authors))
+    return Description(title, draft.published_at, tuple(sorted(authors)))
+
+
+def correct_documents(
+    context: ImportContext,
+    sources: SourceMatcher,
+    documents: DocumentMatcher,
+    rows: Iterable[ResolvedRow],
+    stored: Iterable[StoredRow],
+) -> None:
+    """Correct each stored value that the data set's rows said before, and that none says now."""
+    now: dict[KnownDocument, list[ResolvedRow]] = defaultdict(list)
+    for each in rows:
+        if each.document and each.document.writer and not each.document.erased:
+            now[each.document].append(each)
+    before: dict[str | None, list[Description]] = defaultdict(list)
+    for row in stored:
+        if said := row.reading:
+            described = Description(said.title, said.published_at, tuple(said.authors))
+            before[row.evidence.document].append(described)
+    for document, its_rows in now.items():
+        if not (edited := [each for each in its_rows if not each.stored]):
             continue
-        given, stored = title_key(draft.title or ""), title_key(document.title or "")
-        date, stored_date = draft.published_at, document.published_at
-        if given and given != stored and differ_by_slips(given, stored):
-            kept = f"title {excerpt(document.title or '')}"
-        elif date and stored_date and date.year != stored_date.year:
-            kept = f"year {stored_date.year}"
-        else:
-            continue
-        reported.add(document)
-        id = document.versions[-1]
-        message = f"Its document keeps the stored {kept}. If that is wrong, amend {id}."
-        context.warn("DOCUMENT_KEPT", message, resolved.row.place)
+        old = [each for version in document.versions for each in before.get(version, ())]
+        new = [description_in(each, sources) for each in its_rows]
+        changes = _corrections(document, old, new)
+        if changes and document.writer and context.may_amend(document.writer):
+            documents.correct(document, changes)
+            for each in edited:
+                each.corrects = True
+        elif kept := _left_as_stored(document, new):
+            id = document.versions[-1]
+            message = f"Its document keeps the {kept}, from elsewhere. If it is wrong, amend {id}."
+            edited[0].not_corrected = message
+
+
+def _corrections(
+    document: KnownDocument, old: list[Description], new: list[Description]
+) -> dict[str, Any]:
+    changes: dict[str, Any] = {}
+    for name in ("title", "published_at"):
+        before, now = ([getattr(each, name) for each in side] for side in (old, new))
+        value = getattr(document, name)
+        if value and value in before and value not in now and any(now):
+            changes[name] = next(filter(None, now))
+    named, still_named = ({id for each in side for id in each.authors} for side in (old, new))
+    if still_named and (dropped := (named - still_named) & document.sources):
+        changes["remove"] = sorted(dropped)
+    return changes
+
+
+def _left_as_stored(document: KnownDocument, new: list[Description]) -> str | None:
+    """The stored title that a row nearly has, or the year where it has another."""
+    stored, stored_date = title_key(document.title or ""), document.published_at
+    for title, date, _ in new:
+        if (given := title_key(title or "")) and given != stored and differ_by_slips(given, stored):
+            return f"title {excerpt(document.title or '')}"
+        if date and stored_date and date.year != stored_date.year:
+            return f"year {stored_date.year}"
+    return None

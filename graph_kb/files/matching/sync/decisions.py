@@ -6,14 +6,13 @@ from typing import cast
 
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.workflow import Workflows
-from graph_kb.files.matching.context import AMENDMENT_REASON
 from graph_kb.files.matching.sync.forms import label_of
 from graph_kb.loading.facts import gather, standing_edges
 from graph_kb.model.actions import Action, Amend, Contradiction, Distinct, Review, Transition
 from graph_kb.model.content import AUTO_PREFIX, Citation
 from graph_kb.model.findings import excerpt
 from graph_kb.model.graph import CITATION_EDGES, STANCE_EDGES
-from graph_kb.model.id_recipes import DATASET_PREFIX
+from graph_kb.model.imported import is_imported
 from graph_kb.model.inherited import original_of
 from graph_kb.model.log import Entry
 from graph_kb.model.policy import Policy
@@ -104,7 +103,7 @@ class Decisions:
         for entry in facts.standing_actions_on(old, "amend"):
             amendment = cast(Amend, entry.record)
             changes = amendment.changes()
-            by_hand = amendment.reason != AMENDMENT_REASON and not _is_a_datasets(entry)
+            by_hand = not is_imported(amendment)
             if by_hand and changes.keys() & _BEARING_ON_COUNTS and changes not in held:
                 yield entry
         if not (new and {new, *facts.predecessors(new)}.intersection(forms)):
@@ -170,10 +169,6 @@ def describe_decision(entry: Entry) -> str:
     outcome = getattr(action, "coherence", None) or getattr(action, "status", None)
     noun = f"ruling of {outcome}" if outcome else _NOUNS.get(type, type)
     return f"{entry.actor.name}'s {noun} {action.id} ({excerpt(action.reason)})"
-
-
-def _is_a_datasets(entry: Entry) -> bool:
-    return entry.record.id.startswith(DATASET_PREFIX)
 
 
 def _is_the_engines(entry: Entry) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from graph_kb.counting.facts import Facts
-from graph_kb.files.matching.rows import NOTHING_QUOTED
+from graph_kb.files.matching.sayings import is_stand_in
 from graph_kb.model.content import Citation, Claim, Document, Evidence, Source
 from graph_kb.model.findings import excerpt
 from graph_kb.text.runs import plain_letters, words_of
@@ -61,7 +61,7 @@ def row_forms(
         sources = sorted({*evidence.sources, *authors.get(document or "", ())})
         names = sorted(folded(label_of(facts, id)) for id in sources)
         names += [folded(label_of(facts, document))] if document else []
-        text = "" if _is_stand_in(facts, evidence) else evidence.text or ""
+        text = "" if is_stand_in(facts, evidence) else evidence.text or ""
         words = folded(f"{evidence.quote or ''} {text}")
         statement = folded(label_of(facts, citation.claim))
         by = "".join(f", {label_of(facts, id)}" for id in evidence.sources[:3])
@@ -69,12 +69,3 @@ def row_forms(
         compared = words, " ".join(names), statement
         forms.append(RowForm(citation, evidence, document, tuple(sources), *compared, description))
     return forms
-
-
-def _is_stand_in(facts: Facts, evidence: Evidence) -> bool:
-    """Whether its text is what an import writes for a row that has no words of its own."""
-    if evidence.document is None:
-        return evidence.text == NOTHING_QUOTED
-    document = facts.get(evidence.document, Document)
-    names = (document.title, document.attributes.get("file"), document.uri)
-    return any(isinstance(name, str) and name.endswith(evidence.text or "") for name in names)

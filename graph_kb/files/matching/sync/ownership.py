@@ -3,38 +3,43 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import count
 from typing import cast
 
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.resolved_rows import ResolvedRow
 from graph_kb.files.matching.sync.forms import folded
-from graph_kb.files.matching.sync.records import DatasetRecords, ids_starting, load_datasets
+from graph_kb.files.matching.sync.records import (
+    DatasetRecords,
+    datasets_named,
+    ids_of_datasets_named,
+    load_dataset,
+)
 from graph_kb.files.matching.sync.respelling import differ_by_slips
 from graph_kb.loading.facts import standing_edges
-from graph_kb.model import id_recipes
 from graph_kb.model.actors import Actor
 from graph_kb.model.content import Claim, Evidence
 from graph_kb.model.graph import CITATION_EDGES, STANCE_EDGES
+from graph_kb.model.imported import dataset_of
 from graph_kb.store.protocol import View
+from graph_kb.text.lookups import claim_key
 
 
 @dataclass(frozen=True)
 class DatasetChoice:
-    """What the user said of the data set: a name with `--dataset`, perhaps with its `owner`."""
+    """What the user said of the data set: a name with `--dataset`, perhaps with its `owner`.
+
+    `claim` is the one that an option gives every row, as when a search's hits are cited.
+    """
 
     sync: bool
     named: bool = False
     owner: str | None = None
-
-
-def datasets_named(view: View, name: str) -> list[DatasetRecords]:
-    return load_datasets(view, id_recipes.dataset_stem(name))
+    claim: str | None = None
 
 
 def split_owner(view: View, name: str) -> tuple[str | None, str]:
     """The owner and the name in `OWNER/NAME`, if a stored data set fits. Else it is all a name."""
-    if "/" not in name or any(ids_starting(view, "citation", id_recipes.dataset_stem(name))):
+    if "/" not in name or ids_of_datasets_named(view, name):
         return None, name
     for at in (at for at, char in enumerate(name) if char == "/"):
         owner, rest = name[:at], name[at + 1 :]
@@ -44,9 +49,10 @@ def split_owner(view: View, name: str) -> tuple[str | None, str]:
 
 
 def chosen_by_name(
-    stored: list[DatasetRecords], actor: Actor, choice: DatasetChoice
+    view: View, name: str, actor: Actor, choice: DatasetChoice
 ) -> DatasetRecords | None:
     """Of the data sets with one name, the one that the actor means, whatever the table says."""
+    stored = _on_claim(view, datasets_named(view, name), choice)
     if choice.owner:
         return next((each for each in stored if each.owner.name == choice.owner), None)
     owned = [each for each in stored if each.owner.is_same_as(actor)]
@@ -56,28 +62,42 @@ def chosen_by_name(
     return stored[0] if may_take_over and len(stored) == 1 else None
 
 
+def _on_claim(
+    view: View, stored: list[DatasetRecords], choice: DatasetChoice
+) -> list[DatasetRecords]:
+    """One file cited for two claims is two data sets. A sync may respell the claim, or move it."""
+    if not (claim := choice.claim):
+        return stored
+    cited = {each: view.entries({row.claim for row in each.rows}) for each in stored}
+    texts = {each: [cast(Claim, e.record).text for e in cited[each].values()] for each in stored}
+    same = [
+        each
+        for each in stored
+        if claim in cited[each]
+        or claim_key(claim) in map(claim_key, texts[each])
+        or all(entry.erased for entry in cited[each].values())
+    ]
+    respelt = [each for each in stored if any(differ_by_slips(claim, t) for t in texts[each])]
+    return same or respelt or (stored if choice.sync and len(stored) == 1 else [])
+
+
 def find_dataset(
     context: ImportContext, name: str, rows: list[ResolvedRow], choice: DatasetChoice, place: str
 ) -> DatasetRecords:
-    """The actor's own, or the one named, or the one that the table is a copy of, or a new one."""
-    stored = datasets_named(context.view, name)
-    if chosen := chosen_by_name(stored, context.actor, choice):
-        return chosen
+    """For a table that `chosen_by_name` gave none: the one that it is a copy of, or a new one."""
+    stored = _on_claim(context.view, datasets_named(context.view, name), choice)
     for other in stored:
         if _is_copy(_count_shared(context.view, other, rows), other.rows):
             return other
-    if not stored:
+    if stored:
+        message = (
+            f"This is a new data set of your own, apart from {stored[0].owner.name}'s of that "
+            f"name. To edit theirs, {how_to_edit(context, stored[0], name)}."
+        )
+        context.warn("SAME_NAME", message, place)
+    if not choice.named:
         _check_for_copy(context, name, rows, choice, place)
-        return DatasetRecords(id_recipes.dataset_prefix(name))
-    message = (
-        f"This is a new data set of your own, apart from {stored[0].owner.name}'s of that name. "
-        f"To edit theirs, {how_to_edit(context, stored[0], name)}."
-    )
-    context.warn("SAME_NAME", message, place)
-    _check_for_copy(context, name, rows, choice, place)
-    taken = {each.prefix for each in stored}
-    prefixes = (id_recipes.owned_dataset_prefix(name, context.actor, n) for n in count())
-    return DatasetRecords(next(prefix for prefix in prefixes if prefix not in taken))
+    return DatasetRecords(context.ids.of("dataset"))
 
 
 def how_to_edit(context: ImportContext, records: DatasetRecords, name: str) -> str:
@@ -117,23 +137,31 @@ def _is_copy(shared: int, rows: Collection[object]) -> bool:
 def _check_for_copy(
     context: ImportContext, name: str, rows: list[ResolvedRow], choice: DatasetChoice, place: str
 ) -> None:
-    """Refuse an edited copy of a data set of another name, whose old rows would still count."""
-    if choice.named:
-        return
+    """Refuse an edited copy of a table of another name, whose old rows would still count.
+
+    Two searches that are cited for one claim overlap, and neither is a copy.
+    """
     view = context.view
     ours = {(c.evidence, STANCE_EDGES[c.row.stance or "neutral"], c.claim) for c in rows}
     edges = view.edges({evidence for evidence, _, _ in ours}, CITATION_EDGES, "out")
-    same = [e for e in edges if e.via.startswith(id_recipes.DATASET_PREFIX) and e[:3] in ours]
-    prefixes = Counter(id_recipes.dataset_prefix_of(e.via) for e in standing_edges(view, same))
-    for prefix, shared in prefixes.most_common(1):
-        other = load_datasets(view, prefix)[0]
+    same = view.entries([e.via for e in standing_edges(view, [e for e in edges if e[:3] in ours])])
+    datasets = Counter(filter(None, (dataset_of(same[id].record) for id in sorted(same))))
+    for id, shared in datasets.most_common(1):
+        if not (other := load_dataset(view, id)).name:
+            continue
         is_own = other.belongs_to(context.actor)
         option = f"--dataset {other.name!r}" if is_own else naming_option(other, other.name)
-        message = (
-            f"{shared} of its rows are in the data set {other.name!r} too. If it is an edited "
-            f"copy, use {option} --sync; if not, name it with --dataset {name!r}."
-        )
-        if _is_copy(shared, other.rows) and shared < len(other.rows):
+        overlap = f"{shared} of its rows are in the data set {other.name!r} too"
+        as_copy = f"If it is an edited copy, use {option} --sync, which retracts what it lacks."
+        is_table = not choice.claim and any(_is_typed(each) for each in rows)
+        if is_table and _is_copy(shared, other.rows) and shared < len(other.rows):
+            message = f"{overlap}. To keep both, add --dataset {name!r}. {as_copy}"
             context.refuse("SYNC_NEEDED", message, place)
-        elif other.name:
-            context.warn("REPEATED_ROW", message, place)
+        else:
+            context.warn("REPEATED_ROW", f"{overlap}, and count once. {as_copy}", place)
+
+
+def _is_typed(resolved: ResolvedRow) -> bool:
+    """Whether a row is more than a bibliography's entry."""
+    row = resolved.row
+    return bool(row.quote or row.text or not row.document or not row.document.authors)

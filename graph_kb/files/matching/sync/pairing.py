@@ -30,7 +30,9 @@ def _have_related_words(old: RowForm, new: RowForm) -> bool:
     return not (old.words and new.words) or _similarity(old.words, new.words) >= _RELATED
 
 
-def pair_rows(old_rows: list[RowForm], new_rows: list[RowForm]) -> tuple[Pairs, Pairs]:
+def pair_rows(
+    old_rows: list[RowForm], new_rows: list[RowForm], *, keys_have_moved: bool = False
+) -> tuple[Pairs, Pairs]:
     """The pairs that are certain enough to carry decisions, and those that are only guessed."""
     pairs: Pairs = {}
 
@@ -58,7 +60,7 @@ def pair_rows(old_rows: list[RowForm], new_rows: list[RowForm]) -> tuple[Pairs, 
     pair_best(lambda row: (row.words or row.origin) and (row.words, row.origin, row.key))
     pair_best(lambda row: (row.words or row.origin) and (row.words, row.origin))
     # Keys that have moved, as when rows are sorted and numbered again, say nothing.
-    if all(new.key == old.key for new, old in pairs.items()):
+    if not keys_have_moved and all(new.key == old.key for new, old in pairs.items()):
         pair_best(lambda row: row.key)
     pair_best(lambda row: row.words, lambda old, new: old.statement == new.statement)
     pair_best(lambda row: row.document, _have_related_words)

@@ -2,25 +2,23 @@
 
 import json
 import shlex
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from graph_kb.analysis.questions.subsets import IMPORT_OPTIONS
 from graph_kb.errors import InputError
 from graph_kb.files.formats.options import Options
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.resolved_rows import ResolvedRow
 from graph_kb.files.matching.sources import SourceMatcher
-from graph_kb.files.matching.sync.ownership import DatasetChoice, chosen_by_name, datasets_named
-from graph_kb.files.matching.sync.records import DatasetRecords, ids_starting
+from graph_kb.files.matching.sync.ownership import DatasetChoice, chosen_by_name
+from graph_kb.files.matching.sync.records import DatasetRecords
 from graph_kb.files.matching.sync.writer import DatasetWriter
 from graph_kb.files.values.names import authors_in
-from graph_kb.model import id_recipes
 from graph_kb.model.actors import Actor
-from graph_kb.model.content import Source
+from graph_kb.model.content import Claim, Source
+from graph_kb.model.new_ids import is_generated
 from graph_kb.store.protocol import View
 
 _PAIRS = {"columns": "--map", "constants": "--set", "stance_words": "--word"}
@@ -32,9 +30,10 @@ class OptionMemory:
     """Gives each table the options that its data set remembers, under those that were given."""
 
     def __init__(self, view: View, actor: Actor, choice: DatasetChoice, *, forget: bool) -> None:
-        self._view, self._actor, self._choice, self._forget = view, actor, choice, forget
+        self._view, self._actor, self.choice, self._forget = view, actor, choice, forget
         # What each data set was read with, by its name in lower case.
         self.used: dict[str, Options] = {}
+        self._chosen: dict[str, DatasetRecords | None] = {}
 
     def options_for(self, name: str, given: Options) -> tuple[Options, str]:
         """The options to read with, and those of them that were remembered, as they are typed."""
@@ -44,18 +43,28 @@ class OptionMemory:
 
     def _recall(self, name: str) -> Options:
         view = self._view
-        amendments = ids_starting(view, "amend", id_recipes.dataset_stem(name))
-        if not any(map(id_recipes.is_options_id, amendments)):
-            return Options()
-        records = chosen_by_name(datasets_named(view, name), self._actor, self._choice)
-        stored = _stored(records) if records else Options()
-        sources = (entry.record for entry in view.entries(stored.sources).values())
-        names = {source.id: source.name for source in sources if isinstance(source, Source)}
-        return replace(stored, sources=[names.get(cell) or cell for cell in stored.sources])
+        stored = _stored(records) if (records := self.dataset(name, view)) else Options()
+        claim = stored.constants.get("claim", "")
+        entries = view.entries([claim, *stored.sources])
+        named = {id: entry.record for id, entry in entries.items() if not entry.erased}
+        names = {id: each.name for id, each in named.items() if isinstance(each, Source)}
+        constants = dict(stored.constants)
+        if isinstance(record := named.get(claim), Claim) and is_generated(claim):
+            constants["claim"] = record.text
+        sources = [names.get(cell) or cell for cell in stored.sources]
+        return replace(stored, constants=constants, sources=sources)
+
+    def dataset(self, name: str, view: View) -> DatasetRecords | None:
+        """The stored data set that a name means. It is read again only if the store has changed."""
+        if view.revision != self._view.revision:
+            return chosen_by_name(view, name, self._actor, self.choice)
+        if name not in self._chosen:
+            self._chosen[name] = chosen_by_name(view, name, self._actor, self.choice)
+        return self._chosen[name]
 
 
 def _stored(records: DatasetRecords) -> Options:
-    text = records.options[-1].record.attributes.get(IMPORT_OPTIONS) if records.options else None
+    text = records.options
     try:
         read = TypeAdapter(Options).validate_json(text) if isinstance(text, str) else Options()
     except (ValidationError, InputError):
@@ -83,33 +92,26 @@ def _combined(given: Options, remembered: Options) -> tuple[Options, str]:
     return replace(given, **changes), shlex.join(typed)
 
 
-def remember(
+def describe_dataset(
     context: ImportContext,
     writer: DatasetWriter,
-    rows: Mapping[str, ResolvedRow],
-    options: Options,
+    name: str,
+    rows: list[ResolvedRow],
+    options: Options | None,
     sources: SourceMatcher,
 ) -> None:
-    """Store the options if they are new. An unchanged sheet that had none still adds nothing.
-
-    They go in an amendment of one of the rows, which only its writer or a curator may make.
-    """
-    records = writer.records
-    values = _values(_by_id(options, list(rows.values()), sources))
-    if values == _values(_stored(records)) or not (writer.has_written or records.options):
-        return
-    for id, resolved in rows.items():
-        stored = records.entries.get(id)
-        if not stored or (context.may_amend(stored.actor) and not stored.erased):
-            context.add(
-                resolved.row.place,
-                "amend",
-                id=id_recipes.dataset_options_id(records.prefix, len(records.options)),
-                target=id,
-                attributes={IMPORT_OPTIONS: json.dumps(values, sort_keys=True)},
-                reason="The options that its data set was read with.",
-            )
-            return
+    """Store the data set's own record, and another whenever its options change."""
+    records, place = writer.records, rows[0].row.file if rows else name
+    before = _values(_stored(records))
+    values = _values(_by_id(options, rows, sources)) if options else before
+    text = json.dumps(values, sort_keys=True) if values else None
+    if records.id not in records.entries:
+        if writer.has_written:
+            context.add(place, "dataset", id=records.id, name=name, options=text)
+    elif values != before and (
+        context.may_amend(records.owner) or records.belongs_to(context.actor)
+    ):
+        writer.add(place, "dataset", options=text)
 
 
 def _values(options: Options) -> dict[str, object]:

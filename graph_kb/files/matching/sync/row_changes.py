@@ -1,10 +1,10 @@
 """Pairs a data set's old and new rows, and writes what follows from each pair."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Set
+from collections.abc import Collection, Set
 
 from graph_kb.files.matching.context import ImportContext
-from graph_kb.files.matching.resolved_rows import ResolvedRow
+from graph_kb.files.matching.sync.citations import RowCitations
 from graph_kb.files.matching.sync.decisions import Decisions
 from graph_kb.files.matching.sync.edits import edits_of, source_edits
 from graph_kb.files.matching.sync.forms import RowForm, row_forms
@@ -23,10 +23,11 @@ class RowChanges:
         context: ImportContext,
         view: View,
         writer: DatasetWriter,
-        rows: Mapping[str, ResolvedRow],
+        cited: RowCitations,
         stale: Collection[Citation],
     ) -> None:
-        self._context, self._view, self._rows = context, view, rows
+        self._context, self._view = context, view
+        self._rows = rows = cited.rows
         self._records = records = writer.records
         self._authors_before = records.authors(standing=True)
         self._authors_now: dict[str, set[str]] = defaultdict(set)
@@ -45,8 +46,10 @@ class RowChanges:
         self._new = row_forms(facts, new, self._authors_now)
         self._reattributed = row_forms(facts, kept, self._authors_now)
         self._dropped = row_forms(facts, dropped, authors_ever)
-        self._certain, self._guessed = pair_rows(self._old, self._new)
-        self.pairs = self._certain | self._guessed
+        self.certain, self._guessed = pair_rows(
+            self._old, self._new, keys_have_moved=cited.keys_have_moved
+        )
+        self.pairs = self.certain | self._guessed
         paired = set(self.pairs.values())
         self.gone = [row for row in self._old if row not in paired]
         places = {id: each.row.place for id, each in rows.items()}
@@ -62,12 +65,12 @@ class RowChanges:
         id = document.id if document else ""
         return self._authors_before[id] - self._authors_now[id]
 
-    def write_successions(self, leaving: Set[str]) -> tuple[set[str], set[str]]:
-        """Return the records retired, and the successors. The import retracts `leaving`."""
+    def write_successions(self, leaving: Set[str]) -> tuple[dict[str, str], set[str]]:
+        """Return each retired record's successor, and all successors. `leaving` is retracted."""
         facts, successions = self._facts, self._successions
         claims = {row.claim for row in self._records.rows}
         claims ^= {each.claim for each in self._rows.values()}
-        edits = list(edits_of(facts, self._certain, claims))
+        edits = list(edits_of(facts, self.certain, claims))
         for row in self._reattributed:
             before, now = (a[row.document or ""] for a in (self._authors_before, self._authors_now))
             edits += source_edits(facts, before, now, row)
@@ -80,7 +83,7 @@ class RowChanges:
         cited = {row.claim for row in self._records.rows}
         by_claim: dict[str | None, list[RowForm]] = defaultdict(list)
         for row in self._new:
-            if row not in self._certain:
+            if row not in self.certain:
                 # A claim that is new to the table may be any old one, respelt.
                 by_claim[row.citation.claim if row.citation.claim in cited else None].append(row)
         for new, old in self._guessed.items():

@@ -6,16 +6,15 @@ from graph_kb.files.matching.sync.decisions import Decisions, describe_decision
 from graph_kb.files.matching.sync.edits import edits_of
 from graph_kb.files.matching.sync.forms import row_forms
 from graph_kb.files.matching.sync.pairing import are_close, pair_rows
-from graph_kb.files.matching.sync.records import DatasetRecords, load_datasets
+from graph_kb.files.matching.sync.records import DatasetRecords, all_datasets
 from graph_kb.files.matching.sync.respelling import Sameness
 from graph_kb.loading.context import ReadContext
 from graph_kb.model.findings import Finding
-from graph_kb.model.id_recipes import DATASET_PREFIX
 
 
 def stranded_decisions(context: ReadContext) -> list[Finding]:
     """One finding for each decision, and each record that it should hold for."""
-    datasets = load_datasets(context.view, DATASET_PREFIX)
+    datasets = all_datasets(context.view)
     return [finding for records in datasets for finding in _in_dataset(context, records)]
 
 

@@ -1,8 +1,8 @@
 """Records which records succeed which, and refuses an edit that would leave a decision behind."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Set
 
-from graph_kb.files.matching.claims import is_made_from_text
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.sync.decisions import Decisions, describe_decision
 from graph_kb.files.matching.sync.edits import Edit
@@ -10,8 +10,11 @@ from graph_kb.files.matching.sync.forms import RowForm, label_of
 from graph_kb.files.matching.sync.respelling import Sameness
 from graph_kb.files.matching.sync.usage import still_used
 from graph_kb.files.matching.sync.writer import DatasetWriter
+from graph_kb.loading.facts import standing_edges
 from graph_kb.model.content import Claim, Document
+from graph_kb.model.graph import CITATION_EDGES
 from graph_kb.model.log import Entry
+from graph_kb.model.new_ids import is_generated
 from graph_kb.store.protocol import View
 
 _IN_TWO_STEPS = "delete the row and sync, and then add it again"
@@ -33,13 +36,15 @@ class SuccessionWriter:
     ) -> None:
         self._context, self._view, self._writer, self._places = context, view, writer, places
         self._decisions, self._facts = decisions, decisions.facts
+        self._leaving: Set[str] = set()
         self._seen: set[tuple[str, str | None]] = set()
-        # Each new record that has been given an earlier form, and the old ones that are retired.
+        # Each new record that has been given an earlier form, and each retired one's successor.
         self.successors: set[str] = set()
-        self.retired: set[str] = set()
+        self.retired: dict[str, str] = {}
 
     def write(self, edits: Iterable[Edit], leaving: Set[str]) -> None:
         """`leaving` are the records that this import retracts."""
+        self._leaving = leaving
         edits = sorted(edits, key=lambda edit: -edit.sameness)
         olds = {edit.old for edit in edits if edit.sameness is Sameness.SAME}
         used = still_used(self._view, olds, leaving) if olds else set()
@@ -102,10 +107,27 @@ class SuccessionWriter:
         keep = is_used or old in self.retired or not self._may_retire(old)
         id = self._writer.add_succession(place, old, new, keep=keep)
         self.successors.add(new)
-        self.retired.update(() if keep else [old])
+        self.retired |= {} if keep else {old: new}
         for duplicate in self._decisions.overruling(old):
             self._writer.add_succession(place, duplicate, new, keep=True)
         self._report(id, old, new, place, would_split)
+        if type == "claim" and is_used:
+            self._report_left_behind(old, place)
+
+    def _report_left_behind(self, claim: str, place: str) -> None:
+        """Say whose citations stay on a claim's old spelling, and so are counted apart."""
+        edges = standing_edges(self._view, self._view.edges([claim], CITATION_EDGES, "in"))
+        staying = self._view.entries([e.via for e in edges if e.via not in self._leaving]).values()
+        whose = Counter((e.actor.name, e.record.attributes.get("dataset")) for e in staying)
+        listed = ", ".join(
+            f"{count:,} of {name}'s" + (f" in the data set {dataset!r}" if dataset else "")
+            for (name, dataset), count in whose.most_common(5)
+        )
+        message = (
+            f"Citations stay behind on {self._decisions.name(claim)}: {listed}. The two spellings "
+            "are counted apart until those are corrected too."
+        )
+        self._context.warn("CLAIM_SPLIT", message, place, claim)
 
     def _is_new(self, id: str) -> bool:
         return not self._facts.entries[id].revision.hash
@@ -122,7 +144,7 @@ class SuccessionWriter:
     def _may_retire(self, id: str) -> bool:
         """A claim that was entered by hand, or a document with a text, outlives its rows."""
         record = self._facts.record(id)
-        if isinstance(record, Claim) and not is_made_from_text(record):
+        if isinstance(record, Claim) and not is_generated(id):
             return False
         if isinstance(record, Document) and record.text is not None:
             return False

@@ -21,7 +21,8 @@ def still_used(view: View, ids: Collection[str], leaving: Set[str]) -> set[str]:
     cited = {edge.source for edge in remaining(citing)}
     # Evidence is out of use when all its citations have gone, and nothing cited derives from it.
     parents = {edge.target for edge in view.walk(cited, "DERIVED_FROM", "out")}
-    unused = {edge.source for edge in citing} - cited - parents
+    # What derives from an edited form goes over to its successor.
+    unused = {edge.source for edge in citing} - cited - parents.difference(ids)
     used = cited | {edge.target for edge in naming if edge.source not in unused}
     used |= {edge.target for edge in remaining(view.edges(ids, CITATION_EDGES, "in"))}
     return used.intersection(ids)

@@ -1,10 +1,12 @@
 """Adds a data set's own records to an import."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.sync.records import DatasetRecords
-from graph_kb.model import id_recipes
+from graph_kb.model.actions import Amend
+from graph_kb.model.content import Reference
 from graph_kb.model.log import Entry
 
 
@@ -13,38 +15,63 @@ class DatasetWriter:
 
     def __init__(self, context: ImportContext, records: DatasetRecords) -> None:
         self._context, self.records = context, records
-        self._ensured: set[str] = set()
+        self._kept: set[str] = set()
         self.has_written = False
+        self._links: dict[object, str] = {}
+        for id, entry in records.standing.items():
+            if isinstance(link := entry.record, Amend):
+                self._links[link.target, tuple(link.sources), tuple(link.parents)] = id
+            elif isinstance(link, Reference):
+                self._links[link.citing, link.cited] = id
 
-    def _add(self, place: str, type: str, **fields: Any) -> None:
-        self._context.add(place, type, **fields)
+    def add(self, place: str, type: str, **fields: Any) -> str:
+        id = self._context.ids.in_dataset(self.records.id)
+        self._context.add(place, type, id=id, dataset=self.records.id, **fields)
         self.has_written = True
-
-    def ensure(self, place: str, type: str, fields: dict[str, Any], **unhashed: Any) -> str:
-        """Add a record unless the data set has it already, and return its id."""
-        records = self.records
-        ids = id_recipes.dataset_record_ids(records.prefix, type, fields, records.ended)
-        id = next((id for id in ids if id in records.entries), ids[0])
-        if id in records.entries:
-            self._context.keep(records.entries[id], place)
-        else:
-            self._add(place, type, id=id, **fields, **unhashed)
-        self._ensured.add(id)
         return id
+
+    def keep(self, place: str, id: str) -> str:
+        """Say that the import still has a record."""
+        if id in self.records.entries and id not in self._kept:
+            self._context.keep(self.records.entries[id], place)
+        self._kept.add(id)
+        return id
+
+    def ensure_amendment(
+        self,
+        place: str,
+        target: str,
+        *,
+        sources: Sequence[str] = (),
+        parents: Sequence[str] = (),
+        proposed: bool,
+    ) -> str:
+        """Give a record these authors or parents, for as long as a row says so."""
+        if (key := (target, tuple(sources), tuple(parents))) not in self._links:
+            reason = f"Its {'authors' if sources else 'parents'}, from a data set."
+            fields = {"sources": sources, "parents": parents, "proposed": proposed}
+            id = self._links[key] = self.add(place, "amend", target=target, reason=reason, **fields)
+            if proposed:
+                self._context.proposals[id] = place
+        return self.keep(place, self._links[key])
+
+    def ensure_reference(self, place: str, citing: str, cited: str) -> str:
+        if (citing, cited) not in self._links:
+            self._links[citing, cited] = self.add(place, "reference", citing=citing, cited=cited)
+        return self.keep(place, self._links[citing, cited])
 
     def stale(self) -> list[Entry]:
         """The data set's records that are in force, and that this import no longer has."""
-        return [entry for id, entry in self.records.standing.items() if id not in self._ensured]
+        return [entry for id, entry in self.records.standing.items() if id not in self._kept]
+
+    def drop(self, place: str, target: str) -> None:
+        reason = "Its data set no longer has it."
+        self.add(place, "retract", target=target, reason=reason, dropped=True)
 
     def set_retraction(self, place: str, type: str, target: str, reason: str) -> None:
         """Retract or reinstate a record, as `type` says."""
-        earlier = len(self.records.retraction_history.get(target, ()))
-        id = id_recipes.dataset_retraction_id(self.records.prefix, target, earlier)
-        self._add(place, type, id=id, target=target, reason=reason)
+        self.add(place, type, target=target, reason=reason)
 
     def add_succession(self, place: str, old: str, new: str, *, keep: bool) -> str:
-        earlier = len(self.records.successions.get(old, ()))
-        id = id_recipes.dataset_succession_id(self.records.prefix, old, new, earlier)
         reason = "Its row was edited."
-        self._add(place, "succession", id=id, target=old, successor=new, keep=keep, reason=reason)
-        return id
+        return self.add(place, "succession", target=old, successor=new, keep=keep, reason=reason)
