@@ -5,6 +5,7 @@ Set TEAMWORK_EXAMPLES for a longer run.
 
 import io
 import os
+import re
 from contextlib import nullcontext, suppress
 from itertools import count
 
@@ -29,6 +30,7 @@ NAMES = ("Adelina Foxley", "Benedict Coleman", "Zorana Quistgaard", "Ignatius Mb
 TITLES = ("", "Coastal engineering digest", "Maritime workers bulletin")
 WORDS = ("granite", "lantern", "tempest", "mooring", "compass", "breaker", "pennant", "estuary")
 COLUMNS = ("claim", "stance", "quote", "source", "document", "date", "notes")
+TARGETS = ("source", "document", "evidence", "citation")
 DECISIONS = ("retract", "reinstate", "copied", "context", "merge", "falsify", "reject", "challenge")
 
 actors = st.sampled_from(ACTORS)
@@ -47,6 +49,47 @@ def spelt(text, slip):
     return text[: at + 1] + text[at:] if text and slip else text
 
 
+INTENDED = {spelt(text, slip): text for text in CLAIMS + NAMES + TITLES for slip in range(3)}
+
+
+def meanings(kb):
+    """What each record stands for, whatever its spelling: a row's number, or an intended text."""
+    views = kb.records([id for type in (*TARGETS, "claim") for id in kb.ids(type)])
+
+    def of(id):
+        record = views[id].record
+        if record.type == "citation":
+            return of(record.evidence)
+        if record.type == "evidence":
+            return re.search(r"\d+", record.quote)[0]
+        return INTENDED[record.text if record.type == "claim" else views[id].label]
+
+    return {id: (view.record.type, of(id)) for id, view in views.items()}
+
+
+def decide(kb, decision, ids):
+    one = ids[0]
+    act = {
+        "retract": lambda: kb.retract(one, "Unsound."),
+        "reinstate": lambda: kb.reinstate(one, "Sound."),
+        "copied": lambda: kb.amend(one, "A copy.", parents=ids[1:]),
+        "context": lambda: [kb.amend(id, "One dive.", context="Dive 4") for id in ids],
+        "merge": lambda: kb.same_origin(ids, "One origin."),
+        "falsify": lambda: kb.review(one, "falsified", "Wrong."),
+        "reject": lambda: kb.transition(one, "rejected", "Out of scope."),
+        "challenge": lambda: kb.challenge(one, "Doubted."),
+    }
+    act[decision]()
+
+
+def counts(kb):
+    return {
+        claim.text: [(side.reports, side.independent) for side in (claim.support, claim.refutation)]
+        for claim in kb.claims()
+        if claim.support.reports or claim.refutation.reports
+    }
+
+
 def pick(items, number):
     return items[number % len(items)]
 
@@ -58,15 +101,45 @@ class Team(RuleBasedStateMachine):
         super().__init__()
         self.kb, self.folder, self.serial = open_store(), folder, count()
         self.sheets = {actor: [] for actor in ACTORS}
+        self.decisions, self.order = [], ()
 
     def teardown(self):
-        self.kb.close()
+        with self.kb:
+            if self.order and self.agree_on_spellings():
+                self.compare_with_a_fresh_store()
+
+    def agree_on_spellings(self):
+        """Only a store that saw the edit knows that two spellings in use are one thing."""
+        for actor, sheet in self.sheets.items():
+            shared = ("claim", "source", "document")
+            agreed = [row | {column: (row[column][0], 1) for column in shared} for row in sheet]
+            if not self.sync(actor, agreed):
+                return False
+        return True
+
+    def compare_with_a_fresh_store(self):
+        with KnowledgeBase() as fresh:
+            for actor in self.order:
+                fresh.acting_as(actor).import_files(self.saved(self.sheets[actor]))
+            ids = {meaning: id for id, meaning in meanings(fresh).items()}
+            for decision, meant in self.decisions:
+                named = [ids[each] for each in meant if each in ids]
+                if decision in ("copied", "merge") and len(set(named)) < 2:
+                    # No final file has the row that this decision makes a link through.
+                    return
+                if named:
+                    decide(fresh.acting_as(CURATOR), decision, named)
+            event("compared with a fresh store")
+            assert counts(self.kb) == counts(fresh)
+
+    def saved(self, sheet):
+        cells = (",".join(spelt(*row[column]) for column in COLUMNS) for row in sheet)
+        (path := self.folder / "evidence.csv").write_text("\n".join([",".join(COLUMNS), *cells]))
+        return path
 
     def sync(self, actor, sheet):
         """Whether the sheet was accepted. A refusal must be one that protects a decision."""
-        cells = (",".join(spelt(*row[column]) for column in COLUMNS) for row in sheet)
-        (path := self.folder / "evidence.csv").write_text("\n".join([",".join(COLUMNS), *cells]))
-        kb, revision = self.kb.acting_as(actor), self.kb.revision
+        path, kb, revision = self.saved(sheet), self.kb.acting_as(actor), self.kb.revision
         try:
             kb.import_files(path, sync=True)
         except RefusedError as refusal:
@@ -89,8 +162,12 @@ class Team(RuleBasedStateMachine):
     def claims(self):
         return {claim.text: claim for claim in self.kb.claims()}
 
-    @initialize(sheets=st.tuples(*[st.lists(rows, min_size=1, max_size=3)] * len(ACTORS)))
-    def start(self, sheets):
+    @initialize(
+        sheets=st.tuples(*[st.lists(rows, min_size=1, max_size=3)] * len(ACTORS)),
+        order=st.permutations(ACTORS),
+    )
+    def start(self, sheets, order):
+        self.order = order
         for actor, sheet in zip(ACTORS, sheets, strict=True):
             assert self.sync(actor, [self.row(*values) for values in sheet])
 
@@ -147,21 +224,18 @@ class Team(RuleBasedStateMachine):
             ids = kb.ids(pick(types, type)) or kb.ids(types[0])
             return pick(ids, first), pick(ids, second)
 
-        claim, (one, other) = pick(kb.claims(), first).id, two("evidence")
-        target, _ = two("source", "document", "evidence", "citation")
-        act = {
-            "retract": lambda: kb.retract(target, "Unsound."),
-            "reinstate": lambda: kb.reinstate(target, "Sound."),
-            "copied": lambda: kb.amend(one, "A copy.", parents=[other]),
-            "context": lambda: [kb.amend(id, "One dive.", context="Dive 4") for id in (one, other)],
-            "merge": lambda: kb.same_origin(two("source", "document"), "One origin."),
-            "falsify": lambda: kb.review(claim, "falsified", "Wrong."),
-            "reject": lambda: kb.transition(claim, "rejected", "Out of scope."),
-            "challenge": lambda: kb.challenge(claim, "Doubted."),
-        }[decision]
+        ids = {
+            "retract": two(*TARGETS)[:1],
+            "reinstate": two(*TARGETS)[:1],
+            "copied": two("evidence"),
+            "context": two("evidence"),
+            "merge": two("source", "document"),
+        }.get(decision, [pick(kb.claims(), first).id])
         # A random pair may be one record, or make a cycle.
         with suppress(RefusedError) if decision in ("copied", "merge") else nullcontext():
-            act()
+            decide(kb, decision, ids)
+            meaning = meanings(kb)
+            self.decisions.append((decision, [meaning[id] for id in ids]))
 
     @rule()
     def export_and_import(self):

@@ -1,0 +1,140 @@
+"""An import stores what it read, and writes only what differs. All the rows are invented."""
+
+import pytest
+
+from graph_kb import Actor, KnowledgeBase
+from graph_kb.files.matching.sync import citations, comparison, stored_rows
+from tests.files.helpers import SUPPORTS, codes, lines, names, stored, without_random_parts
+
+ANN, BO, CURATOR = Actor("ann"), Actor("bo"), Actor("cy", role="curator")
+CLAIM = "Kelp slows the tide"
+
+
+def entry(number):
+    return (
+        f"TY  - JOUR\nAU  - {'ABCDEFGH'[number]}rnquist, Ada\nTI  - Kelp survey {number} of the bay\n"
+        f"PY  - 2020\nDO  - 10.5555/k{number}\nER  -\n"
+    )
+
+
+def reports(kb):
+    return sorted(claim.support.reports for claim in kb.claims())
+
+
+def test_a_typo_at_the_root_of_a_chain_changes_only_that_row(kb, write):
+    rows = [
+        f"{n},{CLAIM},supports,Report {n} says so,Paper {n},{n - 1 or ''}" for n in range(1, 101)
+    ]
+    text = "\n".join(["id,claim,stance,quote,source,derived_from", *rows])
+    kb.import_files(write("chain.csv", text))
+    report = kb.import_files(write("chain.csv", text.replace("1 says", "1 sais", 1)), sync=True)
+    assert (report.datasets[0].changed, reports(kb), lines(kb)) == (1, [100], (1, 0))
+    assert report.inserted < 25
+    root = next(each.id for each in stored(kb, "evidence") if "sais" in each.record.quote)
+    kb.retract(root, "Invented.")
+    assert lines(kb) == (0, 0)
+
+
+def test_a_notes_column_changes_only_attributes(kb, write):
+    text = f"claim,stance,quote,source,remark\n{CLAIM},supports,It does,Reef Lab,unread\n"
+    kb.import_files(write("kelp.csv", text))
+    before = kb.ids("evidence"), kb.ids("citation")
+    kb.import_files(write("kelp.csv", text.replace("unread", "read")), sync=True)
+    assert (kb.ids("evidence"), kb.ids("citation")) == before
+    assert stored(kb, "citation")[0].record.attributes["remark"] == "read"
+
+
+def test_a_data_set_corrects_what_it_wrote_and_leaves_what_others_added(kb, write):
+    text = f"claim,stance,doi,title,year,authors\n{CLAIM},supports,10.5555/a,Klep,2012,Ada Fxo\n"
+    kb.import_files(write("kelp.csv", text))
+    (document,) = kb.ids("document")
+    kb.add({"type": "source", "id": "cy", "name": "Cy Hay"})
+    kb.amend(document, "Left out.", sources=["cy"])
+    fixed = text.replace("Klep,2012,Ada Fxo", "Kelp,2021,Ada Fox")
+    kb.import_files(write("kelp.csv", fixed), sync=True)
+    (paper,) = (each.record for each in stored(kb, "document"))
+    assert (paper.title, paper.published_at.year) == ("Kelp", 2021)
+    assert names(kb, paper.sources) == ["Ada Fox", "Cy Hay"]
+
+
+def test_a_newer_reader_corrects_an_unchanged_file_and_says_so(kb, write, monkeypatch):
+    head = "claim,stance,quote,source\n"
+    rows = f"{CLAIM},supports,It does,Ada Fox{{0}}\n{CLAIM},supports,So it does,Bo Hay{{0}}\n"
+    with monkeypatch.context() as older:
+        for module in (citations, comparison, stored_rows):
+            older.setattr(module, "READER_VERSION", 0)
+        # What a reader that takes "et al" for an author makes of the file.
+        kb.import_files(write("kelp.csv", head + rows.format("; Etal")))
+    assert lines(kb) == (1, 0)
+    path = write("kelp.csv", head + rows.format(" et al."))
+    assert "READ_AGAIN" in codes(kb.import_files(path))
+    assert (reports(kb), lines(kb), kb.import_files(path).inserted) == ([2], (2, 0), 0)
+
+
+def test_two_stores_have_other_ids_and_the_same_witness(write):
+    rows = [f"{CLAIM},supports,Dive {n},Lab {n}; Lab {(n + 1) % 6}" for n in range(6)]
+    path = write("kelp.csv", "\n".join(["claim,stance,quote,source", *rows]))
+    with KnowledgeBase() as one, KnowledgeBase() as other:
+        ids, records, witnesses = [], [], []
+        for kb in (one, other):
+            kb.import_files(path)
+            ids.append({id for type in ("claim", "source", "evidence") for id in kb.ids(type)})
+            records.append(without_random_parts(each.record for each in stored(kb, "evidence")))
+            witness = kb.corroboration(kb.ids("claim")[0]).support.witness
+            witnesses.append([kb.record(id).record.quote for id in witness])
+    assert ids[0].isdisjoint(ids[1])
+    assert (records[0], witnesses[0], len(witnesses[0])) == (records[1], witnesses[1], 3)
+
+
+def test_a_colleague_who_fixes_a_common_claim_is_told_whose_rows_stay(kb, write):
+    def sheet(actor, claim):
+        text = (
+            f"claim,stance,quote,source\n{claim},supports,Seen by {actor.name},{actor.name} lab\n"
+        )
+        return kb.acting_as(actor).import_files(write(f"{actor.name}.csv", text), sync=True)
+
+    for actor in (ANN, BO):
+        sheet(actor, "Kelp slwos the tide")
+    (finding,) = (each for each in sheet(ANN, CLAIM).findings if each.code == "CLAIM_SPLIT")
+    assert "bo" in finding.message
+    sheet(BO, CLAIM)
+    assert (reports(kb), lines(kb)) == ([2], (2, 0))
+
+
+def test_derived_from_on_a_colleagues_row_is_a_proposal(kb, write):
+    head = "id,claim,stance,quote,source,derived_from\n"
+    rows = f"1,{CLAIM},supports,We saw it,Reef Lab,\n2,{CLAIM},supports,It is so,Bay News,"
+    kb.acting_as(ANN).import_files(write("ann.csv", head + rows))
+    report = kb.acting_as(BO).import_files(write("bo.csv", head + rows + "1"))
+    assert ("PROPOSED" in codes(report), reports(kb), lines(kb)) == (True, [2], (2, 0))
+    (proposal,) = (each.id for each in stored(kb, "amend") if each.record.proposed)
+    kb.acting_as(CURATOR).reinstate(proposal, "It is a copy.")
+    assert (reports(kb), lines(kb)) == ([2], (1, 0))
+
+
+def test_a_second_database_may_overlap_the_first(kb, write):
+    cite = {"claim": CLAIM, "constants": SUPPORTS}
+    kb.import_files(write("embase.ris", "".join(map(entry, range(6)))), **cite)
+    kb.import_files(write("medline.ris", "".join(map(entry, range(1, 8)))), **cite)
+    assert reports(kb) == [8]
+    kb.import_files(write("embase.ris", entry(5)), sync=True, **cite)
+    assert reports(kb) == [7]
+
+
+def test_one_export_may_be_cited_for_two_claims(kb, write):
+    path = write("search.ris", "".join(map(entry, range(4))))
+    for claim in (CLAIM, "Kelp feeds otters") * 2:
+        kb.import_files(path, claim=claim, constants=SUPPORTS)
+    assert (reports(kb), kb.count("citation"), kb.count("document")) == ([4, 4], 8, 4)
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_row_meets_its_paper_in_either_order(kb, write, step):
+    sheet = f"claim,stance,source\n{CLAIM},supports,Okafor 2021\n{CLAIM},supports,Lind 2019\n"
+    papers = (
+        "@article{a, author={Okafor, Ada and Hay, Cy}, title={Kelp and the tide}, year=2021}\n"
+        "@article{b, author={Lind, Bo and Hay, Cy}, title={Currents in a forest}, year=2019}\n"
+    )
+    for path in [write("kelp.csv", sheet), write("papers.bib", papers)][::step]:
+        kb.import_files(path)
+    assert (reports(kb), lines(kb), kb.count("document")) == ([2], (1, 0), 2)
