@@ -1,7 +1,7 @@
 """The standing of each citation, and the counts of one side of a claim."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from graph_kb.counting.evidence import EvidenceResolver
@@ -10,6 +10,7 @@ from graph_kb.counting.independence import Independence
 from graph_kb.model.actions import Retract
 from graph_kb.model.content import Citation
 from graph_kb.model.counts import NO_COUNTS, Counts
+from graph_kb.model.imported import dataset_of
 from graph_kb.model.retractions import standing_retractions
 from graph_kb.model.verdict import Standing
 
@@ -101,8 +102,19 @@ def tally(
         index = eligible[evidence]
         cited[index] = Cited(cited[index].citation, Standing.COUNTED)
     live = sum(each.standing.live for each in cited)
-    reports = sum(is_report(facts, each) for each in cited)
+    reports = len(reports_among(facts, cited))
     return Tally(cited, Counts(len(cited), live, len(witness), exact, reports, at_most))
+
+
+def reports_among(facts: Facts, cited: Iterable[Cited]) -> list[Cited]:
+    """Of the citations of one stance. Evidence that several data sets cite is reported once."""
+    standing = [each for each in cited if is_report(facts, each)]
+    if len({each.citation.evidence for each in standing}) == len(standing):
+        return standing
+    first: dict[str, str | None] = {}
+    for citation, _, _ in sorted(standing, key=lambda each: not each.standing.eligible):
+        first.setdefault(citation.evidence, dataset_of(citation))
+    return [each for each in standing if first[each.citation.evidence] == dataset_of(each.citation)]
 
 
 def is_report(facts: Facts, cited: Cited) -> bool:
