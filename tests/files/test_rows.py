@@ -54,7 +54,7 @@ def test_a_data_set_corrects_what_it_wrote_and_leaves_what_others_added(kb, writ
     kb.import_files(write("kelp.csv", fixed), sync=True)
     (paper,) = (each.record for each in stored(kb, "document"))
     (counted,) = kb.explain(kb.ids("claim")[0]).support.witness
-    authors = [*paper.sources, *kb.record(counted.evidence).record.sources]
+    authors = [*paper.sources, *kb.record(counted.citation.evidence).record.sources]
     assert (paper.title, paper.published_at.year) == ("Kelp", 2021)
     assert names(kb, authors) == ["Ada Fox", "Cy Hay"]
 
@@ -83,7 +83,7 @@ def test_two_stores_have_other_ids_and_the_same_witness(write):
             ids.append({id for type in ("claim", "source", "evidence") for id in kb.ids(type)})
             records.append(without_random_parts(each.record for each in stored(kb, "evidence")))
             witness = kb.explain(kb.ids("claim")[0]).support.witness
-            witnesses.append([kb.record(each.evidence).record.quote for each in witness])
+            witnesses.append([kb.record(each.citation.evidence).record.quote for each in witness])
     assert ids[0].isdisjoint(ids[1])
     assert (records[0], witnesses[0], len(witnesses[0])) == (records[1], witnesses[1], 3)
 
