@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, astuple, dataclass, replace
 from datetime import datetime
 from hashlib import sha256
 from pathlib import Path
@@ -158,7 +158,8 @@ def _digest_of_input(context: ReadContext) -> str:
     hash.update(canonical_json([id for _, id in sorted(actions)]))
     for id, verdict in view.find_claims(ClaimFilter(), context.now).items():
         states = [verdict.status, verdict.state_at(context.now), verdict.coherence]
-        hash.update(canonical_json([id, *states, verdict.support, verdict.refutation]))
+        sides = [astuple(verdict.support), astuple(verdict.refutation)]
+        hash.update(canonical_json([id, *states, *sides]))
     return hash.hexdigest()
 
 

@@ -89,7 +89,7 @@ def _every_field(type, depth):
     return "{ " + " ".join(parts) + " }"
 
 
-def test_every_field_of_every_type_of_record_resolves(kb, echo):
+def test_every_field_of_every_type_of_record_resolves(kb, echo, tmp_path):
     unit = {"kind": "page", "label": "1", "start": 0, "end": 4, "sources": ["bo"]}
     add(
         kb,
@@ -112,6 +112,8 @@ def test_every_field_of_every_type_of_record_resolves(kb, echo):
         action("redact", target="secret"),
         action("policy", values={"promote_at": 3}),
     )
+    (tmp_path / "tea.csv").write_text("claim,stance,source\nTea wakes you.,supports,Eve Example\n")
+    kb.import_files(tmp_path / "tea.csv")
     api = Api(kb, max_cost=10**12, max_tokens=10**6)
     listed = api.data("{ revisions { nodes { records { nodes { __typename id } } } } }")
     records = [r for each in listed["revisions"]["nodes"] for r in each["records"]["nodes"]]

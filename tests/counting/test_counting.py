@@ -63,11 +63,11 @@ def test_a_document_merged_with_an_ai_is_its_output(kb):
 
 
 def test_a_quote_lies_in_every_unit_that_it_overlaps(local_kb):
-    spans = {"late": (6, 9), "all": (0, 9), "first": (0, 3), "middle": (3, 6)}
+    spans = {"late": (7, 11), "all": (0, 11), "first": (0, 4), "middle": (4, 7)}
     units = [{"kind": "page", "label": n, "start": a, "end": b} for n, (a, b) in spans.items()]
     add(
         local_kb,
-        document("d", text="abcdefghi", units=units),
+        document("d", text="abc def ghi", units=units),
         evidence("e", document="d", quote="def"),
     )
     assert [unit.reference for unit in local_kb.record("e").quote.units] == ["p. all", "p. middle"]

@@ -42,7 +42,7 @@ def exported(kb, tmp_path):
     with KnowledgeBase(tmp_path / "other.db") as other:
 
         def move():
-            kb.export(tmp_path / "all.jsonl")
+            kb.export(tmp_path / "all.jsonl", force=True)
             other.import_files(tmp_path / "all.jsonl")
             return other
 

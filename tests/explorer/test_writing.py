@@ -141,7 +141,7 @@ def test_an_upload_is_previewed_then_committed_once(kb, reader):
     assert done.texts("#findings .figure") == ["1 of 1 for", "1 of 1 against"]
     assert "Imported: 0 new records" in reader.upload("commit", files).text("#findings")
     edited = {"tea.csv": SHEET.replace(b"Slept", b"Dozed")}
-    assert "Use “Sync” under Options" in reader.upload("preview", edited).text("#findings")
+    assert "use “Sync” under Options" in reader.upload("preview", edited).text("#findings")
     shorter = {"tea.csv": SHEET.rsplit(b"Tea", 1)[0]}
     assert reader.upload("commit", shorter, sync="on").texts("#findings .figure") == ["1 of 1 for"]
 

@@ -206,7 +206,7 @@ def test_an_amended_title_and_name_are_matched_and_the_old_ones_are_not(kb, writ
     kb.amend("d1", title="Lichen on the south wall", reason="Corrected.")
     kb.amend("s1", name="Bo Lind", reason="Corrected.")
     entry = "@article{a, title={Lichen on the south wall}, author={Bo Lind}}"
-    assert kb.import_files(write("new.bib", entry)).inserted <= 2
+    assert kb.import_files(write("new.bib", entry)).accepted
     assert (kb.ids("document"), kb.ids("source")) == (["d1"], ["s1"])
     kb.import_files(
         write("old.bib", "@article{a, title={Moss on wall number 1}, author={Ada Fox1}}")

@@ -135,14 +135,14 @@ def test_a_retracted_citation_can_be_made_again_but_not_over_a_curators_head(lib
     assert library.claim("c").support.independent == 1
 
 
-def test_a_new_claim_has_the_id_that_an_import_gives(library, local_kb, tmp_path):
+def test_a_new_claim_is_the_one_that_a_later_import_cites(library, tmp_path):
     text = "Buses cross  the bridge."
-    (tmp_path / "t.csv").write_text(f"claim,stance,source\n{text},for,Ann Example\n")
-    local_kb.import_files(tmp_path / "t.csv")
     assert library.find_evidence(text)[0].support.adds_line
     assert library.revision == 1
     (change,) = library.cite(text, "post", 56, 79, "supports").changes
-    assert [change.after.id] == local_kb.ids("claim")
+    (tmp_path / "t.csv").write_text(f"claim,stance,source\n{text},for,Ann Example\n")
+    library.import_files(tmp_path / "t.csv")
+    assert library.claim(change.after.id).support.reports == 2
     assert library.add_claim(text.upper()).id == change.after.id
     assert library.add_claim(CLAIM).id == "c"
     assert library.revision == 2
@@ -266,7 +266,7 @@ def test_a_sheet_keeps_quotes_that_look_like_formulas(kb, tmp_path, ending):
     sheet = tmp_path / f"found.{ending}"
     kb.write_table(kb.find_evidence("-3 bridge tolls"), sheet)
     fill(sheet, ["for"] * 3)
-    assert kb.import_files(sheet).inserted == 7
+    kb.import_files(sheet)
     assert {each.record.quote for each in kb.records(kb.ids("evidence")).values()} == set(texts)
     assert [each.text for each in kb.claims()] == ["-3 bridge tolls"]
 

@@ -54,6 +54,15 @@ def later_answers(kb):
     }
 
 
+def import_again(kb, file, **options):
+    """Only the data set and its rows are new, and only the first time."""
+    others = RECORD_CLASSES.keys() - {"dataset", "row"}
+    before = kb.ids(*others)
+    kb.import_files(file, **options)
+    assert kb.ids(*others) == before
+    assert kb.import_files(file, **options).inserted == 0
+
+
 def check(kb, folder, tmp_path):
     expected = json.loads((folder / "answers.json").read_text(encoding="utf-8"))
     assert answers(kb) == expected
@@ -63,11 +72,11 @@ def check(kb, folder, tmp_path):
         assert later_answers(kb) == json.loads((folder / "later-answers.json").read_bytes())
         # Only the options that the data set remembers can read this sheet.
         (tmp_path / "swell.csv").write_text(EDITED_SHEET)
-        assert kb.import_files(tmp_path / "swell.csv", sync=True).inserted == 0
+        import_again(kb, tmp_path / "swell.csv", sync=True)
 
     # Later writes rely on what was stored: the data set's rows, and the index of contradictions.
     (tmp_path / "tides.csv").write_text(SHEET)
-    assert kb.import_files(tmp_path / "tides.csv").inserted == 0
+    import_again(kb, tmp_path / "tides.csv")
     add(kb, sources("later"), evidence("new", "later"), cite("new", "sinking"))
     add(kb, claim("denial", "The harbour wall is not leaking."))
     assert kb.claim("leaking").epistemic_state == "disputed"

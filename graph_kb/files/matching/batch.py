@@ -120,7 +120,7 @@ class ImportBatch:
         source_matcher.write_sources()
         add_notices(context, contents.notices)
         retract_marked(context, document_matcher, contents.documents)
-        converter.evidence.write()
+        converter.evidence.write_records()
         failed: set[Row] = set()
         # Rows with errors would be reported as gone, which would hide the errors themselves.
         if all(finding.severity != "error" for finding in contents.findings):

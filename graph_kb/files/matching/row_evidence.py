@@ -115,7 +115,7 @@ class RowEvidence:
                 return each
         return None
 
-    def write(self) -> None:
+    def write_records(self) -> None:
         """Add the evidence to the batch. Call it once its documents are there."""
         context = self._context
         stored = context.view.entries([*self._kept, *self._whole])

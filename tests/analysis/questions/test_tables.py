@@ -13,6 +13,7 @@ import pytest
 
 from graph_kb import InputError, KnowledgeBase
 from tests.counting.reports import report
+from tests.files.helpers import without_random_parts
 from tests.samples import add, cite, claim, evidence, sources
 
 TITLE = '=HYPERLINK("x"), Müller'
@@ -78,7 +79,11 @@ def test_a_dataframe_imports_as_its_sheet_does(kb, tmp_path):
     with KnowledgeBase() as other:
         other.import_files(sheet, dataset="rents")
         types = ("source", "evidence", "claim", "citation")
-        assert kb.ids(*types) == other.ids(*types)
+        ours, theirs = (
+            [entry.record for entry in each.records(each.ids(*types)).values()]
+            for each in (kb, other)
+        )
+        assert without_random_parts(ours) == without_random_parts(theirs)
     assert astuple(kb.claims()[0].support)[:3] == (2, 2, 1)
     assert kb.import_files(frame[:1], dataset="rents", sync=True).datasets[0].gone == 1
     with pytest.raises(InputError, match="give it a `dataset`"):
