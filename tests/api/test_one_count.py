@@ -1,5 +1,7 @@
 """Every interface gives the same count, and the same warnings about it."""
 
+from dataclasses import asdict
+
 import pytest
 
 from graph_kb import Actor, KnowledgeBase
@@ -39,7 +41,7 @@ def figures(counts):
 
 def test_python_the_command_line_graphql_mcp_and_the_explorer_agree(kb, cli):
     add(kb, RECORDS)
-    assert (figures(kb.claim("c").support._asdict()), kb.claim("c").summary) == ((3, 2, 3), SUMMARY)
+    assert (figures(asdict(kb.claim("c").support)), kb.claim("c").summary) == ((3, 2, 3), SUMMARY)
     assert figures(cli("show", "c", "--json", "--db", kb.location).json["claim"]["support"]) == (
         3,
         2,

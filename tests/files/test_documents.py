@@ -200,7 +200,7 @@ def test_a_quote_belongs_to_its_speaker_and_a_grown_chat_is_a_new_version(kb, wr
 BIBTEX = r"""@Article{k, Title = {Rain in the {H}ills: 5% more}, year = 2020,
   author = {M{\"u}ller, Zo\"{e} and Ben Cole and others}, doi = {10.1000/A\_b}}"""
 RIS = """TY  - JOUR\nT1  - Rain in the hills: 5% more\nAU  - Müller, Zoë\nAU  - Cole, Ben
-UR  - https://web.archive.org/web/2020/http://dx.doi.org/10.1000/a_b?utm_source=x"""
+UR  - https://web.archive.org/web/2020/http://dx.doi.org/10.1000/a_b?utm_source=x\nER  - """
 CSL = """[{"title": "Rain in the hills: 5% more.", "issued": {"date-parts": [[2020, 3]]},
   "author": [{"given": "Zoë", "family": "Müller"}, {"literal": "Ben Cole"}]}]"""
 

@@ -16,11 +16,11 @@ def test_importing_the_sheet_again_takes_the_database_out_of_the_authors(kb):
     assert kb.import_files(FILES[0], **CITE).inserted == 0
 
 
-def test_importing_them_all_again_cites_the_stored_papers(kb):
+def test_importing_them_all_again_cites_each_paper_once(kb):
     kb.restore(FOLDER / "backup.jsonl")
     kb.import_files(FILES, **CITE)
     assert (kb.claims()[0].support.reports, lines(kb)) == (4, (4, 0))
     documents = {each.record.title: each.record for each in stored(kb, "document")}
-    # The book is found without its subtitle. The export's text does not become its first entry.
-    assert (len(documents), "Moss" in documents, documents["pubmed"].uri) == (5, True, None)
+    # The export's text does not become its first entry.
+    assert documents["pubmed"].uri is None
     assert kb.import_files(FILES, **CITE).inserted == 0

@@ -201,7 +201,7 @@ def test_a_small_import_reads_no_more_of_a_larger_store(kb, write, reads):
     assert 0 < records_read() <= few
 
 
-def test_an_amended_title_and_name_are_matched_and_the_old_ones_are_not(kb, write):
+def test_an_amended_title_replaces_the_old_and_a_source_is_found_by_either_name(kb, write):
     kb.add(library([1]))
     kb.amend("d1", title="Lichen on the south wall", reason="Corrected.")
     kb.amend("s1", name="Bo Lind", reason="Corrected.")
@@ -211,7 +211,7 @@ def test_an_amended_title_and_name_are_matched_and_the_old_ones_are_not(kb, writ
     kb.import_files(
         write("old.bib", "@article{a, title={Moss on wall number 1}, author={Ada Fox1}}")
     )
-    assert len(stored(kb, "document")) == len(stored(kb, "source")) == 2
+    assert (len(stored(kb, "document")), kb.ids("source")) == (2, ["s1"])
 
 
 def test_a_redaction_leaves_no_key_made_from_the_text(kb):

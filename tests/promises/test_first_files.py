@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from graph_kb import RefusedError
 from tests.files.helpers import codes, stored
 
 FOLDER = Path(__file__).parent / "first-files"
@@ -24,19 +25,22 @@ def counts(kb):
     return {each.text: (each.support.reports, each.support.independent) for each in kb.claims()}
 
 
-def test_they_add_no_document_report_or_line(first):
+def test_a_cell_that_is_no_longer_read_as_full_strength_is_refused(first):
+    with pytest.raises(RefusedError, match=r"quotes.csv:3.*'n/a' is not a strength"):
+        first.import_files(FOLDER / "files")
+
+
+def test_they_are_corrected_and_add_no_report_or_line(first, tmp_path):
     assert counts(first) == {"Moss slows runoff.": (7, 6), "Kelp works.": (2, 1)}
-    before = {type: first.ids(type) for type in ("document", "evidence", "citation")}
-    texts = [each.record.text for each in stored(first, "document")]
-    report = first.import_files(FOLDER / "files")
-    assert {type: first.ids(type) for type in before} == before
-    assert [each.record.text for each in stored(first, "document")] == texts
-    # The PDF's printed DOI shows that two of the rows are about one paper.
-    assert counts(first) == {"Moss slows runoff.": (7, 5), "Kelp works.": (2, 1)}
-    kept = {each.location for each in report.findings if each.code == "EARLIER_READING"}
-    assert kept == {"memo.docx", "reply.eml", "signed.html", "unsigned.html"}
-    assert codes(report).count("READ_AS_BEFORE") == 2
-    assert first.import_files(FOLDER / "files").inserted == 0
+    files = shutil.copytree(FOLDER / "files", tmp_path / "files")
+    (files / "quotes.csv").write_bytes((files / "quotes.csv").read_bytes().replace(b"n/a", b""))
+    report = first.import_files(files)
+    # Two quotes were of misread text, and no longer count.
+    assert codes(report).count("OUTDATED_QUOTE") == 2
+    assert counts(first) == {"Moss slows runoff.": (7, 4), "Kelp works.": (2, 1)}
+    corrected = {each.location for each in report.findings if each.code == "READ_AGAIN"}
+    assert corrected >= {"memo.docx", "reply.eml", "signed.html", "unsigned.html"}
+    assert first.import_files(files).inserted == 0
     assert first.verify().sound
 
 

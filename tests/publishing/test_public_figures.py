@@ -20,6 +20,6 @@ def test_the_manuals_pictures_are_current(local_kb, salt):
         figure = local_kb.figure("claim:salt", kind, note=CREDIT)
         file = DOCS / "images" / f"salt-{kind}.svg"
         if os.environ.get("GRAPH_KB_REDRAW"):
-            figure.save(file)
+            figure.save(file, force=True)
         assert figure.svg in file.read_text(encoding="utf-8"), __doc__
     assert "From 2012, the side for has more lines." in figure.description

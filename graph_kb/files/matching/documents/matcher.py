@@ -103,7 +103,10 @@ class DocumentMatcher:
         return set(map(self._sources.id_for, draft.authors))
 
     def _described_by(self, draft: DocumentDraft) -> Iterator[KnownDocument]:
-        return self.index.described_by(draft, self._authors_of(draft))
+        described = self.index.described_by(draft, self._authors_of(draft))
+        # An export that is stored as a text opens with its first entry, but is not that paper.
+        listed_in = None if draft.text else draft.place.rpartition(":")[0]
+        return (each for each in described if not listed_in or each.file != listed_in)
 
     def _share_authors(self) -> None:
         """Give duplicates each other's authors, so the order of imports changes no count."""
