@@ -15,10 +15,11 @@ from graph_kb.loading.facts import neighbours, versions_of
 from graph_kb.loading.reach import reach_of
 from graph_kb.model.actions import Action, Retract
 from graph_kb.model.content import Document
-from graph_kb.model.findings import Report
+from graph_kb.model.findings import Finding, Report
 from graph_kb.presentation.brief_repr import brief_repr
 from graph_kb.store.protocol import Store
 from graph_kb.writing.plan import Plan
+from graph_kb.writing.redaction import erased_with, left_by
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +121,10 @@ class Outcome:
     impact: Impact | None = None
     # The records whose free text a redaction erases.
     erased: Sequence[str] = ()
+    # Why those go that follow from the named ones.
+    also_erased: Sequence[Finding] = ()
+    # The ids and names that a redaction cannot erase, and the records beside it that stay.
+    not_erased: Sequence[Finding] = ()
 
     __repr__ = brief_repr
 
@@ -142,4 +147,6 @@ def outcome_of(store: Store, plan: Plan) -> Outcome:
         [change for change in changes if change.differences],
         impact_between(before, after, retractions) if retractions else None,
         sorted(plan.erased),
+        erased_with(planned),
+        left_by(planned, plan.erased),
     )

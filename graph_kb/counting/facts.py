@@ -120,6 +120,8 @@ class Facts:
         """The retractions and reinstatements of these records that hold for their other forms."""
         switches = (a for id in ids for a in self.actions_on(id, *_SWITCHES, "redact"))
         decisions = (a for a in switches if not is_dropping(a.record))
+        # A redaction that follows another is no ruling on its target's later forms.
+        decisions = (a for a in decisions if not getattr(a.record, "follows", None))
         return sorted(decisions, key=lambda decision: decision.order)
 
     def in_force_since(self, id: str) -> tuple[int, int]:

@@ -46,9 +46,6 @@ def import_files(
     contents = _read(paths, options, memory.options_for)
     if sync and not contents.datasets:
         raise InputError("--sync compares tables with their last import, and here is no table.")
-    dataset = options.dataset
-    if dataset is None and len(contents.datasets) == 1:
-        dataset = "".join(filter(str.isprintable, next(iter(contents.datasets)))) or None
     batch = ImportBatch(
         contents,
         submitter.actor,
@@ -59,7 +56,8 @@ def import_files(
         plan = submitter.submit(
             batch.items(),
             match=batch.match,
-            dataset=dataset,
+            # A revision's header cannot be erased, so a table's name is only in its own records.
+            dataset=None if contents.datasets else options.dataset,
             dry_run=dry_run,
             progress=progress,
             all_findings=all_findings,

@@ -258,10 +258,14 @@ class Reinstate(Action):
 
 @validated
 class Redact(Action):
-    """Retracts a record for good, and erases its free text."""
+    """Retracts a record for good, and erases its free text.
+
+    One that the engine wrote, because its target holds another's words, names that in `follows`.
+    """
 
     type: Literal["redact"] = "redact"
     target: Id
+    follows: Id | None = None
 
 
 def _policy_values(values: dict[str, Any]) -> dict[str, Any]:

@@ -18,6 +18,8 @@ _OLDER_EXCERPT = re.compile(r"span:[0-9a-f]{32}")
 _OLDER_COPY = re.compile(r"(?:exported:)?auto:\S+ Carried over from (.+)\.", re.DOTALL)
 # What marks the quotes that `record_answer` takes from a document.
 TRACER = Producer(component="graph-kb-trace")
+# The text of a row's evidence, where the row has no words and no document.
+NOTHING_QUOTED = "(nothing quoted)"
 # The attribute of an amendment in which format 2 kept a data set's options.
 OLDER_OPTIONS = "import_options"
 

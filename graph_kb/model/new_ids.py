@@ -5,6 +5,7 @@ import secrets
 from itertools import count
 
 _GENERATED = re.compile(r"(?:source|document|evidence|claim):(?:[0-9a-f]{28}|[0-9a-f]{32})")
+_MADE_UP = re.compile(r"(?:[a-z_]+:)+[0-9a-f]{28,32}|row:[0-9a-f]{28}:[0-9a-f]{20}")
 _DATASET, MEMBER_PREFIX = "dataset:", "row:"
 
 
@@ -36,6 +37,11 @@ class NewIds:
 def members_prefix(dataset: str) -> str:
     """A data set's records have ids that start alike, so that one range of the store holds them."""
     return f"{MEMBER_PREFIX}{dataset.removeprefix(_DATASET)}:"
+
+
+def is_chosen(id: str) -> bool:
+    """Whether it has none of the forms of the ids that the engine makes up, and so may be words."""
+    return not _MADE_UP.fullmatch(id)
 
 
 def is_generated(id: str) -> bool:

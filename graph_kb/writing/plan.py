@@ -26,6 +26,7 @@ from graph_kb.writing.inheritance import inherited_actions
 from graph_kb.writing.intake import Intake
 from graph_kb.writing.marks import Sides, sides_of
 from graph_kb.writing.proposing import hold_back
+from graph_kb.writing.redaction import following_redactions
 from graph_kb.writing.validation import check_batch
 
 _SMALL_BATCH = 200
@@ -65,6 +66,8 @@ def plan_batch(
     overlay.add(first_used_algorithms(view, records))
     detected = detect(view, records, signatures, policy)
     overlay.add([*decided, *(each for each in detected if not _was_exported(each, intake))])
+    following = [] if intake.findings.has_errors else following_redactions(overlay)
+    overlay.add(following)
     shared = shared_switches(overlay)
     overlay.add(shared)
     overlay.add(inherited_actions(overlay))
@@ -74,7 +77,7 @@ def plan_batch(
     report = Report(False, view.revision, findings=findings.first(), total_findings=findings.total)
     if findings.has_errors:
         return Plan(report, overlay)
-    erased = erased_by(overlay, [*records, *shared])
+    erased = erased_by(overlay, [*records, *following, *shared])
     cited = _assess(overlay, policy, erased, progress)
     report = replace(report, accepted=True, inserted=len(records), unchanged=intake.unchanged)
     return Plan(report, overlay, index_keys(signatures), erased, cited)

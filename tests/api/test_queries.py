@@ -239,3 +239,18 @@ def test_a_path_count_may_pass_pythons_limit_on_digits(scratch, monkeypatch):
     found = Api(scratch).data('{ lineage(id: "a") { pathCount } }')["lineage"]["pathCount"]
     assert found.isdigit()
     assert Decimal(found) == 7**6000
+
+
+def test_a_redactions_preview_lists_what_goes_and_what_stays(api, kb, echo):
+    add(kb, evidence("edited", "bo"), action("succession", target="witness", successor="edited"))
+    preview = api.data("""mutation { redact(ids: ["edited"], reason: "Private.", dryRun: true) {
+        ... on ActionAccepted { erasedIds alsoErased { record } notErased { code record } } } }""")
+    assert preview["redact"] == {
+        "erasedIds": ["edited", "witness"],
+        "alsoErased": [{"record": "witness"}],
+        "notErased": [
+            {"code": "ID_STAYS", "record": "edited"},
+            {"code": "ID_STAYS", "record": "witness"},
+            {"code": "TEXT_STAYS", "record": "bo"},
+        ],
+    }

@@ -111,6 +111,10 @@ class ImportBatch:
             rederived,
             skip_misquotes=self._skip_misquotes,
         )
+        stored = {
+            name: stored[name] or converter.redacted_dataset(rows)
+            for name, rows in contents.datasets.items()
+        }
         resolved = {
             name: converter.convert(name, rows, stored[name])
             for name, rows in contents.datasets.items()

@@ -12,7 +12,6 @@ from graph_kb.files.matching.documents.known import KnownDocument
 from graph_kb.files.matching.documents.matcher import DocumentMatcher
 from graph_kb.files.matching.resolved_rows import ResolvedRow
 from graph_kb.files.matching.sayings import (
-    NOTHING_QUOTED,
     QUOTATION_MARKS,
     Saying,
     StoredSayings,
@@ -25,6 +24,7 @@ from graph_kb.files.values.text import one_line
 from graph_kb.loading.facts import standing_edges
 from graph_kb.model.content import Evidence, stable_id
 from graph_kb.model.graph import CITATION_EDGES
+from graph_kb.model.imported import NOTHING_QUOTED
 from graph_kb.model.source_order import order_attribute
 from graph_kb.presentation.cells import as_text
 from graph_kb.text.quotes import find_quote, is_at

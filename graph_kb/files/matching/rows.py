@@ -15,7 +15,7 @@ from graph_kb.files.matching.resolved_rows import ResolvedRow, RowNames
 from graph_kb.files.matching.row_evidence import RowEvidence
 from graph_kb.files.matching.sources import SourceMatcher
 from graph_kb.files.matching.sync.corrections import correct_documents
-from graph_kb.files.matching.sync.records import DatasetRecords
+from graph_kb.files.matching.sync.records import DatasetRecords, nameless_datasets
 from graph_kb.files.matching.sync.redacted_rows import RedactedRows
 from graph_kb.files.matching.sync.stored_rows import StoredRow, stored_rows, unchanged_rows
 from graph_kb.files.values.names import Author
@@ -40,6 +40,17 @@ class RowConverter:
         self._context, self._sources, self._documents = context, source_matcher, document_matcher
         self._claims = ClaimMatcher(context)
         self.evidence = RowEvidence(context, source_matcher, document_matcher, rederived)
+
+    def redacted_dataset(self, rows: list[Row]) -> DatasetRecords | None:
+        """The writer's data set that lost its name with all its rows, if these may be its rows."""
+        context = self._context
+        for records in nameless_datasets(context.view):
+            redacted = RedactedRows(context, self._sources, self._documents, records)
+            if records.belongs_to(context.actor):
+                self._load(rows)
+                if redacted.fit_any(rows):
+                    return records
+        return None
 
     def convert(
         self, dataset: str, rows: list[Row], records: DatasetRecords | None

@@ -12,9 +12,9 @@ from graph_kb.files.values.text import one_line
 from graph_kb.model.actions import Amend
 from graph_kb.model.content import Citation, Document, Evidence
 from graph_kb.model.graph import CITATION_EDGES
+from graph_kb.model.imported import NOTHING_QUOTED
 from graph_kb.text.runs import words_of
 
-NOTHING_QUOTED = "(nothing quoted)"
 QUOTATION_MARKS = "\"'“”‘’„«» "
 
 

@@ -27,7 +27,6 @@ from graph_kb_api.cli.references import ids_of
 app = typer.Typer()
 
 _PANEL = "Keep safe"
-_SHOWN_IDS = 20
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -148,10 +147,13 @@ def redact(
 def _print_erasure(outcome: "Outcome") -> None:
     out, erased, preview = console(), outcome.erased, outcome.report.dry_run
     out.print(f"{'Would erase' if preview else 'Erased'} the text of these records:")
-    for id in erased[:_SHOWN_IDS]:
-        out.print(plain(id), soft_wrap=True)
-    if erased[_SHOWN_IDS:]:
-        out.print(f"… and {len(erased) - _SHOWN_IDS:,} more.")
+    why = {each.record: f": {each.message}" for each in outcome.also_erased}
+    for id in erased:
+        out.print(plain(id + why.get(id, "")), soft_wrap=True)
+    if outcome.not_erased:
+        out.print("Not erased:")
+    for finding in outcome.not_erased:
+        out.print(plain(finding, "yellow"), soft_wrap=True)
     verb = "would change" if preview else "changed"
     out.print(f"Claims whose verdict {verb}: {len(outcome.changes):,}.")
     if not preview:

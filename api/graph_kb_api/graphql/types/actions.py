@@ -129,7 +129,9 @@ class Reinstate(Action):
 
 @strawberry.type(description="Retracts its target for good, and erases its free text.")
 class Redact(Action):
-    pass
+    follows: strawberry.ID | None = read(
+        "record.follows", "If the engine wrote it: the erased record whose words its target holds."
+    )
 
 
 @strawberry.type(description="Changes the policy from its revision on.")

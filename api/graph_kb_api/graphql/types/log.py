@@ -20,7 +20,7 @@ class Revision:
     number: int = read("header.number", "Revisions count up from 1.")
     time: datetime = read("header.time", "When it was committed.")
     actor: Actor = read("header.actor", "Who submitted it.")
-    dataset: str | None = read("header.dataset", "The name of the data set that it imported.")
+    dataset: str | None = read("header.dataset", "The name that its writer gave the batch.")
     hash: str = read("header.hash", "SHA-256 over its header and its records' digests.")
     previous_hash: str = read("header.previous", "The hash of the revision before.")
 

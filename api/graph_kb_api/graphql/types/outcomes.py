@@ -58,6 +58,15 @@ class ActionAccepted(WriteReport):
     action_ids: list[strawberry.ID] = read(
         "outcome.actions", "The actions written, the engine's own among them."
     )
+    erased_ids: list[strawberry.ID] = read(
+        "outcome.erased", "For a redaction: the records whose free text it erases."
+    )
+    also_erased: list[Finding] = read(
+        "outcome.also_erased", "For a redaction: why records go that it did not name."
+    )
+    not_erased: list[Finding] = read(
+        "outcome.not_erased", "For a redaction: the ids, names and related records that stay."
+    )
 
     @field(
         "The claims that it changed. In a dry run of anything but `retract`, `after` "

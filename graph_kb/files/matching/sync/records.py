@@ -118,6 +118,12 @@ class DatasetRecords:
         return not self.entries or any(map(actor.is_same_as, (self.owner, *writers)))
 
     @property
+    def is_nameless(self) -> bool:
+        """Whether a redaction has erased its name, and no import has given it one since."""
+        described = [e.record for e in self._descriptions if isinstance(e.record, Dataset)]
+        return bool(described) and not any(each.name for each in described)
+
+    @property
     def name(self) -> str:
         """Its name in lower case, as its rows keep it."""
         names = (entry.record.attributes.get("dataset") for entry in self.entries.values())
@@ -147,6 +153,13 @@ def load_dataset(view: View, id: str) -> DatasetRecords:
 
 def all_datasets(view: View) -> list[DatasetRecords]:
     return _oldest_first(_load(view, MEMBER_PREFIX, view.ids(["dataset"])))
+
+
+def nameless_datasets(view: View) -> list[DatasetRecords]:
+    described = view.entries(view.ids(["dataset"]) if view.count(["redact"]) else [])
+    erased = {dataset_of(entry.record) for entry in described.values() if entry.erased}
+    found = (load_dataset(view, id) for id in erased if id)
+    return _oldest_first(each for each in found if each.is_nameless)
 
 
 def ids_of_datasets_named(view: View, name: str) -> set[str]:

@@ -13,7 +13,7 @@ from graph_kb.files.matching.documents.matcher import DocumentMatcher
 from graph_kb.files.matching.sayings import compared_quote, is_stand_in
 from graph_kb.files.matching.sources import SourceMatcher
 from graph_kb.files.matching.sync.records import DatasetRecords
-from graph_kb.files.matching.sync.stored_rows import StoredRow
+from graph_kb.files.matching.sync.stored_rows import StoredRow, stored_rows
 from graph_kb.files.values.text import one_line
 from graph_kb.model.content import Claim
 from graph_kb.text.lookups import claim_key
@@ -72,6 +72,12 @@ class RedactedRows:
                 )
                 context.refuse("REDACTED", message, row.place)
         return found
+
+    def fit_any(self, rows: list[Row]) -> bool:
+        """Whether one of these rows fits one of the data set's."""
+        stored = stored_rows(self._context, self._records)
+        facts = self._context.facts({id for each in stored for id in _named_by(each)})
+        return any(self._fits(facts, each, row) for each in stored for row in rows)
 
     def _fits(self, facts: Facts, stored: StoredRow, row: Row) -> bool:
         def is_erased(id: str) -> bool:

@@ -108,6 +108,9 @@ def describe_dataset(
     if records.id not in records.entries:
         if writer.has_written:
             context.add(place, "dataset", id=records.id, name=name, options=text)
+    elif records.is_nameless:
+        if not all(each.is_redacted for each in rows):
+            writer.add(place, "dataset", name=name, options=text)
     elif values != before and (
         context.may_amend(records.owner) or records.belongs_to(context.actor)
     ):
