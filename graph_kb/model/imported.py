@@ -14,6 +14,7 @@ from graph_kb.model.records import Record
 
 _OLDER_MEMBER = re.compile(r"row:([0-9a-f]{16}(?:-[0-9a-f]{8})?):(?:[0-9a-f]{32}|options:\d+)")
 _OLDER_CONTENT = re.compile(r"(?:source|document|evidence|claim|amend|notice|answer):[0-9a-f]{32}")
+_OLDER_DATASET = re.compile(r"dataset:[0-9a-f]{16}(?:-[0-9a-f]{8})?")
 _OLDER_EXCERPT = re.compile(r"span:[0-9a-f]{32}")
 _OLDER_COPY = re.compile(r"(?:exported:)?auto:\S+ Carried over from (.+)\.", re.DOTALL)
 # What marks the quotes that `record_answer` takes from a document.
@@ -63,7 +64,7 @@ def is_excerpt(evidence: Evidence) -> bool:
 
 def is_made_from_content(id: str) -> bool:
     """Whether an id is a digest of what its record says, so that a guess can be confirmed."""
-    return bool(_OLDER_CONTENT.fullmatch(id) or _OLDER_MEMBER.fullmatch(id))
+    return any(form.fullmatch(id) for form in (_OLDER_CONTENT, _OLDER_MEMBER, _OLDER_DATASET))
 
 
 def older_members_prefix(name: str) -> str:

@@ -5,7 +5,7 @@ import secrets
 from itertools import count
 
 _GENERATED = re.compile(r"(?:source|document|evidence|claim):(?:[0-9a-f]{28}|[0-9a-f]{32})")
-_MADE_UP = re.compile(r"(?:[a-z_]+:)+[0-9a-f]{28,32}|row:[0-9a-f]{28}:[0-9a-f]{20}")
+_MADE_UP = re.compile(r"(?:[a-z_]+:)+[0-9a-f]{28,32}|row:[0-9a-f-]{16,28}:[0-9a-f]{20}")
 _DATASET, MEMBER_PREFIX = "dataset:", "row:"
 
 

@@ -209,7 +209,7 @@ def left_by(view: View, erased: set[str]) -> list[Finding]:
         if name:
             message = f"The hash of revision {number} covers the name {name!r}, so that stays."
             left.append(_note("NAME_STAYS", message, None))
-    beside = {}
+    beside: dict[str, str] = {}
     for record in (entry.record for entry in entries):
         named = [id for link, id in links_of(record) if link.field not in ("parents", "algorithm")]
         beside |= dict.fromkeys([*named, dataset_of(record) or ""], f"{record.id} names it.")

@@ -45,7 +45,7 @@ def test_a_sheet_becomes_citations_and_is_the_same_twice(kb, write):
     assert lines(kb) == (1, 1)
     assert names(kb, kb.ids("source")) == ["Ben Cole", "Dan Eby", "The Daily Post", "Zoë Abel"]
     assert len(parent_links(kb)) == 1
-    assert kb.revisions([1])[1].dataset == "cafe"
+    assert [each.record.name for each in stored(kb, "dataset")] == ["cafe"]
     again = kb.import_files(write("elsewhere/cafe.csv", SHEET))
     assert (again.inserted, again.revision) == (0, report.revision)
     assert again.datasets[0].unchanged == 3

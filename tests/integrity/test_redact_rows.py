@@ -1,11 +1,12 @@
 """A redaction of an imported row leaves its words nowhere."""
 
 import io
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 
-from graph_kb import Actor, KnowledgeBase
+from graph_kb import Actor, KnowledgeBase, RefusedError
 from graph_kb.files.formats.registry import file_formats
 from tests.files.helpers import codes, lines
 from tests.integrity.test_redact import stored_bytes  # noqa: F401
@@ -101,6 +102,29 @@ def test_a_file_that_lost_its_name_can_get_new_rows(kb, load, found):
     assert codes(load(ROW + OTHER)) == ["REDACTED"]
     assert load(OTHER.replace("fine", "good"), sync=True).datasets[0].changed == 1
     assert (found(*WORDS), lines(kb)) == (set(), (1, 0))
+
+
+@pytest.mark.parametrize("others", ["", OTHER])
+@pytest.mark.parametrize(("name", "actor"), [(NAME, BO), ("renamed", None)])
+def test_the_row_does_not_come_back_in_silence_by_another_way(kb, load, others, name, actor):
+    load(others + ROW)
+    kb.redact(newest(kb, "evidence"), "Private.")
+    try:
+        report = load(others + ROW, name, kb.acting_as(actor) if actor else kb)
+    except RefusedError as refusal:
+        report = refusal.report
+    assert not report.accepted or "REDACTED" in codes(report)
+
+
+@pytest.mark.parametrize(("format", "name"), [("format-1", "tides"), ("format-2", "swell")])
+def test_a_released_formats_row_goes_and_its_ids_are_listed(kb, found, format, name):
+    kb.restore(Path(__file__).parents[1] / "promises" / format / "backup.jsonl")
+    rows = (each.record for each in kb.records(kb.ids("citation")).values())
+    row = next(each for each in rows if each.attributes.get("dataset") == name)
+    outcome = kb.redact(row.evidence, "Private.")
+    ids = {("ID_STAYS", row.id), ("ID_STAYS", row.evidence), ("NAME_STAYS", None)}
+    assert ids <= listed(outcome.not_erased)
+    assert (kb.record(row.id).record.attributes, found(name)) == ({}, {name})
 
 
 @pytest.mark.parametrize("source", ["Ada Foxley", "Cy Dunn"])

@@ -45,11 +45,16 @@ class RowConverter:
         """The writer's data set that lost its name with all its rows, if these may be its rows."""
         context = self._context
         for records in nameless_datasets(context.view):
+            self._load(rows)
             redacted = RedactedRows(context, self._sources, self._documents, records)
-            if records.belongs_to(context.actor):
-                self._load(rows)
-                if redacted.fit_any(rows):
+            if row := redacted.first_fitting(rows):
+                if records.belongs_to(context.actor):
                     return records
+                message = (
+                    "It fits what is left of someone else's redacted row, and is stored. If it is "
+                    "that row, have it redacted again."
+                )
+                context.warn("REDACTED", message, row.place)
         return None
 
     def convert(

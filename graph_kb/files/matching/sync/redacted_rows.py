@@ -73,11 +73,11 @@ class RedactedRows:
                 context.refuse("REDACTED", message, row.place)
         return found
 
-    def fit_any(self, rows: list[Row]) -> bool:
-        """Whether one of these rows fits one of the data set's."""
+    def first_fitting(self, rows: list[Row]) -> Row | None:
+        """The first of these rows that fits one of the data set's."""
         stored = stored_rows(self._context, self._records)
         facts = self._context.facts({id for each in stored for id in _named_by(each)})
-        return any(self._fits(facts, each, row) for each in stored for row in rows)
+        return next((r for r in rows if any(self._fits(facts, each, r) for each in stored)), None)
 
     def _fits(self, facts: Facts, stored: StoredRow, row: Row) -> bool:
         def is_erased(id: str) -> bool:
