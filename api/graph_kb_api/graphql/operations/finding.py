@@ -1,39 +1,32 @@
 """The root field that proposes passages as evidence on a claim."""
 
-from typing import cast
-
 import strawberry
 
 from graph_kb import results
 from graph_kb_api.graphql.runtime.context import Info, When
-from graph_kb_api.graphql.runtime.scope import Scope
 from graph_kb_api.graphql.types import enums
-from graph_kb_api.graphql.types.citations import Origin, page_of_origins
+from graph_kb_api.graphql.types.citations import Origin
 from graph_kb_api.graphql.types.documents import Document
 from graph_kb_api.graphql.types.evidence import Evidence
-from graph_kb_api.graphql.types.fields import After, Cost, First, about, field, read
-from graph_kb_api.graphql.types.paging import Connection, each, page
+from graph_kb_api.graphql.types.fields import Cost, about, field, read, record_at
+from graph_kb_api.graphql.types.paging import Connection, Found, Paged
 
 
 @strawberry.type(description="What one side of a claim would gain if a person cited a passage.")
-class LineEffect:
-    scope: strawberry.Private[Scope]
-    found: strawberry.Private[results.LineEffect]
-
+class LineEffect(Found[results.LineEffect]):
     adds_line: bool = read("found.adds_line", "Whether its independent count would rise.")
     independent_count: int = read("found.counts.independent", "That count afterwards.")
     independent_at_most: int = read(
         "found.counts.independent_at_most", "That, if every open likeness were a coincidence."
     )
     reason: str = read("found.reason", "Why, in a sentence.")
-
-    @field("The counted evidence that it would be one line with.")
-    async def overlaps(self) -> Evidence | None:
-        return cast(Evidence | None, await self.scope.node(self.found.overlaps))
+    overlaps: Evidence | None = record_at(
+        "found.overlaps", "The counted evidence that it would be one line with."
+    )
 
     @field("What it shares with that evidence.")
-    def shared_origins(self, first: First = None, after: After = None) -> Connection[Origin]:
-        return page_of_origins(self.scope, self.found.shared_origins, first, after)
+    def shared_origins(self, page: Paged) -> Connection[Origin]:
+        return page.in_order(self.found.shared_origins, Origin.each(self.scope))
 
 
 @strawberry.type(description="A model's reading of a passage. It is never stored or counted.")
@@ -44,10 +37,7 @@ class SuggestedStance:
 
 
 @strawberry.type(description="A passage that may bear on a claim. `cite` or `dismiss` it.")
-class FoundPassage:
-    scope: strawberry.Private[Scope]
-    found: strawberry.Private[results.FoundPassage]
-
+class FoundPassage(Found[results.FoundPassage]):
     effect: str = read("found.effect", "In words, whether citing it would add a line, or why not.")
     quote: str = read("found.quote", "Its document's text from `start` to `end`.")
     start: int = read("found.start", "Where it starts, in code points.")
@@ -58,10 +48,7 @@ class FoundPassage:
     suggestion: SuggestedStance | None = read(
         "found.suggestion", "Null unless the server was started with an entailment model."
     )
-
-    @field("The document that has it.")
-    async def document(self) -> Document:
-        return cast(Document, await self.scope.node(self.found.document))
+    document: Document = record_at("found.document", "The document that has it.")
 
     @field("What citing it for the claim would do.")
     def support(self) -> LineEffect:
@@ -81,17 +68,15 @@ class FindingQuery:
     )
     def find_evidence(
         self,
+        page: Paged,
         info: Info,
         claim: str,
         limit: int = 25,
         documents: list[strawberry.ID] | None = None,
-        first: First = None,
-        after: After = None,
         as_of: When = None,
     ) -> Connection[FoundPassage]:
         scope = info.context.scope(as_of)
         found = scope.snapshot.find_evidence(
             claim, limit=limit, documents=documents, model=info.context.settings.model
         )
-        build = each(lambda place: FoundPassage(scope=scope, found=found[place]))
-        return page(range(len(found)), lambda place: (place,), build, first, after)
+        return page.in_order(found, FoundPassage.each(scope))

@@ -2,28 +2,19 @@
 
 from datetime import datetime
 from enum import StrEnum, auto
-from typing import cast
 
 import strawberry
 
 from graph_kb import Coherence, EpistemicState, QuoteState, Standing, Status, results
 from graph_kb.results import SearchOrder, TraceLabel
 from graph_kb_api.graphql.operations.records import ClaimFilter
-from graph_kb_api.graphql.runtime.context import Info, When
-from graph_kb_api.graphql.runtime.scope import Scope
+from graph_kb_api.graphql.runtime.context import ScopeAsOf
 from graph_kb_api.graphql.types.claims import Claim
 from graph_kb_api.graphql.types.documents import Document
 from graph_kb_api.graphql.types.evidence import Evidence
-from graph_kb_api.graphql.types.fields import After, Cost, First, field, read
+from graph_kb_api.graphql.types.fields import Cost, field, read, record_at, records_at
 from graph_kb_api.graphql.types.nodes import Node
-from graph_kb_api.graphql.types.paging import (
-    Connection,
-    each,
-    fetched_page,
-    page,
-    page_of_ids,
-    read_cursor,
-)
+from graph_kb_api.graphql.types.paging import Connection, Found, Paged, each, page_at, read_cursor
 
 _MOST_HITS = 1_000
 _USUAL_TYPES = ("claim", "evidence", "document")
@@ -41,10 +32,7 @@ class SearchType(StrEnum):
 
 
 @strawberry.type(description="A record that holds some of the words searched for.")
-class Hit:
-    scope: strawberry.Private[Scope]
-    found: strawberry.Private[results.Hit]
-
+class Hit(Found[results.Hit]):
     id: strawberry.ID = read("found.id", "The record's id.")
     score: float = read(
         "found.score", "The share of the words that it holds; rare ones weigh more."
@@ -55,36 +43,24 @@ class Hit:
     withdrawn: bool = read("found.withdrawn", "Whether it, or what it comes from, is retracted.")
     outdated: bool = read("found.outdated", "Whether a newer version has replaced its text.")
     instruction_like: bool = read("found.instruction_like", "Whether it addresses a model.")
+    record: Node = record_at("found.id", "The record.")
 
     @field("The record's type.")
     def type(self) -> SearchType:
         return SearchType(self.found.type)
 
-    @field("The record.")
-    async def record(self) -> Node:
-        return cast(Node, await self.scope.node(self.found.id))
-
 
 @strawberry.type(description="A live piece of evidence in a context pack.")
-class ContextQuote:
-    scope: strawberry.Private[Scope]
-    found: strawberry.Private[results.ContextQuote]
-
+class ContextQuote(Found[results.ContextQuote]):
     text: str = read("found.text", "Its quote or description, cut to fit.")
     standing: Standing = read("found.standing", "Whether it counts.")
     quote_state: QuoteState | None = read("found.quote_state", "Null for a description.")
     written_by_ai: bool = read("found.written_by_ai", "Whether an AI wrote its citation.")
-
-    @field("The whole record.")
-    async def evidence(self) -> Evidence:
-        return cast(Evidence, await self.scope.node(self.found.evidence))
+    evidence: Evidence = record_at("found.evidence", "The whole record.")
 
 
 @strawberry.type(description="A claim in a context pack.")
-class ContextClaim:
-    scope: strawberry.Private[Scope]
-    found: strawberry.Private[results.ContextClaim]
-
+class ContextClaim(Found[results.ContextClaim]):
     id: strawberry.ID = read("found.id", "The claim's id.")
     text: str = read("found.text", "The statement, after its marks, such as [DISPUTED].")
     status: Status = read("found.status", "Where it is in the workflow.")
@@ -99,6 +75,7 @@ class ContextClaim:
     age_days: int = read("found.age_days", "The days since then.")
     disputes: list[str] = read("found.disputes", "Open challenges and contradictions, in words.")
     not_shown: int = read("found.not_shown", "The live quotes and disputes that are left out.")
+    claim: Claim = record_at("found.id", "The whole claim.")
 
     @field("Quotes for it, counted ones first.")
     def supporting(self) -> list[ContextQuote]:
@@ -108,77 +85,55 @@ class ContextClaim:
     def refuting(self) -> list[ContextQuote]:
         return [ContextQuote(scope=self.scope, found=quote) for quote in self.found.refuting]
 
-    @field("The whole claim.")
-    async def claim(self) -> Claim:
-        return cast(Claim, await self.scope.node(self.found.id))
-
 
 @strawberry.type(description="What an answer to a question may rely on.")
-class ContextPack:
-    scope: strawberry.Private[Scope]
-    found: strawberry.Private[results.ContextPack]
-
+class ContextPack(Found[results.ContextPack]):
     markdown: str = read("found.markdown", "The pack for a prompt, with stored text fenced.")
     sufficient: bool = read("found.sufficient", "False when there is not enough grounding.")
     truncated: bool = read("found.truncated", "Whether more was relevant than the budget holds.")
     left_out: int = read("found.left_out", "The relevant claims that a filter left out.")
 
     @field("The claims, most relevant first.")
-    def claims(self, first: First = None, after: After = None) -> Connection[ContextClaim]:
-        found = self.found.claims
-        build = each(lambda place: ContextClaim(scope=self.scope, found=found[place]))
-        return page(range(len(found)), lambda place: (place,), build, first, after)
+    def claims(self, page: Paged) -> Connection[ContextClaim]:
+        return page.in_order(self.found.claims, ContextClaim.each(self.scope))
 
 
 @strawberry.type(description="Stored text that bears on a sentence.")
-class Span:
-    scope: strawberry.Private[Scope]
-    found: strawberry.Private[results.Span]
-
+class Span(Found[results.Span]):
     text: str = read("found.text", "The words.")
     start: int | None = read("found.start", "Where they start in the document, if they are in it.")
     end: int | None = read("found.end", "Where they end, exclusive. Offsets count code points.")
-
-    @field("The document, if there is one.")
-    async def document(self) -> Document | None:
-        return cast(Document | None, await self.scope.node(self.found.document))
-
-    @field("The evidence that holds these words, or quotes some of them.")
-    async def evidence(self, first: First = None, after: After = None) -> Connection[Evidence]:
-        return page_of_ids(self.scope, self.found.evidence, first, after)
+    document: Document | None = record_at("found.document", "The document, if there is one.")
+    evidence: Connection[Evidence] = page_at(
+        "found.evidence", "The evidence that holds these words, or quotes some of them."
+    )
 
 
 @strawberry.type(description="One sentence of an answer.")
-class TracedSentence:
-    scope: strawberry.Private[Scope]
-    found: strawberry.Private[results.TracedSentence]
-
+class TracedSentence(Found[results.TracedSentence]):
     text: str = read("found.text", "The sentence.")
     start: int = read("found.start", "Where it starts in the answer, in code points.")
     end: int = read("found.end", "Where it ends, exclusive.")
     label: TraceLabel = read("found.label", "What the stored text says of it.")
     reason: str = read("found.reason", "Why, in a sentence.")
+    claims: list[Claim] = records_at("found.claims", "The stored claims that bear on the label.")
 
     @field("What says it, denies it or comes near it, as the label has it.")
     def spans(self) -> list[Span]:
         return [Span(scope=self.scope, found=span) for span in self.found.spans]
 
-    @field("The stored claims that bear on the label.")
-    async def claims(self) -> list[Claim]:
-        return await self.scope.nodes(self.found.claims)
-
 
 @strawberry.type(description="An answer, sentence by sentence.")
-class Trace:
-    scope: strawberry.Private[Scope]
-    found: strawberry.Private[results.Trace]
-
+class Trace(Found[results.Trace]):
     grounded: bool = read("found.grounded", "Whether every sentence is grounded.")
 
     @field("The sentences, in order.")
-    def sentences(self, first: First = None, after: After = None) -> Connection[TracedSentence]:
-        build = each(lambda sentence: TracedSentence(scope=self.scope, found=sentence))
-        return page(self.found.sentences, lambda sentence: (sentence.start,), build, first, after)
+    def sentences(self, page: Paged) -> Connection[TracedSentence]:
+        return page.of(
+            self.found.sentences,
+            lambda sentence: (sentence.start,),
+            TracedSentence.each(self.scope),
+        )
 
 
 @strawberry.type
@@ -191,19 +146,16 @@ class GroundingQuery:
     )
     def search(
         self,
-        info: Info,
+        page: Paged,
+        scope: ScopeAsOf,
         text: str,
         types: list[SearchType] | None = None,
         sources: list[strawberry.ID] | None = None,
         documents: list[strawberry.ID] | None = None,
         filter: ClaimFilter | None = None,
         include_withdrawn: bool = False,
-        first: First = None,
-        after: After = None,
-        as_of: When = None,
     ) -> Connection[Hit]:
-        scope = info.context.scope(as_of)
-        (last,) = (-1,) if after is None else read_cursor(after, int)
+        (last,) = (-1,) if page.after is None else read_cursor(page.after, int)
         start = max(last + 1, 0)
 
         def best(limit: int) -> list[results.Hit]:
@@ -217,13 +169,11 @@ class GroundingQuery:
                 include_withdrawn=include_withdrawn,
             )
 
-        return fetched_page(
+        return page.fetched(
             lambda limit: list(enumerate(best(start + limit)))[start:],
             lambda: len(best(_MOST_HITS)),
             lambda row: (row[0],),
             each(lambda row: Hit(scope=scope, found=row[1])),
-            first,
-            after,
         )
 
     @field(
@@ -233,7 +183,8 @@ class GroundingQuery:
     )
     def search_all(
         self,
-        info: Info,
+        page: Paged,
+        scope: ScopeAsOf,
         text: str = "",
         types: list[SearchType] | None = None,
         sources: list[strawberry.ID] | None = None,
@@ -244,12 +195,8 @@ class GroundingQuery:
         before: datetime | None = None,
         include_withdrawn: bool = False,
         order: SearchOrder = SearchOrder.RELEVANCE,
-        first: First = None,
-        after: After = None,
-        as_of: When = None,
     ) -> Connection[Hit]:
-        scope = info.context.scope(as_of)
-        (last,) = (-1,) if after is None else read_cursor(after, int)
+        (last,) = (-1,) if page.after is None else read_cursor(page.after, int)
         start = max(last + 1, 0)
         totals: list[int] = []
 
@@ -277,20 +224,18 @@ class GroundingQuery:
             return totals[0]
 
         build = each(lambda row: Hit(scope=scope, found=row[1]))
-        return fetched_page(rows, total, lambda row: (row[0],), build, first, after)
+        return page.fetched(rows, total, lambda row: (row[0],), build)
 
     @field("The open, fresh claims that bear on a question, in `budget` characters.", Cost.INDEXED)
     def context(
         self,
-        info: Info,
+        scope: ScopeAsOf,
         question: str,
         budget: int = 8_000,
         coherent_only: bool = False,
         include_conversations: bool = True,
         include_instructions: bool = False,
-        as_of: When = None,
     ) -> ContextPack:
-        scope = info.context.scope(as_of)
         pack = scope.snapshot.context(
             question,
             budget=budget,
@@ -302,11 +247,6 @@ class GroundingQuery:
 
     @field("Label each sentence of an answer, by its wording alone.", Cost.INDEXED)
     def trace(
-        self,
-        info: Info,
-        text: str,
-        documents: list[strawberry.ID] | None = None,
-        as_of: When = None,
+        self, scope: ScopeAsOf, text: str, documents: list[strawberry.ID] | None = None
     ) -> Trace:
-        scope = info.context.scope(as_of)
         return Trace(scope=scope, found=scope.snapshot.trace(text, documents=documents))

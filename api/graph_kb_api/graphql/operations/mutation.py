@@ -1,7 +1,7 @@
 """A mutation for a batch, and one for each action."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Annotated, Any, cast
 
@@ -22,6 +22,7 @@ from graph_kb_api.graphql.types.outcomes import (
     Refused,
     accepted_action,
 )
+from graph_kb_api.shared.parameters import MadeBy
 
 DryRun = Annotated[bool, strawberry.argument(description="Check and report, but write nothing.")]
 Reason = Annotated[str, strawberry.argument(description="Why. It is kept in the log.")]
@@ -38,14 +39,25 @@ def _refused(info: Info, refusal: RefusedError) -> Refused:
     return Refused(report=refusal.report)
 
 
-def _act(
-    info: Info, do: Callable[[KnowledgeBase], Outcome], retracted: Sequence[str] = ()
-) -> ActionResult | None:
-    try:
-        outcome = as_first_answered(info.context.kb, do(_writer(info)))
-        return accepted_action(info.context.scopes, outcome, retracted)
-    except RefusedError as refusal:
-        return _refused(info, refusal)
+@dataclass(frozen=True)
+class _Act:
+    """Runs an action as the caller, and answers with its outcome or its refusal."""
+
+    info: Info
+    dry_run: DryRun = False
+
+    def __call__(
+        self, do: Callable[[KnowledgeBase], Outcome], retracted: Sequence[str] = ()
+    ) -> ActionResult | None:
+        context = self.info.context
+        try:
+            outcome = as_first_answered(context.kb, do(_writer(self.info)))
+            return accepted_action(context.scopes, outcome, retracted)
+        except RefusedError as refusal:
+            return _refused(self.info, refusal)
+
+
+Act = Annotated[_Act, MadeBy(_Act)]
 
 
 @strawberry.type(
@@ -68,157 +80,107 @@ class Mutation:
         "id, or a text of several words, which is written if it is new. Takes a contributor."
     )
     def cite(
-        self,
-        info: Info,
-        claim: str,
-        document: ID,
-        start: int,
-        end: int,
-        stance: enums.Stance,
-        dry_run: DryRun = False,
+        self, act: Act, claim: str, document: ID, start: int, end: int, stance: enums.Stance
     ) -> ActionResult | None:
-        return _act(
-            info,
-            lambda kb: kb.cite(claim, document, start, end, as_fields(stance), dry_run=dry_run),
+        return act(
+            lambda kb: kb.cite(claim, document, start, end, as_fields(stance), dry_run=act.dry_run)
         )
 
     @field("Keep `findEvidence` from proposing a passage for a claim. Takes a contributor.")
     def dismiss(
-        self,
-        info: Info,
-        claim: str,
-        document: ID,
-        start: int,
-        end: int,
-        reason: str | None = None,
-        dry_run: DryRun = False,
+        self, act: Act, claim: str, document: ID, start: int, end: int, reason: str | None = None
     ) -> ActionResult | None:
-        return _act(
-            info, lambda kb: kb.dismiss(claim, document, start, end, reason, dry_run=dry_run)
-        )
+        return act(lambda kb: kb.dismiss(claim, document, start, end, reason, dry_run=act.dry_run))
 
     @field("Dispute a claim. Any token may.")
-    def challenge(
-        self, info: Info, claim: ID, reason: Reason, dry_run: DryRun = False
-    ) -> ActionResult | None:
-        return _act(info, lambda kb: kb.challenge(claim, reason, dry_run=dry_run))
+    def challenge(self, act: Act, claim: ID, reason: Reason) -> ActionResult | None:
+        return act(lambda kb: kb.challenge(claim, reason, dry_run=act.dry_run))
 
     @field("Say that two claims cannot both hold. Takes a contributor.")
-    def contradict(
-        self, info: Info, claim: ID, other: ID, reason: Reason, dry_run: DryRun = False
-    ) -> ActionResult | None:
-        return _act(info, lambda kb: kb.contradict(claim, other, reason, dry_run=dry_run))
+    def contradict(self, act: Act, claim: ID, other: ID, reason: Reason) -> ActionResult | None:
+        return act(lambda kb: kb.contradict(claim, other, reason, dry_run=act.dry_run))
 
     @field("Vouch for a claim. Takes a human curator.")
-    def confirm(
-        self, info: Info, claim: ID, reason: Reason, dry_run: DryRun = False
-    ) -> ActionResult | None:
-        return _act(info, lambda kb: kb.confirm(claim, reason, dry_run=dry_run))
+    def confirm(self, act: Act, claim: ID, reason: Reason) -> ActionResult | None:
+        return act(lambda kb: kb.confirm(claim, reason, dry_run=act.dry_run))
 
     @field("Set a claim's coherence. Takes a human curator.")
     def review(
-        self, info: Info, claim: ID, coherence: Coherence, reason: Reason, dry_run: DryRun = False
+        self, act: Act, claim: ID, coherence: Coherence, reason: Reason
     ) -> ActionResult | None:
-        return _act(
-            info, lambda kb: kb.review(claim, as_fields(coherence), reason, dry_run=dry_run)
-        )
+        return act(lambda kb: kb.review(claim, as_fields(coherence), reason, dry_run=act.dry_run))
 
     @field("Set a claim's status. Takes a curator.")
     def transition(
         self,
-        info: Info,
+        act: Act,
         claim: ID,
         status: enums.SettableStatus,
         reason: Reason,
         superseded_by: ID | None = None,
-        dry_run: DryRun = False,
     ) -> ActionResult | None:
-        return _act(
-            info,
+        return act(
             lambda kb: kb.transition(
-                claim, as_fields(status), reason, superseded_by=superseded_by, dry_run=dry_run
-            ),
+                claim, as_fields(status), reason, superseded_by=superseded_by, dry_run=act.dry_run
+            )
         )
 
     @field("Make sources or documents one origin. Takes a curator.")
-    def same_origin(
-        self, info: Info, members: list[ID], reason: Reason, dry_run: DryRun = False
-    ) -> ActionResult | None:
-        return _act(info, lambda kb: kb.same_origin(members, reason, dry_run=dry_run))
+    def same_origin(self, act: Act, members: list[ID], reason: Reason) -> ActionResult | None:
+        return act(lambda kb: kb.same_origin(members, reason, dry_run=act.dry_run))
 
     @field("Record that two alike sources or documents are not one origin. Takes a curator.")
-    def distinct(
-        self, info: Info, one: ID, other: ID, reason: Reason, dry_run: DryRun = False
-    ) -> ActionResult | None:
-        return _act(info, lambda kb: kb.distinct(one, other, reason, dry_run=dry_run))
+    def distinct(self, act: Act, one: ID, other: ID, reason: Reason) -> ActionResult | None:
+        return act(lambda kb: kb.distinct(one, other, reason, dry_run=act.dry_run))
 
     @field("Settle any number of likenesses in one revision. Takes a curator.")
     def settle(
-        self, info: Info, decisions: list[SettlementInput], reason: Reason, dry_run: DryRun = False
+        self, act: Act, decisions: list[SettlementInput], reason: Reason
     ) -> ActionResult | None:
         settlements = [Settlement(**vars(each)) for each in decisions]
-        return _act(info, lambda kb: kb.settle(settlements, reason, dry_run=dry_run))
+        return act(lambda kb: kb.settle(settlements, reason, dry_run=act.dry_run))
 
     @field("Add what was learnt later. Takes a curator or its writer, unless only `proposed`.")
     def amend(
-        self,
-        info: Info,
-        target: ID,
-        changes: AmendmentInput,
-        reason: Reason,
-        dry_run: DryRun = False,
-        proposed: bool = False,
+        self, act: Act, target: ID, changes: AmendmentInput, reason: Reason, proposed: bool = False
     ) -> ActionResult | None:
         learnt = as_fields(changes) | {"proposed": proposed}
-        return _act(info, lambda kb: kb.amend(target, reason, dry_run=dry_run, **learnt))
+        return act(lambda kb: kb.amend(target, reason, dry_run=act.dry_run, **learnt))
 
     @field("Withdraw records. Takes a curator, or the writer of a citation, evidence or challenge.")
     def retract(
-        self,
-        info: Info,
-        ids: list[ID],
-        reason: Reason,
-        dry_run: DryRun = False,
-        issued_at: IssuedAt = None,
+        self, act: Act, ids: list[ID], reason: Reason, issued_at: IssuedAt = None
     ) -> ActionResult | None:
-        return _act(
-            info, lambda kb: kb.retract(ids, reason, issued_at=issued_at, dry_run=dry_run), ids
+        return act(
+            lambda kb: kb.retract(ids, reason, issued_at=issued_at, dry_run=act.dry_run), ids
         )
 
     @field("Put proposed amendments or notices in force; `retract` declines. Takes a curator.")
-    def accept(
-        self, info: Info, ids: list[ID], reason: Reason, dry_run: DryRun = False
-    ) -> ActionResult | None:
-        return _act(info, lambda kb: kb.accept(ids, reason, dry_run=dry_run))
+    def accept(self, act: Act, ids: list[ID], reason: Reason) -> ActionResult | None:
+        return act(lambda kb: kb.accept(ids, reason, dry_run=act.dry_run))
 
     @field("Undo retractions. Takes a curator.")
-    def reinstate(
-        self, info: Info, ids: list[ID], reason: Reason, dry_run: DryRun = False
-    ) -> ActionResult | None:
-        return _act(info, lambda kb: kb.reinstate(ids, reason, dry_run=dry_run))
+    def reinstate(self, act: Act, ids: list[ID], reason: Reason) -> ActionResult | None:
+        return act(lambda kb: kb.reinstate(ids, reason, dry_run=act.dry_run))
 
     @field("Retract for good, and erase the text. Takes an admin.")
-    def redact(
-        self, info: Info, ids: list[ID], reason: Reason, dry_run: DryRun = False
-    ) -> ActionResult | None:
-        return _act(info, lambda kb: kb.redact(ids, reason, dry_run=dry_run))
+    def redact(self, act: Act, ids: list[ID], reason: Reason) -> ActionResult | None:
+        return act(lambda kb: kb.redact(ids, reason, dry_run=act.dry_run))
 
     @field('Change some of the policy, with `values` like {"promote_at": 3}. Takes an admin.')
-    def set_policy(
-        self, info: Info, values: JSON, reason: Reason, dry_run: DryRun = False
-    ) -> ActionResult | None:
+    def set_policy(self, act: Act, values: JSON, reason: Reason) -> ActionResult | None:
         given: object = values
         if not isinstance(given, dict):
             raise InputError('`values` must be an object; write it like {"promote_at": 3}.')
-        return _act(info, lambda kb: kb.set_policy(given, reason, dry_run=dry_run))
+        return act(lambda kb: kb.set_policy(given, reason, dry_run=act.dry_run))
 
     @field("Archive the overdue candidates. Takes a curator.")
-    def maintain(self, info: Info, dry_run: DryRun = False) -> ActionResult | None:
-        return _act(info, lambda kb: kb.maintain(dry_run=dry_run))
+    def maintain(self, act: Act) -> ActionResult | None:
+        return act(lambda kb: kb.maintain(dry_run=act.dry_run))
 
     @field("Upgrade an earlier release's store, unless opening it did. Takes a curator.")
-    def upgrade(self, info: Info, dry_run: DryRun = False) -> ActionResult | None:
-        return _act(info, lambda kb: kb.upgrade(dry_run=dry_run))
+    def upgrade(self, act: Act) -> ActionResult | None:
+        return act(lambda kb: kb.upgrade(dry_run=act.dry_run))
 
 
 def as_first_answered(kb: KnowledgeBase, outcome: Outcome) -> Outcome:

@@ -9,21 +9,21 @@ import graph_kb
 from graph_kb import Balance, ClaimOrder, Coherence, EpistemicState, Status
 from graph_kb.model.records import ACTION_TYPES
 from graph_kb.model.scalars import normal_id
-from graph_kb_api.graphql.runtime.context import Info, When
+from graph_kb_api.graphql.runtime.context import Info, ScopeAsOf
 from graph_kb_api.graphql.runtime.scope import Scope
 from graph_kb_api.graphql.types import enums
 from graph_kb_api.graphql.types.actions import Action
 from graph_kb_api.graphql.types.claims import Claim, claims_by_id
 from graph_kb_api.graphql.types.documents import Document, Notice, Source
 from graph_kb_api.graphql.types.evidence import Algorithm, Evidence
-from graph_kb_api.graphql.types.fields import After, Cost, First, about, field
+from graph_kb_api.graphql.types.fields import Cost, about, field
 from graph_kb_api.graphql.types.log import Policy, Revision, revision_in
 from graph_kb_api.graphql.types.nodes import Actor, Node
 from graph_kb_api.graphql.types.paging import (
     Connection,
+    Page,
+    Paged,
     each,
-    fetched_page,
-    page_of_ids,
     read_cursor,
     read_position,
 )
@@ -50,30 +50,26 @@ class ClaimFilter:
 
 
 def _lookup(cls: type[Node], description: str) -> Any:
-    async def resolve(info: Info, id: strawberry.ID, as_of: When = None) -> Any:
-        return await info.context.scope(as_of).node(id, cls)
+    async def resolve(scope: ScopeAsOf, id: strawberry.ID) -> Any:
+        return await scope.node(id, cls)
 
-    return strawberry.field(resolve, description=description, graphql_type=cls | None)
+    return field(description, graphql_type=cls | None)(resolve)
 
 
 def _listing(type: str, cls: Any, description: str) -> Any:
-    def resolve(info: Info, first: First = None, after: After = None, as_of: When = None) -> Any:
-        return _stored(info.context.scope(as_of), [type], first, after)
+    def resolve(page: Paged, scope: ScopeAsOf) -> Any:
+        return _stored(scope, [type], page)
 
-    return strawberry.field(resolve, description=description, graphql_type=Connection[cls])
+    return field(description, graphql_type=Connection[cls])(resolve)
 
 
-def _stored(
-    scope: Scope, types: Sequence[str], first: int | None, after: str | None
-) -> Connection[Any]:
-    (last,) = ("",) if after is None else read_cursor(after, str)
-    return fetched_page(
+def _stored(scope: Scope, types: Sequence[str], page: Page) -> Connection[Any]:
+    (last,) = ("",) if page.after is None else read_cursor(page.after, str)
+    return page.fetched(
         lambda limit: scope.snapshot.ids(*types, after=last, limit=limit),
         lambda: scope.snapshot.count(*types),
         lambda id: (id,),
         scope.nodes,
-        first,
-        after,
     )
 
 
@@ -92,9 +88,7 @@ class RecordQuery:
     algorithms = _listing("algorithm", Algorithm, "All algorithms, by id.")
 
     @field("A claim, with its states and counts.")
-    async def claim(self, info: Info, id: strawberry.ID, as_of: When = None) -> Claim | None:
-        # The commonest lookup has its own loader, which spares the reads that other records need.
-        scope = info.context.scope(as_of)
+    async def claim(self, scope: ScopeAsOf, id: strawberry.ID) -> Claim | None:
         found = await scope.loader(claims_by_id).load(normal_id(id))
         return Claim.of(scope, found) if found else None
 
@@ -103,61 +97,44 @@ class RecordQuery:
         "DOI or an ORCID; a row's key; an exact title, name or claim; and the start of an id.",
         Cost.INDEXED,
     )
-    def lookup(
-        self,
-        info: Info,
-        reference: str,
-        first: First = None,
-        after: After = None,
-        as_of: When = None,
-    ) -> Connection[Node]:
-        scope = info.context.scope(as_of)
+    def lookup(self, page: Paged, scope: ScopeAsOf, reference: str) -> Connection[Node]:
         ids = (each.id for each in scope.snapshot.lookup(reference))
-        return page_of_ids(scope, ids, first, after)
+        return page.of_ids(scope, ids)
 
     @field("Actions, by id. `revisions` has them in order of time.")
     def actions(
-        self,
-        info: Info,
-        types: list[enums.ActionType] | None = None,
-        first: First = None,
-        after: After = None,
-        as_of: When = None,
+        self, page: Paged, scope: ScopeAsOf, types: list[enums.ActionType] | None = None
     ) -> Connection[Action]:
         names = ACTION_TYPES if types is None else [type.value for type in types]
-        return _stored(info.context.scope(as_of), names, first, after)
+        return _stored(scope, names, page)
 
     @field("The claims that match a filter.")
     def claims(
         self,
-        info: Info,
+        page: Paged,
+        scope: ScopeAsOf,
         filter: ClaimFilter | None = None,
         order_by: ClaimOrder = ClaimOrder.ID,
-        first: First = None,
-        after: After = None,
-        as_of: When = None,
     ) -> Connection[Claim]:
-        scope, where = info.context.scope(as_of), (filter or ClaimFilter()).for_engine()
-        last = read_position(after, order_by)
-        return fetched_page(
+        where = (filter or ClaimFilter()).for_engine()
+        last = read_position(page.after, order_by)
+        return page.fetched(
             lambda limit: scope.snapshot.claims(where, order=order_by, after=last, limit=limit),
             lambda: scope.snapshot.count_claims(where),
             lambda claim: (order_by, *claim.position(order_by)),
             each(lambda claim: Claim.of(scope, claim)),
-            first,
-            after,
         )
 
 
 @strawberry.type
 class LogQuery:
     @field("The revision that this whole request reads; 0 if none yet.")
-    def revision(self, info: Info, as_of: When = None) -> int:
-        return info.context.scope(as_of).snapshot.revision
+    def revision(self, scope: ScopeAsOf) -> int:
+        return scope.snapshot.revision
 
     @field("Whether the store is an earlier release's, and could not be upgraded on opening.")
-    def needs_upgrade(self, info: Info, as_of: When = None) -> bool:
-        return info.context.scope(as_of).snapshot.needs_upgrade
+    def needs_upgrade(self, scope: ScopeAsOf) -> bool:
+        return scope.snapshot.needs_upgrade
 
     @field("One revision; null if there is none with this number.")
     async def revision_by_number(self, info: Info, number: int) -> Revision | None:
@@ -165,16 +142,10 @@ class LogQuery:
 
     @field("The log.")
     def revisions(
-        self,
-        info: Info,
-        newest_first: bool = True,
-        first: First = None,
-        after: After = None,
-        as_of: When = None,
+        self, page: Paged, scope: ScopeAsOf, newest_first: bool = True
     ) -> Connection[Revision]:
-        scope = info.context.scope(as_of)
         newest = scope.snapshot.revision
-        last = None if after is None else read_cursor(after, int)[0]
+        last = None if page.after is None else read_cursor(page.after, int)[0]
         if newest_first:
             numbers = range(newest if last is None else min(last - 1, newest), 0, -1)
         else:
@@ -184,13 +155,11 @@ class LogQuery:
             headers = scope.snapshot.revisions(wanted)
             return [Revision(scope=scope, header=headers[number]) for number in wanted]
 
-        return fetched_page(
-            lambda limit: numbers[:limit], lambda: newest, lambda n: (n,), build, first, after
-        )
+        return page.fetched(lambda limit: numbers[:limit], lambda: newest, lambda n: (n,), build)
 
     @field("The policy in force.")
-    def policy(self, info: Info, as_of: When = None) -> Policy:
-        snapshot = info.context.scope(as_of).snapshot
+    def policy(self, scope: ScopeAsOf) -> Policy:
+        snapshot = scope.snapshot
         return Policy(values=snapshot.policy, version=snapshot.policy_version)
 
     @field("Who you write as; null if you are anonymous.")

@@ -12,6 +12,7 @@ from graph_kb import InputError, KnowledgeBase
 from graph_kb_api.graphql.runtime.scope import Scope, Scopes
 from graph_kb_api.graphql.types.fields import about
 from graph_kb_api.shared.access import Caller, Gate
+from graph_kb_api.shared.parameters import MadeBy
 from graph_kb_api.shared.settings import Settings
 
 
@@ -68,3 +69,11 @@ def require_revision(number: int, newest: int) -> None:
 
 
 Info: TypeAlias = strawberry.Info[Context, None]
+
+
+def _scope(info: Info, as_of: When = None) -> Scope:
+    return info.context.scope(as_of)
+
+
+# As a root field's parameter, it stands for the argument `asOf`.
+ScopeAsOf = Annotated[Scope, MadeBy(_scope)]

@@ -13,7 +13,7 @@ from strawberry.dataloader import DataLoader
 from graph_kb import KnowledgeBase, Snapshot
 from graph_kb.model.graph import Edge, EdgeType, Heading
 from graph_kb.model.scalars import normal_id
-from graph_kb.results import Explanation, RecordDetails
+from graph_kb.results import Explanation
 from graph_kb_api.graphql.runtime.limits import budget
 
 _K = TypeVar("_K", bound=Hashable)
@@ -72,9 +72,6 @@ class Scope:
         if (key := (ask, *arguments)) not in self._answers:
             self._answers[key] = ask(self.snapshot, *arguments)
         return cast(_V, self._answers[key])
-
-    def details(self, id: str) -> Awaitable[RecordDetails]:
-        return self.loader(Snapshot.records).load(id)
 
     def explanation(self, claim: str) -> Awaitable[Explanation]:
         return self.loader(Snapshot.explanations).load(claim)

@@ -1,7 +1,6 @@
 """The types for actions, such as challenges and retractions."""
 
 from datetime import datetime
-from typing import cast
 
 import strawberry
 
@@ -12,9 +11,9 @@ from graph_kb.model.records import to_fields
 from graph_kb_api.graphql.types import enums
 from graph_kb_api.graphql.types.claims import Claim
 from graph_kb_api.graphql.types.documents import Document
-from graph_kb_api.graphql.types.fields import JSON, After, First, field, read
+from graph_kb_api.graphql.types.fields import JSON, field, load, read, record_at, records_at
 from graph_kb_api.graphql.types.nodes import Node
-from graph_kb_api.graphql.types.paging import Connection, page_of_ids
+from graph_kb_api.graphql.types.paging import Connection, Paged
 
 
 @strawberry.interface(description="A record that changes a state or the policy.")
@@ -23,15 +22,13 @@ class Action(Node):
     reason: str = read("record.reason", "Why it was done.")
 
     @field("The records that it acts on.")
-    def targets(self, first: First = None, after: After = None) -> Connection[Node]:
-        return page_of_ids(self.scope, targets_of(self.record), first, after)
+    def targets(self, page: Paged) -> Connection[Node]:
+        return page.of_ids(self.scope, targets_of(self.record))
 
 
 @strawberry.interface(description="An action on one claim.")
 class ClaimAction(Action):
-    @field("The claim.")
-    async def claim(self) -> Claim:
-        return cast(Claim, await self.scope.node(self.record.claim))
+    claim: Claim = record_at("record.claim", "The claim.")
 
 
 @strawberry.type(description="Disputes a claim until it is retracted.")
@@ -52,17 +49,14 @@ class Review(ClaimAction):
 @strawberry.type(description="Moves a claim through the workflow.")
 class Transition(ClaimAction):
     status: enums.SettableStatus = read("record.status", "The new status.")
-
-    @field("The claim that takes its place.")
-    async def superseded_by(self) -> Claim | None:
-        return cast(Claim | None, await self.scope.node(self.record.superseded_by))
+    superseded_by: Claim | None = record_at(
+        "record.superseded_by", "The claim that takes its place."
+    )
 
 
 @strawberry.type(description="Contests two claims that cannot both hold.")
 class Contradiction(Action):
-    @field("The two claims.")
-    async def claims(self) -> list[Claim]:
-        return await self.scope.nodes(self.record.claims)
+    claims: list[Claim] = records_at("record.claims", "The two claims.")
 
 
 @strawberry.type(description="Its targets are one origin: an alias, a reprint.")
@@ -79,23 +73,14 @@ class Distinct(Action):
 class Dismissal(ClaimAction):
     start: int = read("record.start", "Where the passage starts, in code points.")
     end: int = read("record.end", "Where it ends, exclusive.")
-
-    @field("The document that has the passage.")
-    async def document(self) -> Document:
-        return cast(Document, await self.scope.node(self.record.document))
+    document: Document = record_at("record.document", "The document that has the passage.")
 
 
 @strawberry.type(description="An edited form takes a record's place, with what lowered its trust.")
 class Succession(Action):
     keep: bool = read("record.keep", "Whether the earlier form stays in use.")
-
-    @field("The earlier form.")
-    async def earlier(self) -> Node:
-        return cast(Node, await self.scope.node(self.record.target))
-
-    @field("The edited form.")
-    async def later(self) -> Node:
-        return cast(Node, await self.scope.node(self.record.successor))
+    earlier: Node = record_at("record.target", "The earlier form.")
+    later: Node = record_at("record.successor", "The edited form.")
 
 
 @strawberry.type(description="What another store knew of its target. An export writes these.")
@@ -108,13 +93,14 @@ class Transfer(Action):
 
 @strawberry.type(description="What was learnt later about its target.")
 class Amend(Action):
+    pending: bool = load(
+        "details.pending",
+        "Whether it waits for a curator to `accept` it, and has no effect meanwhile.",
+    )
+
     @field("The fields that it adds or sets, as in JSON Lines.")
     def changes(self) -> JSON:
         return JSON({name: v for name, v in to_fields(self.record).items() if name in AMENDABLE})
-
-    @field("Whether it waits for a curator to `accept` it, and has no effect meanwhile.")
-    async def pending(self) -> bool:
-        return (await self.scope.details(self.record.id)).pending
 
 
 @strawberry.type(description="Withdraws its target, until that is reinstated.")

@@ -11,17 +11,10 @@ from graph_kb_api.graphql.runtime.scope import Scope
 from graph_kb_api.graphql.types.claims import Claim
 from graph_kb_api.graphql.types.documents import Document
 from graph_kb_api.graphql.types.evidence import Evidence
-from graph_kb_api.graphql.types.fields import After, First, about, field
+from graph_kb_api.graphql.types.fields import about, field
 from graph_kb_api.graphql.types.log import Revision
 from graph_kb_api.graphql.types.nodes import Node
-from graph_kb_api.graphql.types.paging import (
-    Connection,
-    Key,
-    each,
-    page,
-    page_in_order,
-    page_of_ids,
-)
+from graph_kb_api.graphql.types.paging import Connection, Found, Key, Page, Paged, each, page_at
 from graph_kb_api.graphql.types.verdicts import Verdict
 
 _COUNT_FIELDS = {
@@ -78,9 +71,9 @@ class ClaimDiff(ChangeFields):
         return Claim.of(self.new, self.change.after)
 
     @field("The records that changed it. None, if only time did.")
-    def causes(self, first: First = None, after: After = None) -> Connection[Node]:
+    def causes(self, page: Paged) -> Connection[Node]:
         ids = (entry.record.id for entry in self.change.causes)
-        return page_in_order(self.scope, ids, first, after)
+        return page.in_order(ids, self.scope.nodes)
 
 
 @strawberry.type(description="One revision in a claim's life.")
@@ -103,18 +96,14 @@ class ClaimChange(ChangeFields):
 
 
 def page_of_changes(
-    changes: Iterable[results.ClaimChange],
-    old: Scope,
-    new: Scope,
-    first: int | None,
-    after: str | None,
+    changes: Iterable[results.ClaimChange], old: Scope, new: Scope, page: Page
 ) -> Connection[ClaimChange]:
     def build(change: results.ClaimChange) -> ClaimChange:
         before = Claim.of(old, cast(results.AssessedClaim, change.before))
         return ClaimChange(change=change, before=before, after=Claim.of(new, change.after))
 
     # `before` cannot be null, so a claim that the action made is in `newClaims` instead.
-    return page((c for c in changes if c.before), by_claim, each(build), first, after)
+    return page.of((c for c in changes if c.before), by_claim, each(build))
 
 
 def by_claim(change: results.ClaimChange) -> Key:
@@ -128,10 +117,20 @@ class CitingDocument:
 
 
 @strawberry.type(description="What a retraction does, or would do.")
-class Impact:
-    found: strawberry.Private[results.Impact]
+class Impact(Found[results.Impact]):
+    # `scope` is the store with the retraction, and this is the store without it.
     old: strawberry.Private[Scope]
-    new: strawberry.Private[Scope]
+
+    unsupported: Connection[Claim] = page_at(
+        "found.unsupported", "The claims that had a line of support, and are left with none."
+    )
+    withdrawn: Connection[Evidence] = page_at(
+        "found.withdrawn", "The records behind `withdrawnCount`."
+    )
+    tainted: Connection[Evidence] = page_at("found.tainted", "The records behind `taintedCount`.")
+    orphaned: Connection[Evidence] = page_at(
+        "found.orphaned", "The records behind `orphanedCount`."
+    )
 
     @field("The evidence that is newly withdrawn.")
     def withdrawn_count(self) -> int:
@@ -145,35 +144,17 @@ class Impact:
     def orphaned_count(self) -> int:
         return len(self.found.orphaned)
 
-    @field("The claims that had a line of support, and are left with none.")
-    def unsupported(self, first: First = None, after: After = None) -> Connection[Claim]:
-        return page_of_ids(self.new, self.found.unsupported, first, after)
-
-    @field("The records behind `withdrawnCount`.")
-    def withdrawn(self, first: First = None, after: After = None) -> Connection[Evidence]:
-        return page_of_ids(self.new, self.found.withdrawn, first, after)
-
-    @field("The records behind `taintedCount`.")
-    def tainted(self, first: First = None, after: After = None) -> Connection[Evidence]:
-        return page_of_ids(self.new, self.found.tainted, first, after)
-
-    @field("The records behind `orphanedCount`.")
-    def orphaned(self, first: First = None, after: After = None) -> Connection[Evidence]:
-        return page_of_ids(self.new, self.found.orphaned, first, after)
-
     @field("The claims whose counts or epistemic state change.")
-    def changes(self, first: First = None, after: After = None) -> Connection[ClaimChange]:
-        return page_of_changes(self.found.changes, self.old, self.new, first, after)
+    def changes(self, page: Paged) -> Connection[ClaimChange]:
+        return page_of_changes(self.found.changes, self.old, self.scope, page)
 
     @field("Those that only cite what is retracted, by depth and date.")
-    def citing_documents(
-        self, first: First = None, after: After = None
-    ) -> Connection[CitingDocument]:
+    def citing_documents(self, page: Paged) -> Connection[CitingDocument]:
         async def build(rows: Sequence[results.CitingDocument]) -> list[CitingDocument]:
             pairs = zip(rows, await self.old.nodes(row.id for row in rows), strict=True)
             return [CitingDocument(depth=row.depth, document=node) for row, node in pairs]
 
-        return page(self.found.citing_documents, _by_depth_and_date, build, first, after)
+        return page.of(self.found.citing_documents, _by_depth_and_date, build)
 
 
 def _by_depth_and_date(document: results.CitingDocument) -> Key:

@@ -1,6 +1,5 @@
 """What evidence says about a claim, and whether it counts."""
 
-from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum, auto
 from typing import cast
@@ -14,10 +13,10 @@ from graph_kb.results import ExplainedCitation, Side
 from graph_kb_api.graphql.runtime.scope import Scope
 from graph_kb_api.graphql.types import enums, refs
 from graph_kb_api.graphql.types.evidence import Evidence
-from graph_kb_api.graphql.types.fields import After, First, about, field, read
+from graph_kb_api.graphql.types.fields import about, field, load, read, record_at
 from graph_kb_api.graphql.types.likenesses import Likeness, page_of_likenesses
 from graph_kb_api.graphql.types.nodes import Node
-from graph_kb_api.graphql.types.paging import Connection, Key, each, page, read_position
+from graph_kb_api.graphql.types.paging import Connection, Found, Key, Paged, each, read_position
 
 _STANDING_RANKS = {standing: rank for rank, standing in enumerate(Standing)}
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -83,42 +82,25 @@ class CitationFilter:
 
 
 @strawberry.type(description="Something that a line of evidence rests on.")
-class Origin:
-    scope: strawberry.Private[Scope]
-    origin: strawberry.Private[results.Origin]
-
+class Origin(Found[results.Origin]):
     kind: str = read(
-        "origin.kind", "evidence, source, document, identifier, text, study, context or wording."
+        "found.kind", "evidence, source, document, identifier, text, study, context or wording."
     )
-    value: str = read("origin.value", "An id, a text's hash, a context or a run of words.")
-    label: str = read("origin.label", "In words, such as `the source Reuters`.")
+    value: str = read("found.value", "An id, a text's hash, a context or a run of words.")
+    label: str = read("found.label", "In words, such as `the source Reuters`.")
 
     @field("The evidence, source or document, where it is one.")
     async def node(self) -> Node | None:
-        is_record = self.origin.kind in ("evidence", "source", "document")
-        return cast(Node | None, await self.scope.node(self.origin.value if is_record else None))
-
-
-def page_of_origins(
-    scope: Scope, origins: Sequence[results.Origin], first: int | None, after: str | None
-) -> Connection[Origin]:
-    places = {origin: place for place, origin in enumerate(origins)}
-    build = each(lambda origin: Origin(scope=scope, origin=origin))
-    return page(origins, lambda origin: (places[origin],), build, first, after)
+        is_record = self.found.kind in ("evidence", "source", "document")
+        return cast(Node | None, await self.scope.node(self.found.value if is_record else None))
 
 
 @strawberry.interface(description="A record that ties a piece of evidence to a claim.")
 class Attachment(Node):
     stance: enums.Stance = read("record.stance", "Which side it takes.")
     strength: float = read("record.strength", "From 0 to 1.")
-
-    @field("The evidence.")
-    async def evidence(self) -> Evidence:
-        return cast(Evidence, await self.scope.node(self.record.evidence))
-
-    @field("The claim.")
-    async def claim(self) -> refs.Claim:
-        return cast("refs.Claim", await self.scope.node(self.record.claim))
+    evidence: Evidence = record_at("record.evidence", "The evidence.")
+    claim: refs.Claim = record_at("record.claim", "The claim.")
 
 
 @strawberry.type(description="A neutral citation. It has no standing, and never counts.")
@@ -129,41 +111,34 @@ class Mention(Attachment):
 @strawberry.type(description="Evidence for or against a claim.")
 class Citation(Attachment):
     known: strawberry.Private[ExplainedCitation | None] = None
+    standing: Standing = load("explained.standing", "Whether it counts, or else why not.")
+    reason: str = load("explained.reason", "Its standing, in a sentence.")
+    date: datetime | None = load(
+        "explained.date", "When its evidence was observed, or else when its document was published."
+    )
+    cause: Node | None = record_at(
+        "explained.cause", "The record that keeps it from being eligible."
+    )
 
-    async def _explained(self) -> ExplainedCitation:
+    @property
+    async def explained(self) -> ExplainedCitation:
         if self.known is None:
             by_id = await self.scope.loader(_explained_citations).load(self.record.claim)
             self.known = by_id[self.record.id]
         return self.known
 
-    @field("Whether it counts, or else why not.")
-    async def standing(self) -> Standing:
-        return (await self._explained()).standing
-
-    @field("Its standing, in a sentence.")
-    async def reason(self) -> str:
-        return (await self._explained()).reason
-
-    @field("When its evidence was observed, or else when its document was published.")
-    async def date(self) -> datetime | None:
-        return (await self._explained()).date
-
-    @field("The record that keeps it from being eligible.")
-    async def cause(self) -> Node | None:
-        return cast(Node | None, await self.scope.node((await self._explained()).cause))
-
     @field("For SHARED_ORIGIN: the counted citation that it echoes.")
     async def overlaps(self) -> "Citation | None":
-        counted = (await self._explained()).overlaps
+        counted = (await self.explained).overlaps
         return Citation(scope=self.scope, record=counted) if counted else None
 
     @field("For SHARED_ORIGIN: what it shares with that one.")
-    async def shared_origins(self, first: First = None, after: After = None) -> Connection[Origin]:
-        return page_of_origins(self.scope, (await self._explained()).shared_origins, first, after)
+    async def shared_origins(self, page: Paged) -> Connection[Origin]:
+        return page.in_order((await self.explained).shared_origins, Origin.each(self.scope))
 
     @field("For SHARED_ORIGIN with nothing recorded in common: how it is alike to that one.")
-    async def likenesses(self, first: First = None, after: After = None) -> Connection[Likeness]:
-        return page_of_likenesses(self.scope, (await self._explained()).likenesses, first, after)
+    async def likenesses(self, page: Paged) -> Connection[Likeness]:
+        return page_of_likenesses(self.scope, (await self.explained).likenesses, page)
 
 
 @strawberry.type(description="The numbers of citations and of independent lines.")
@@ -197,24 +172,23 @@ class Corroboration(Tally):
     @field("`standing: [COUNTED]` gives the witness. A filter picks rows, and counts nothing anew.")
     async def citations(
         self,
+        page: Paged,
         standing: list[Standing] | None = None,
         filter: CitationFilter | None = None,
         order_by: CitationOrder = CitationOrder.STANDING,
-        first: First = None,
-        after: After = None,
     ) -> Connection[Citation]:
-        order_by.check_cursor(after)
+        order_by.check_cursor(page.after)
         kept = [
             c
             for c in (await self._side()).citations
             if (standing is None or c.standing in standing) and (not filter or filter.keeps(c))
         ]
         build = each(lambda c: Citation(scope=self.scope, record=c.citation, known=c))
-        return page(kept, order_by.key, build, first, after)
+        return page.of(kept, order_by.key, build)
 
     @field("The origins of every eligible line: lose one, and all fall.")
-    async def linchpins(self, first: First = None, after: After = None) -> Connection[Origin]:
-        return page_of_origins(self.scope, (await self._side()).linchpins, first, after)
+    async def linchpins(self, page: Paged) -> Connection[Origin]:
+        return page.in_order((await self._side()).linchpins, Origin.each(self.scope))
 
 
 def _explained_citations(

@@ -1,6 +1,6 @@
 """The Claim type, with its states and counts."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from typing import Annotated, Any, Self, cast
 
 import strawberry
@@ -13,10 +13,10 @@ from graph_kb_api.graphql.runtime.scope import Scope
 from graph_kb_api.graphql.types import questions, refs
 from graph_kb_api.graphql.types.citations import Corroboration, Mention
 from graph_kb_api.graphql.types.declared import with_fields_of
-from graph_kb_api.graphql.types.fields import After, Cost, First, about, field
+from graph_kb_api.graphql.types.fields import Cost, about, field, load
 from graph_kb_api.graphql.types.likenesses import Likeness, page_of_likenesses
-from graph_kb_api.graphql.types.nodes import Node
-from graph_kb_api.graphql.types.paging import Connection, each, page, page_of_ids, page_size
+from graph_kb_api.graphql.types.nodes import Node, linked, stating
+from graph_kb_api.graphql.types.paging import Connection, First, Paged, each, page_at, page_size
 from graph_kb_api.graphql.types.verdicts import Verdict, VerdictFields
 
 _Attribute = Annotated[
@@ -34,9 +34,28 @@ class Reasons:
 @strawberry.type(description="A statement, with its verdict. It is never stored as true.")
 @with_fields_of(content.Claim)
 class Claim(VerdictFields, Node):
+    reasons: Reasons = load("explanation.reasons", "The reason for each state.")
+    mentions: Connection[Mention] = stating("in", ["MENTIONS"], "Its neutral citations.")
+    disputes: Connection[refs.Action] = page_at(
+        "explanation.disputes", "Its open challenges and contradictions."
+    )
+    premise_of: Connection[refs.Evidence] = linked(
+        "in", "RELIES_ON", "The evidence that takes it as a premise."
+    )
+    supersedes: Connection[refs.Claim] = linked(
+        "out", "SUPERSEDES", "The claims that it was named as superseding."
+    )
+    superseded_by: Connection[refs.Claim] = linked(
+        "in", "SUPERSEDES", "The claims that were named as superseding it."
+    )
+
     @classmethod
     def of(cls, scope: Scope, claim: AssessedClaim) -> Self:
         return cls(scope=scope, record=claim.record, verdict=claim)
+
+    @property
+    def explanation(self) -> Awaitable[results.Explanation]:
+        return self.scope.explanation(self.verdict.id)
 
     @field("The evidence for it.")
     def support(self) -> Corroboration:
@@ -57,14 +76,10 @@ class Claim(VerdictFields, Node):
         found = await moment_of(self.scope, as_of).loader(claims_by_id).load(self.verdict.id)
         return Verdict(verdict=found) if found else None
 
-    @field("The reason for each state.")
-    async def reasons(self) -> Reasons:
-        return cast(Reasons, (await self.scope.explanation(self.verdict.id)).reasons)
-
     @field("The open likenesses between its lines, the most consequential first.", Cost.UNBATCHED)
-    def likenesses(self, first: First = None, after: After = None) -> Connection[Likeness]:
+    def likenesses(self, page: Paged) -> Connection[Likeness]:
         found = self.scope.answer(_likenesses, self.verdict.id)
-        return page_of_likenesses(self.scope, found, first, after)
+        return page_of_likenesses(self.scope, found, page)
 
     @field(
         "Its counts at the end of each year that has a report, in order. See also `undated`.",
@@ -115,31 +130,6 @@ class Claim(VerdictFields, Node):
     def citation_flow(self) -> list[questions.StanceFlow]:
         return _rows(self.scope.answer(Snapshot.citation_flow, self.verdict.id).stances)
 
-    @field("Its neutral citations.")
-    async def mentions(self, first: First = None, after: After = None) -> Connection[Mention]:
-        return await self.stating("in", ["MENTIONS"], first, after)
-
-    @field("Its open challenges and contradictions.")
-    async def disputes(self, first: First = None, after: After = None) -> Connection[refs.Action]:
-        ids = (await self.scope.explanation(self.verdict.id)).disputes
-        return page_of_ids(self.scope, ids, first, after)
-
-    @field("The evidence that takes it as a premise.")
-    async def premise_of(
-        self, first: First = None, after: After = None
-    ) -> Connection[refs.Evidence]:
-        return await self.linked("in", "RELIES_ON", first, after)
-
-    @field("The claims that it was named as superseding.")
-    async def supersedes(self, first: First = None, after: After = None) -> Connection[refs.Claim]:
-        return await self.linked("out", "SUPERSEDES", first, after)
-
-    @field("The claims that were named as superseding it.")
-    async def superseded_by(
-        self, first: First = None, after: After = None
-    ) -> Connection[refs.Claim]:
-        return await self.linked("in", "SUPERSEDES", first, after)
-
     @field("Its cluster under the default links; null unless contested.")
     async def cluster(self) -> refs.Cluster | None:
         from graph_kb_api.graphql.types.clusters import Cluster
@@ -150,14 +140,12 @@ class Claim(VerdictFields, Node):
         return Cluster(scope=self.scope, found=found) if found else None
 
     @field("Each revision that changed it or acted on it, oldest first.")
-    async def history(
-        self, first: First = None, after: After = None
-    ) -> Connection[refs.ClaimEvent]:
+    async def history(self, page: Paged) -> Connection[refs.ClaimEvent]:
         from graph_kb_api.graphql.types.changes import ClaimEvent
 
         events = await self.scope.loader(Snapshot.histories).load(self.verdict.id)
         build = each(lambda event: ClaimEvent.of(self.scope, event))
-        return page(events, lambda event: (event.revision.number,), build, first, after)
+        return page.of(events, lambda event: (event.revision.number,), build)
 
 
 def claims_by_id(snapshot: Snapshot, ids: list[str]) -> dict[str, AssessedClaim]:

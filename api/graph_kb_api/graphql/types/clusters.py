@@ -1,55 +1,39 @@
 """Contested claims, grouped by what ties them together."""
 
 from collections.abc import Sequence
-from typing import cast
 
 import strawberry
 
 from graph_kb import results
-from graph_kb_api.graphql.runtime.scope import Scope
 from graph_kb_api.graphql.types.actions import Contradiction
 from graph_kb_api.graphql.types.citations import Tally
 from graph_kb_api.graphql.types.claims import Claim
-from graph_kb_api.graphql.types.fields import After, First, field, read
+from graph_kb_api.graphql.types.fields import field, read, record_at
 from graph_kb_api.graphql.types.nodes import Node
-from graph_kb_api.graphql.types.paging import Connection, each, page, page_of_ids
+from graph_kb_api.graphql.types.paging import Connection, Found, Paged, each, page_at
 
 
 @strawberry.type(description="A root, document or source that some of a cluster rests on.")
-class Anchor:
-    scope: strawberry.Private[Scope]
-    found: strawberry.Private[results.Anchor]
-
+class Anchor(Found[results.Anchor]):
     label: str = read("found.label", "Its name, title or text.")
-
-    @field("The record.")
-    async def node(self) -> Node:
-        return cast(Node, await self.scope.node(self.found.id))
-
-    @field("The cluster's claims that rest on it.")
-    def claims(self, first: First = None, after: After = None) -> Connection[Claim]:
-        return page_of_ids(self.scope, self.found.claims, first, after)
-
-    @field("Those of them whose support rests on it.")
-    def supports(self, first: First = None, after: After = None) -> Connection[Claim]:
-        return page_of_ids(self.scope, self.found.supports, first, after)
-
-    @field("Those of them whose opposition rests on it.")
-    def refutes(self, first: First = None, after: After = None) -> Connection[Claim]:
-        return page_of_ids(self.scope, self.found.refutes, first, after)
+    node: Node = record_at("found.id", "The record.")
+    claims: Connection[Claim] = page_at("found.claims", "The cluster's claims that rest on it.")
+    supports: Connection[Claim] = page_at(
+        "found.supports", "Those of them whose support rests on it."
+    )
+    refutes: Connection[Claim] = page_at(
+        "found.refutes", "Those of them whose opposition rests on it."
+    )
 
 
 @strawberry.type(description="Contested claims that are tied together; perhaps only one.")
-class Cluster:
-    scope: strawberry.Private[Scope]
-    found: strawberry.Private[results.Cluster]
-
+class Cluster(Found[results.Cluster]):
     size: int = read("found.size", "The number of its claims.")
 
     @field("Its claims, by id.")
-    def claims(self, first: First = None, after: After = None) -> Connection[Claim]:
+    def claims(self, page: Paged) -> Connection[Claim]:
         build = each(lambda claim: Claim.of(self.scope, claim))
-        return page(self.found.claims, lambda claim: (claim.id,), build, first, after)
+        return page.of(self.found.claims, lambda claim: (claim.id,), build)
 
     @field("The evidence for its claims. A shared line counts once.")
     def support(self) -> Tally:
@@ -60,8 +44,8 @@ class Cluster:
         return Tally(counts=self.found.refutation)
 
     @field("The open contradictions among its claims.")
-    def contradictions(self, first: First = None, after: After = None) -> Connection[Contradiction]:
-        return page_of_ids(self.scope, (c.id for c in self.found.contradictions), first, after)
+    def contradictions(self, page: Paged) -> Connection[Contradiction]:
+        return page.of_ids(self.scope, (c.id for c in self.found.contradictions))
 
     @field("The few roots that most of its claims rest on.")
     def top_evidence(self) -> list[Anchor]:

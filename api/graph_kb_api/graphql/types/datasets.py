@@ -1,11 +1,9 @@
 """The types for what an import keeps of the tables that it read."""
 
-from typing import cast
-
 import strawberry
 
 from graph_kb_api.graphql.types.citations import Citation
-from graph_kb_api.graphql.types.fields import field, read
+from graph_kb_api.graphql.types.fields import read, record_at
 from graph_kb_api.graphql.types.nodes import Node
 
 
@@ -17,7 +15,4 @@ class Dataset(Node):
 @strawberry.type(description="One reading of a data set's row.")
 class DatasetRow(Node):
     key: str | None = read("record.key", "What its key column says.")
-
-    @field("The citation that it gave.")
-    async def citation(self) -> Citation:
-        return cast(Citation, await self.scope.node(self.record.citation))
+    citation: Citation = record_at("record.citation", "The citation that it gave.")

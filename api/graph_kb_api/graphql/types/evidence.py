@@ -15,19 +15,18 @@ from graph_kb_api.graphql.runtime.scope import Scope
 from graph_kb_api.graphql.types import refs
 from graph_kb_api.graphql.types.declared import with_fields_of
 from graph_kb_api.graphql.types.documents import Document, DocumentUnit, Notice, Source
-from graph_kb_api.graphql.types.fields import After, First, about, field, read
-from graph_kb_api.graphql.types.nodes import Node
-from graph_kb_api.graphql.types.paging import Connection, Edge, PageInfo, page, page_of_ids
+from graph_kb_api.graphql.types.fields import about, field, load, read, record_at, records_at
+from graph_kb_api.graphql.types.nodes import Node, linked, stating
+from graph_kb_api.graphql.types.paging import Connection, Edge, Page, Paged, PageInfo, page_at
 
 
 @strawberry.type(description="One version of a way to derive evidence.")
 class Algorithm(Node):
     name: str = read("record.name", "Its name.")
     version: str = read("record.version", "Its version.")
-
-    @field("The evidence that it derived.")
-    async def evidence(self, first: First = None, after: After = None) -> Connection[refs.Evidence]:
-        return await self.linked("in", "DERIVED_BY", first, after)
+    evidence: Connection[refs.Evidence] = linked(
+        "in", "DERIVED_BY", "The evidence that it derived."
+    )
 
 
 @strawberry.type(description="The tool that wrote a record down. It does not affect independence.")
@@ -79,12 +78,7 @@ class Lineage:
 
 
 async def lineage_of(
-    scope: Scope,
-    id: str,
-    direction: Direction,
-    max_depth: int | None,
-    first: int | None,
-    after: str | None,
+    scope: Scope, id: str, direction: Direction, max_depth: int | None, page: Page
 ) -> Lineage | None:
     walk = await scope.loader(Snapshot.lineages, direction, max_depth).load(id)
     if walk is None:
@@ -94,7 +88,7 @@ async def lineage_of(
         found = await scope.nodes(ids)
         return [LineageStep(depth=walk.depths[e.record.id], evidence=e) for e in found]
 
-    steps = page(walk.depths, lambda id: (walk.depths[id], id), build, first, after)
+    steps = page.of(walk.depths, lambda id: (walk.depths[id], id), build)
     return Lineage(walk=walk, steps=steps)
 
 
@@ -114,63 +108,45 @@ class Evidence(Node):
     quote_state: QuoteState | None = _of_quote("state", "Null without a quote.")
     quote_checked_at: datetime | None = _of_quote("checked_at", "When the quote was last checked.")
     producer: Producer | None = read("record.producer", "The tool that wrote it down.")
+    outdated: bool = load(
+        "details.outdated", "Whether the newest version of its document lacks it."
+    )
+    document: Document | None = record_at(
+        "record.document", "The version of the document that it is taken from."
+    )
+    sources: list[Source] = records_at(
+        "details.sources", "Who spoke its units; or else its own and its document's."
+    )
+    algorithm: Algorithm | None = record_at("record.algorithm", "What derived it.")
+    parents: Connection[refs.Evidence] = page_at(
+        "details.parents", "The evidence that it was computed from."
+    )
+    children: Connection[refs.Evidence] = linked(
+        "in", "DERIVED_FROM", "The evidence that was computed from it."
+    )
+    premises: Connection[refs.Claim] = page_at(
+        "record.premises", "The claims that its derivation takes for granted."
+    )
+    citations: Connection[refs.Citation] = stating(
+        "out", COUNTED_EDGES, "Where it supports or refutes a claim."
+    )
+    mentions: Connection[refs.Mention] = stating(
+        "out", ["MENTIONS"], "Where it bears on a claim and takes no side."
+    )
 
     @field("The publisher's notices on its document's work, pending ones too.")
     async def notices(self) -> list[Notice]:
-        notices = (await self.scope.details(self.record.id)).notices
+        notices = (await self.details).notices
         return await self.scope.nodes(notice.id for notice in notices)
-
-    @field("Whether the newest version of its document lacks it.")
-    async def outdated(self) -> bool:
-        return (await self.scope.details(self.record.id)).outdated
-
-    @field("The version of the document that it is taken from.")
-    async def document(self) -> Document | None:
-        return cast(Document | None, await self.scope.node(self.record.document))
 
     @field("The pages, slides or messages that its quote lies in.")
     def units(self) -> list[DocumentUnit]:
         units = self.check.units if self.check else ()
-        return [DocumentUnit(scope=self.scope, unit=unit) for unit in units]
-
-    @field("Who spoke its units; or else its own and its document's.")
-    async def sources(self) -> list[Source]:
-        return await self.scope.nodes((await self.scope.details(self.record.id)).sources)
-
-    @field("What derived it.")
-    async def algorithm(self) -> Algorithm | None:
-        return cast(Algorithm | None, await self.scope.node(self.record.algorithm))
-
-    @field("The evidence that it was computed from.")
-    async def parents(self, first: First = None, after: After = None) -> Connection[refs.Evidence]:
-        ids = (await self.scope.details(self.record.id)).parents
-        return page_of_ids(self.scope, ids, first, after)
-
-    @field("The evidence that was computed from it.")
-    async def children(self, first: First = None, after: After = None) -> Connection[refs.Evidence]:
-        return await self.linked("in", "DERIVED_FROM", first, after)
-
-    @field("The claims that its derivation takes for granted.")
-    def premises(self, first: First = None, after: After = None) -> Connection[refs.Claim]:
-        return page_of_ids(self.scope, self.record.premises, first, after)
-
-    @field("Where it supports or refutes a claim.")
-    async def citations(
-        self, first: First = None, after: After = None
-    ) -> Connection[refs.Citation]:
-        return await self.stating("out", COUNTED_EDGES, first, after)
-
-    @field("Where it bears on a claim and takes no side.")
-    async def mentions(self, first: First = None, after: After = None) -> Connection[refs.Mention]:
-        return await self.stating("out", ["MENTIONS"], first, after)
+        return [DocumentUnit(scope=self.scope, found=unit) for unit in units]
 
     @field("Its ancestors or descendants.")
     async def lineage(
-        self,
-        direction: Direction = Direction.UPSTREAM,
-        max_depth: int | None = None,
-        first: First = None,
-        after: After = None,
+        self, page: Paged, direction: Direction = Direction.UPSTREAM, max_depth: int | None = None
     ) -> Lineage:
-        found = await lineage_of(self.scope, self.record.id, direction, max_depth, first, after)
+        found = await lineage_of(self.scope, self.record.id, direction, max_depth, page)
         return cast(Lineage, found)

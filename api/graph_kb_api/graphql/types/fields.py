@@ -1,20 +1,20 @@
 """Shorthand for declaring fields and arguments."""
 
+import inspect
 from collections.abc import Callable
 from enum import Enum
 from operator import attrgetter
-from typing import Annotated, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import strawberry
 from graphql import GraphQLField
 from strawberry.scalars import JSON
 
-First = Annotated[int | None, strawberry.argument(description="The size of the page.")]
-After = Annotated[str | None, strawberry.argument(description="The page before's `endCursor`.")]
+from graph_kb_api.shared.parameters import spelt_out
 
-__all__ = ["JSON", "After", "Cost", "First", "about", "cost_of", "field", "read"]
+__all__ = ["JSON", "Cost", "about", "cost_of", "field", "load", "read", "record_at", "records_at"]
 
-_Method = TypeVar("_Method")
+_Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
 class Cost(Enum):
@@ -52,8 +52,44 @@ def read(path: str, description: str) -> Any:
     return strawberry.field(resolver=lambda root: get(root), description=description)
 
 
+async def value_at(root: Any, path: str) -> Any:
+    """The value at a dotted path, on which a loader's result is awaited."""
+    for name in path.split("."):
+        if inspect.isawaitable(root := getattr(root, name)):
+            root = await root
+    return root
+
+
+def load(path: str, description: str) -> Any:
+    """Like `read`, for a path that goes through a loader."""
+    return about(description, resolver=lambda root: value_at(root, path))
+
+
+def record_at(path: str, description: str, **options: Any) -> Any:
+    """A field for the record whose id is at a path."""
+
+    async def resolve(root: Any) -> Any:
+        return await root.scope.node(await value_at(root, path))
+
+    return about(description, resolver=resolve, **options)
+
+
+def records_at(path: str, description: str) -> Any:
+    """A field for the records whose ids are at a path."""
+
+    async def resolve(root: Any) -> Any:
+        return await root.scope.nodes(await value_at(root, path))
+
+    return about(description, resolver=resolve)
+
+
 def field(
     description: str, cost: Cost = Cost.BATCHED, **options: Any
 ) -> Callable[[_Method], _Method]:
     """Makes a method a field. Unlike Strawberry's own decorator, it keeps the method's type."""
-    return cast(Callable[[_Method], _Method], about(description, metadata={Cost: cost}, **options))
+
+    def declare(method: _Method) -> _Method:
+        made = about(description, resolver=spelt_out(method), metadata={Cost: cost}, **options)
+        return cast(_Method, made)
+
+    return declare

@@ -7,9 +7,9 @@ import strawberry
 from graph_kb import Snapshot
 from graph_kb.model import log, policy
 from graph_kb_api.graphql.runtime.scope import Scope
-from graph_kb_api.graphql.types.fields import After, First, about, field, read
+from graph_kb_api.graphql.types.fields import about, field, read
 from graph_kb_api.graphql.types.nodes import Actor, Node
-from graph_kb_api.graphql.types.paging import Connection, page_in_order
+from graph_kb_api.graphql.types.paging import Connection, Paged
 
 
 @strawberry.type(description="One accepted batch, and one link of the hash chain.")
@@ -25,9 +25,9 @@ class Revision:
     previous_hash: str = read("header.previous", "The hash of the revision before.")
 
     @field("The records that it added, in order.")
-    async def records(self, first: First = None, after: After = None) -> Connection[Node]:
+    async def records(self, page: Paged) -> Connection[Node]:
         ids = await self.scope.loader(Snapshot.added_in).load(self.header.number)
-        return page_in_order(self.scope, ids or (), first, after)
+        return page.in_order(ids or (), self.scope.nodes)
 
     @field("The revision before.")
     async def previous(self) -> "Revision | None":

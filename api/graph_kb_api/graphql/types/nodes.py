@@ -1,15 +1,17 @@
 """The Node interface: the fields that every record has."""
 
-from collections.abc import Sequence
-from typing import Any, cast
+from collections.abc import Awaitable, Sequence
+from typing import Any
 
 import strawberry
 
+from graph_kb import Snapshot
 from graph_kb.model.graph import EdgeType, Heading
+from graph_kb.results import RecordDetails
 from graph_kb_api.graphql.runtime.scope import Scope
 from graph_kb_api.graphql.types import enums, refs
-from graph_kb_api.graphql.types.fields import JSON, After, First, about, field, read
-from graph_kb_api.graphql.types.paging import Connection, page_in_order, page_of_ids
+from graph_kb_api.graphql.types.fields import JSON, about, field, load, read, record_at
+from graph_kb_api.graphql.types.paging import Connection, Paged
 
 
 @strawberry.type(description="Who writes. It comes from the caller's token, never from a record.")
@@ -28,69 +30,60 @@ class Node:
 
     id: strawberry.ID = read("record.id", "Case-sensitive, and never reused.")
     attributes: JSON = read("record.attributes", "A flat map of scalars that no rule reads.")
-
-    @field("What a person would call it: its name, title or text.")
-    async def label(self) -> str:
-        return (await self.scope.details(self.record.id)).label
+    label: str = load("details.label", "What a person would call it: its name, title or text.")
+    actor: Actor = load("details.actor", "Who wrote it.")
+    amended: bool = load("details.amended", "Whether an amendment changes how it reads.")
+    retracted: bool = load(
+        "details.retracted", "Whether it is itself retracted. See also `withdrawnBy`."
+    )
+    redacted: bool = load("details.redacted", "Whether its free text was erased.")
+    withdrawn_by: "Node | None" = record_at(
+        "details.withdrawn_by",
+        "The retracted record that withdraws it: itself, or its document, source or algorithm.",
+    )
+    written_by_ai: bool = load(
+        "details.written_by_ai",
+        "Whether an AI wrote it, here or in the store that it was exported from.",
+    )
+    successor: "Node | None" = record_at(
+        "details.successor", "The edited form that has taken its place."
+    )
 
     @field("The revision that added it.")
     async def added_in(self) -> refs.Revision:
         from graph_kb_api.graphql.types.log import Revision
 
-        return Revision(
-            scope=self.scope, header=(await self.scope.details(self.record.id)).revision
-        )
-
-    @field("Who wrote it.")
-    async def actor(self) -> Actor:
-        return cast(Actor, (await self.scope.details(self.record.id)).actor)
-
-    @field("Whether an amendment changes how it reads.")
-    async def amended(self) -> bool:
-        return (await self.scope.details(self.record.id)).amended
-
-    @field("Whether it is itself retracted. See also `withdrawnBy`.")
-    async def retracted(self) -> bool:
-        return (await self.scope.details(self.record.id)).retracted
-
-    @field("Whether its free text was erased.")
-    async def redacted(self) -> bool:
-        return (await self.scope.details(self.record.id)).redacted
-
-    @field("The retracted record that withdraws it: itself, or its document, source or algorithm.")
-    async def withdrawn_by(self) -> "Node | None":
-        cause = (await self.scope.details(self.record.id)).withdrawn_by
-        return cast(Node | None, await self.scope.node(cause))
-
-    @field("Whether an AI wrote it, here or in the store that it was exported from.")
-    async def written_by_ai(self) -> bool:
-        return (await self.scope.details(self.record.id)).written_by_ai
-
-    @field("The edited form that has taken its place.")
-    async def successor(self) -> "Node | None":
-        successor = (await self.scope.details(self.record.id)).successor
-        return cast(Node | None, await self.scope.node(successor))
+        return Revision(scope=self.scope, header=(await self.details).revision)
 
     @field("Its earlier forms, the nearest first.")
-    async def predecessors(self, first: First = None, after: After = None) -> "Connection[Node]":
-        ids = (await self.scope.details(self.record.id)).predecessors
-        return page_in_order(self.scope, ids, first, after)
+    async def predecessors(self, page: Paged) -> "Connection[Node]":
+        ids = (await self.details).predecessors
+        return page.in_order(ids, self.scope.nodes)
 
     @field("The actions on it, retracted ones too, oldest first.")
-    async def actions(self, first: First = None, after: After = None) -> Connection[refs.Action]:
-        entries = (await self.scope.details(self.record.id)).actions
-        return page_in_order(self.scope, (entry.record.id for entry in entries), first, after)
+    async def actions(self, page: Paged) -> Connection[refs.Action]:
+        entries = (await self.details).actions
+        return page.in_order((entry.record.id for entry in entries), self.scope.nodes)
 
-    async def linked(
-        self, heading: Heading, type: EdgeType, first: int | None, after: str | None
-    ) -> Connection[Any]:
-        """The records at the far end of its edges of one type."""
-        ids = await self.scope.neighbours(self.record.id, heading, type)
-        return page_of_ids(self.scope, ids, first, after)
+    @property
+    def details(self) -> Awaitable[RecordDetails]:
+        return self.scope.loader(Snapshot.records).load(self.record.id)
 
-    async def stating(
-        self, heading: Heading, types: Sequence[EdgeType], first: int | None, after: str | None
-    ) -> Connection[Any]:
-        """The records that state its edges of these types, retracted ones too."""
-        edges = await self.scope.edges(self.record.id, heading, *types, retracted=True)
-        return page_of_ids(self.scope, {edge.via for edge in edges}, first, after)
+
+def linked(heading: Heading, type: EdgeType, description: str) -> Any:
+    """A field for the records at the far end of a node's edges of one type."""
+
+    async def resolve(root: Node, page: Paged) -> Any:
+        return page.of_ids(root.scope, await root.scope.neighbours(root.record.id, heading, type))
+
+    return field(description)(resolve)
+
+
+def stating(heading: Heading, types: Sequence[EdgeType], description: str) -> Any:
+    """A field for the records that state a node's edges of these types, retracted ones too."""
+
+    async def resolve(root: Node, page: Paged) -> Any:
+        edges = await root.scope.edges(root.record.id, heading, *types, retracted=True)
+        return page.of_ids(root.scope, {edge.via for edge in edges})
+
+    return field(description)(resolve)

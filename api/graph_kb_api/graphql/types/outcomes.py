@@ -11,8 +11,8 @@ from graph_kb_api.graphql.runtime.scope import Scope, Scopes
 from graph_kb_api.graphql.types import enums
 from graph_kb_api.graphql.types.changes import ClaimChange, Impact, page_of_changes
 from graph_kb_api.graphql.types.claims import Claim
-from graph_kb_api.graphql.types.fields import After, First, about, field, read
-from graph_kb_api.graphql.types.paging import Connection
+from graph_kb_api.graphql.types.fields import about, field, read
+from graph_kb_api.graphql.types.paging import Connection, Paged
 
 
 @strawberry.type(description="One thing that is wrong with a batch, or worth knowing.")
@@ -72,8 +72,8 @@ class ActionAccepted(WriteReport):
         "The claims that it changed. In a dry run of anything but `retract`, `after` "
         "has its own states and counts, but cannot be followed to other records."
     )
-    def changes(self, first: First = None, after: After = None) -> Connection[ClaimChange]:
-        return page_of_changes(self.outcome.changes, self.old, self.new, first, after)
+    def changes(self, page: Paged) -> Connection[ClaimChange]:
+        return page_of_changes(self.outcome.changes, self.old, self.new, page)
 
     @field("The claims that it made, as `cite` does from a new text. They are not in `changes`.")
     def new_claims(self) -> list[Claim]:
@@ -82,7 +82,7 @@ class ActionAccepted(WriteReport):
     @field("For a retraction: what fell with it.")
     def impact(self) -> Impact | None:
         found = self.outcome.impact
-        return Impact(found=found, old=self.old, new=self.new) if found else None
+        return Impact(found=found, old=self.old, scope=self.new) if found else None
 
 
 BatchResult = Annotated[

@@ -5,7 +5,8 @@ import inspect
 import json
 from bisect import bisect_right
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from typing import Any, Generic, TypeAlias, TypeVar
+from dataclasses import dataclass
+from typing import Annotated, Any, Generic, Self, TypeAlias, TypeVar
 
 import jiter
 import strawberry
@@ -13,10 +14,13 @@ import strawberry
 from graph_kb import InputError
 from graph_kb_api.graphql.runtime.limits import budget
 from graph_kb_api.graphql.runtime.scope import Scope
-from graph_kb_api.graphql.types.fields import about, field
+from graph_kb_api.graphql.types.fields import about, field, value_at
+from graph_kb_api.shared.parameters import MadeBy
 
 _T = TypeVar("_T")
 _Row = TypeVar("_Row")
+First = Annotated[int | None, strawberry.argument(description="The size of the page.")]
+After = Annotated[str | None, strawberry.argument(description="The page before's `endCursor`.")]
 Key: TypeAlias = tuple[int | str, ...]
 # Turns the rows of a page into the schema's objects, when a query asks for them.
 Build: TypeAlias = Callable[[Sequence[_Row]], Awaitable[Sequence[Any]] | Sequence[Any]]
@@ -110,57 +114,76 @@ class Connection(Generic[_T]):
         )
 
 
-def fetched_page(
-    fetch: Callable[[int], Sequence[_Row]],
-    count: Callable[[], int],
-    key: Callable[[_Row], Key],
-    build: Build[_Row],
-    first: int | None,
-    after: str | None,
-) -> Connection[Any]:
-    """A page of a list that `fetch(limit)` gives from the cursor on."""
-    size = page_size(first)
-    rows = fetch(size + 1)
-    return Connection(
-        rows=rows[:size],
-        key=key,
-        build=build,
-        count=count,
-        has_next=len(rows) > size,
-        has_previous=after is not None,
-    )
+@dataclass(frozen=True)
+class Page:
+    """The page that a query asks for. Each method cuts it from one kind of list."""
+
+    first: First = None
+    after: After = None
+
+    def fetched(
+        self,
+        fetch: Callable[[int], Sequence[_Row]],
+        count: Callable[[], int],
+        key: Callable[[_Row], Key],
+        build: Build[_Row],
+    ) -> Connection[Any]:
+        """A list that `fetch(limit)` gives from the cursor on."""
+        size = page_size(self.first)
+        rows = fetch(size + 1)
+        return Connection(
+            rows=rows[:size],
+            key=key,
+            build=build,
+            count=count,
+            has_next=len(rows) > size,
+            has_previous=self.after is not None,
+        )
+
+    def of(
+        self, rows: Iterable[_Row], key: Callable[[_Row], Key], build: Build[_Row]
+    ) -> Connection[Any]:
+        """A list that is in memory, in order of `key`."""
+        ordered, start = sorted(rows, key=key), 0
+        if self.after is not None and ordered:
+            last = read_cursor(self.after, *map(type, key(ordered[0])))
+            start = bisect_right(ordered, last, key=key)
+        return self.fetched(lambda size: ordered[start : start + size], ordered.__len__, key, build)
+
+    def in_order(self, rows: Iterable[_Row], build: Build[_Row]) -> Connection[Any]:
+        """A list in the order given. For one that only ever grows at its end."""
+        numbered = enumerate(rows)
+        return self.of(numbered, lambda row: row[:1], lambda page: build([row for _, row in page]))
+
+    def of_ids(self, scope: Scope, ids: Iterable[str]) -> Connection[Any]:
+        """Records, in order of id."""
+        return self.of(ids, lambda id: (id,), scope.nodes)
 
 
-def page(
-    rows: Iterable[_Row],
-    key: Callable[[_Row], Key],
-    build: Build[_Row],
-    first: int | None,
-    after: str | None,
-) -> Connection[Any]:
-    """A page of a list that is in memory, in order of `key`."""
-    ordered, start = sorted(rows, key=key), 0
-    if after is not None and ordered:
-        start = bisect_right(ordered, read_cursor(after, *map(type, key(ordered[0]))), key=key)
-    return fetched_page(
-        lambda limit: ordered[start : start + limit], ordered.__len__, key, build, first, after
-    )
+# As a resolver's parameter, it stands for the arguments `first` and `after`.
+Paged = Annotated[Page, MadeBy(Page)]
 
 
 def each(make: Callable[[Any], Any]) -> Build[Any]:
     return lambda rows: [make(row) for row in rows]
 
 
-def page_of_ids(
-    scope: Scope, ids: Iterable[str], first: int | None, after: str | None
-) -> Connection[Any]:
-    """Records, in order of id."""
-    return page(ids, lambda id: (id,), scope.nodes, first, after)
+def page_at(path: str, description: str) -> Any:
+    """A field for the records whose ids are at a path, in order of id."""
+
+    async def resolve(root: Any, page: Paged) -> Any:
+        return page.of_ids(root.scope, await value_at(root, path))
+
+    return field(description)(resolve)
 
 
-def page_in_order(
-    scope: Scope, ids: Iterable[str], first: int | None, after: str | None
-) -> Connection[Any]:
-    """Records, in the order given. For lists that only ever grow at their end."""
-    places = {id: place for place, id in enumerate(ids)}
-    return page(places, lambda id: (places[id],), scope.nodes, first, after)
+@dataclass(kw_only=True)
+class Found(Generic[_T]):
+    """The base of a type that shows one of the engine's results, as read in a scope."""
+
+    scope: strawberry.Private[Scope]
+    found: strawberry.Private[_T]
+
+    @classmethod
+    def each(cls, scope: Scope) -> Callable[[Sequence[_T]], list[Self]]:
+        return lambda rows: [cls(scope=scope, found=row) for row in rows]

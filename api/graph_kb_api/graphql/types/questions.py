@@ -1,15 +1,13 @@
 """The answers to a researcher's questions about a claim."""
 
 from datetime import datetime
-from typing import cast
 
 import strawberry
 
 from graph_kb import results
-from graph_kb_api.graphql.runtime.scope import Scope
 from graph_kb_api.graphql.types import enums, refs
-from graph_kb_api.graphql.types.fields import After, First, about, field, read
-from graph_kb_api.graphql.types.paging import Connection, each, page
+from graph_kb_api.graphql.types.fields import about, field, read, record_at, records_at
+from graph_kb_api.graphql.types.paging import Connection, Found, Paged
 
 _NOTES = "What was left out, and which figures are bounds."
 
@@ -37,35 +35,27 @@ class Subgroup:
 
 
 @strawberry.type(description="A source or a study, and the claim's counts without it.")
-class InfluentialOrigin:
-    scope: strawberry.Private[Scope]
-    found: strawberry.Private[results.InfluentialOrigin]
-
+class InfluentialOrigin(Found[results.InfluentialOrigin]):
     kind: str = read("found.kind", "source or study.")
     label: str = read("found.label", "Its name.")
     reports_for: int = read("found.reports_for", "The reports for that rest on it.")
     reports_against: int = read("found.reports_against", "The reports against that rest on it.")
     support_without: SubsetCount = read("found.support_without", "The other reports for.")
     refutation_without: SubsetCount = read("found.refutation_without", "The other reports against.")
-
-    @field("The source, with those that are probably the same. Empty for a study.")
-    async def sources(self) -> list[refs.Source]:
-        return await self.scope.nodes(self.found.sources)
+    sources: list[refs.Source] = records_at(
+        "found.sources", "The source, with those that are probably the same. Empty for a study."
+    )
 
 
 @strawberry.type(description="Sources to retract, and the counts that would be left.")
-class Removal:
-    scope: strawberry.Private[Scope]
-    found: strawberry.Private[results.Removal]
-
+class Removal(Found[results.Removal]):
     size: int = read("found.size", "How many. Sources that are probably one count once.")
     exact: bool = read("found.exact", "If not, `size` is an upper bound.")
     support: SubsetCount = read("found.support", "The reports for that rest on none of them.")
     refutation: SubsetCount = read("found.refutation", "The same, against.")
-
-    @field("One such set. Others of the same size may exist.")
-    async def sources(self) -> list[refs.Source]:
-        return await self.scope.nodes(self.found.sources)
+    sources: list[refs.Source] = records_at(
+        "found.sources", "One such set. Others of the same size may exist."
+    )
 
 
 @strawberry.type(description="The fewest sources whose retraction would undo a claim's support.")
@@ -76,28 +66,16 @@ class Fragility:
 
 
 @strawberry.type(description="How far two reviews include the same studies.")
-class ReviewPair:
-    scope: strawberry.Private[Scope]
-    found: strawberry.Private[results.ReviewPair]
-
+class ReviewPair(Found[results.ReviewPair]):
     shared_count: int = read("found.shared_count", "The studies in both.")
     study_count: int = read("found.study_count", "The studies in either.")
     corrected_covered_area: float | None = read("found.corrected_covered_area", "From 0 to 1.")
-
-    @field("The earlier review.")
-    async def one(self) -> refs.Evidence:
-        return cast("refs.Evidence", await self.scope.node(self.found.one))
-
-    @field("The later review.")
-    async def other(self) -> refs.Evidence:
-        return cast("refs.Evidence", await self.scope.node(self.found.other))
+    one: refs.Evidence = record_at("found.one", "The earlier review.")
+    other: refs.Evidence = record_at("found.other", "The later review.")
 
 
 @strawberry.type(description="How far a claim's reviews include the same studies.")
-class Overlap:
-    scope: strawberry.Private[Scope]
-    found: strawberry.Private[results.Overlap]
-
+class Overlap(Found[results.Overlap]):
     review_count: int = read("found.review_count", "The cited evidence that has parents.")
     study_count: int = read("found.study_count", "Their distinct parents.")
     inclusion_count: int = read("found.inclusion_count", "The links between the two.")
@@ -108,9 +86,10 @@ class Overlap:
     notes: list[str] = read("found.notes", _NOTES)
 
     @field("Each two reviews, by their ids.")
-    def pairs(self, first: First = None, after: After = None) -> Connection[ReviewPair]:
-        build = each(lambda pair: ReviewPair(scope=self.scope, found=pair))
-        return page(self.found.pairs, lambda pair: (pair.one, pair.other), build, first, after)
+    def pairs(self, page: Paged) -> Connection[ReviewPair]:
+        return page.of(
+            self.found.pairs, lambda pair: (pair.one, pair.other), ReviewPair.each(self.scope)
+        )
 
 
 @strawberry.type(description="A stance's documents, and the references that they receive.")

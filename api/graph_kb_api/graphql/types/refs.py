@@ -6,7 +6,7 @@ import strawberry
 
 if TYPE_CHECKING:
     from graph_kb_api.graphql.types.actions import Action
-    from graph_kb_api.graphql.types.changes import ClaimChange, ClaimEvent
+    from graph_kb_api.graphql.types.changes import ClaimEvent
     from graph_kb_api.graphql.types.citations import Citation, Mention
     from graph_kb_api.graphql.types.claims import Claim
     from graph_kb_api.graphql.types.clusters import Cluster
@@ -17,7 +17,6 @@ else:
     Action = Annotated["Action", strawberry.lazy(".actions")]
     Citation = Annotated["Citation", strawberry.lazy(".citations")]
     Claim = Annotated["Claim", strawberry.lazy(".claims")]
-    ClaimChange = Annotated["ClaimChange", strawberry.lazy(".changes")]
     ClaimEvent = Annotated["ClaimEvent", strawberry.lazy(".changes")]
     Cluster = Annotated["Cluster", strawberry.lazy(".clusters")]
     Evidence = Annotated["Evidence", strawberry.lazy(".evidence")]
@@ -29,7 +28,6 @@ __all__ = [
     "Action",
     "Citation",
     "Claim",
-    "ClaimChange",
     "ClaimEvent",
     "Cluster",
     "Evidence",
