@@ -1,14 +1,14 @@
-"""The options that commands share, and helpers that open the store that they name."""
+"""What commands share: options, opening the store, and taking a DOI or a title for an id."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from graph_kb_api.cli.output import progress_if_told
-from graph_kb_api.cli.references import ids_of
+from graph_kb_api.cli.output import console, plain, progress_if_told
+from graph_kb_api.shared.parameters import spelt_out
 
 if TYPE_CHECKING:
     from graph_kb import KnowledgeBase, Snapshot
@@ -33,6 +33,18 @@ Without = Annotated[
     list[str] | None,
     typer.Option(metavar="ID", help="Answer as if this record were retracted; repeat it."),
 ]
+
+
+class Commands(typer.Typer):
+    """The commands of one panel of `--help`. Their parameters may be `MadeBy` groups."""
+
+    def __init__(self, panel: str | None = None, **options: Any) -> None:
+        super().__init__(**options)
+        self._panel = panel
+
+    def command(self, name: str | None = None, **options: Any) -> Callable[[Any], Any]:
+        declare = super().command(name, rich_help_panel=self._panel, **options)
+        return lambda function: declare(spelt_out(function))
 
 
 def open_kb(db: str, *, create: bool = False, dry_run: bool = False) -> "KnowledgeBase":
@@ -65,3 +77,25 @@ def reading(
     with open_kb(db) as kb:
         snapshot = kb.at(parse_when(as_of))
         yield snapshot.without(ids_of(snapshot, without)) if without else snapshot
+
+
+def id_of(reads: "KnowledgeBase | Snapshot", reference: str, *types: str) -> str:
+    """The id that is meant. What matches nothing is passed on, for the command to report."""
+    from graph_kb import NotFoundError
+
+    try:
+        found = reads.resolve(reference, *types)
+    except NotFoundError:
+        return reference
+    if found.id != reference:
+        kind = "" if found.id.startswith(f"{found.type}:") else f"the {found.type} "
+        label = "" if found.label in (found.id, reference) else f": {found.label}"
+        note = f"Taking {reference!r} as {kind}{found.id}{label}"
+        console(stderr=True).print(plain(note, "dim", 300), soft_wrap=True)
+    return found.id
+
+
+def ids_of(
+    reads: "KnowledgeBase | Snapshot", references: Iterable[str] | None, *types: str
+) -> list[str]:
+    return [id_of(reads, reference, *types) for reference in references or ()]

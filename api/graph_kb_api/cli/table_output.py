@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from graph_kb_api.cli.options import Force, Json
 from graph_kb_api.cli.output import console, plain, print_json
 from graph_kb_api.shared.json_values import jsonable
+from graph_kb_api.shared.parameters import MadeBy
 
 if TYPE_CHECKING:
     from graph_kb.results import Assumptions, Tabular
@@ -26,19 +28,19 @@ Output = Annotated[
 class TableOutput:
     """What `--output`, `--csv`, `--json` and `--force` ask for."""
 
-    file: Path | None
-    as_csv: bool
-    as_json: bool
-    force: bool
+    output: Output = None
+    force: Force = False
+    as_csv: Csv = False
+    as_json: Json = False
 
     def __post_init__(self) -> None:
-        if self.as_json and (self.as_csv or self.file):
+        if self.as_json and (self.as_csv or self.output):
             raise typer.BadParameter("give --json, or else --csv or --output, not both.")
-        if self.file:
+        if self.output:
             from graph_kb.presentation.output import check_output
 
             # Before the work, which may be long.
-            check_output(self.file, force=self.force)
+            check_output(self.output, force=self.force)
 
     def write(self, result: "Tabular", assumed: "Assumptions") -> bool:
         """False if none of them was given, so that the command prints its own text."""
@@ -52,16 +54,20 @@ class TableOutput:
             is_marked = str(assumed) and isinstance(value, dict)
             print_json({**value, "assumes": str(assumed)} if is_marked else value)
             return True
-        if not self.file and not self.as_csv:
+        if not self.output and not self.as_csv:
             return False
         table, written = assumed.mark(result), io.BytesIO()
         KnowledgeBase.write_table(
-            table, self.file or written, format="csv" if self.as_csv else None, force=self.force
+            table, self.output or written, format="csv" if self.as_csv else None, force=self.force
         )
         # The mark is for Excel. A program that reads a pipe would take it for part of a header.
         sys.stdout.buffer.write(written.getvalue().removeprefix(codecs.BOM_UTF8))
-        if self.file:
-            console().print(plain(f"Wrote {self.file}."), soft_wrap=True)
+        if self.output:
+            console().print(plain(f"Wrote {self.output}."), soft_wrap=True)
         for note in table.notes:
             console(stderr=True).print(plain(note, "dim"), soft_wrap=True)
         return True
+
+
+# As a command's parameter, it stands for those four options.
+TableOptions = Annotated[TableOutput, MadeBy(TableOutput)]

@@ -10,20 +10,21 @@ from graph_kb_api.cli.options import (
     DEFAULT_DB,
     DEFAULT_LIMIT,
     AsOf,
+    Commands,
     Db,
     Json,
     Limit,
+    id_of,
+    ids_of,
     open_kb,
     parse_when,
     reading,
 )
 from graph_kb_api.cli.output import console, plain, print_json
-from graph_kb_api.cli.references import id_of, ids_of
 
-app = typer.Typer()
+app = Commands("Analyse")
 # Counting a long queue to its end would assess every claim in it.
 _MOST_COUNTED = 100
-_PANEL = "Analyse"
 
 
 class Link(StrEnum):
@@ -35,7 +36,7 @@ class Link(StrEnum):
     SOURCE = auto()
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def clusters(
     link_by: Annotated[
         list[Link] | None,
@@ -79,7 +80,7 @@ def clusters(
         print_clusters(console(), found, total)
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def impact(
     ids: Annotated[list[str], typer.Argument(help="Sources, documents, evidence or algorithms.")],
     as_of: AsOf = None,
@@ -99,7 +100,7 @@ def impact(
         print_impact(console(), found, names, limit)
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def diff(
     start: Annotated[str, typer.Argument(help="A revision (12) or a time (2024-03-09).")],
     end: Annotated[str | None, typer.Argument(help="A later one; by default, now.")] = None,
@@ -118,7 +119,7 @@ def diff(
         print_changes(console(), changes, limit, causes=True)
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def queue(limit: Limit = DEFAULT_LIMIT, as_json: Json = False, db: Db = DEFAULT_DB) -> None:
     """List what a curator should look at, most pressing first."""
     from graph_kb_api.cli.claim_text import print_rest, state, table
@@ -147,7 +148,7 @@ def queue(limit: Limit = DEFAULT_LIMIT, as_json: Json = False, db: Db = DEFAULT_
         print_rest(console(), [*tasks, *unclaimed], limit)
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def proposals(limit: Limit = DEFAULT_LIMIT, as_json: Json = False, db: Db = DEFAULT_DB) -> None:
     """List the amendments and notices that wait to be accepted or retracted."""
     from graph_kb_api.cli.claim_text import print_rest, table
@@ -164,7 +165,7 @@ def proposals(limit: Limit = DEFAULT_LIMIT, as_json: Json = False, db: Db = DEFA
     print_rest(console(), found, limit)
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def suggest(
     claim: Annotated[str | None, typer.Argument(help="Only pairs with this claim.")] = None,
     limit: Limit = DEFAULT_LIMIT,

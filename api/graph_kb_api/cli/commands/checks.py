@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from graph_kb_api.cli.options import DEFAULT_DB, AsOf, Db, Json, reading
+from graph_kb_api.cli.options import DEFAULT_DB, AsOf, Commands, Db, Json, reading
 from graph_kb_api.cli.output import console, plain
 
 if TYPE_CHECKING:
     from graph_kb.checks import AuditReport, CheckReport
 
-app = typer.Typer()
+app = Commands("Checks")
 
 Rules = Annotated[
     Path | None,
@@ -23,7 +23,7 @@ Rules = Annotated[
 ]
 
 
-@app.command(rich_help_panel="Checks")
+@app.command()
 def check(
     rules: Rules = None,
     at: Annotated[
@@ -55,7 +55,7 @@ def check(
     _finish(report, as_json)
 
 
-@app.command(rich_help_panel="Checks")
+@app.command()
 def audit(
     cases: Annotated[
         list[Path] | None,

@@ -4,13 +4,13 @@ from typing import Annotated
 
 import typer
 
-from graph_kb_api.cli.options import Json
+from graph_kb_api.cli.options import Commands, Json
 from graph_kb_api.cli.output import console, plain, print_json
 
-app = typer.Typer()
+app = Commands("Start here")
 
 
-@app.command(rich_help_panel="Start here")
+@app.command()
 def demo(
     serve: Annotated[bool, typer.Option(help="Serve the explorer afterwards.")] = True,
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port to serve on.")] = 8000,

@@ -1,4 +1,4 @@
-"""Commands that read and write users' files."""
+"""Commands that read and write users' files, and `enrich`, which imports from Crossref."""
 
 import sys
 import warnings
@@ -9,7 +9,9 @@ from typer.core import TyperCommand, TyperOption
 
 from graph_kb_api.cli.options import (
     DEFAULT_DB,
+    DEFAULT_LIMIT,
     AsOf,
+    Commands,
     Db,
     DryRun,
     Force,
@@ -17,14 +19,14 @@ from graph_kb_api.cli.options import (
     open_kb,
     parse_when,
 )
-from graph_kb_api.cli.output import console, plain, print_report, progress_bar
+from graph_kb_api.cli.output import console, plain, print_json, print_report, progress_bar, refusals
 
 if TYPE_CHECKING:
     from graph_kb import KnowledgeBase
     from graph_kb.results import ImportReport
-from graph_kb_api.cli.references import id_of
+from graph_kb_api.cli.options import id_of
 
-app = typer.Typer()
+app = Commands("Files")
 
 _LISTED = 10
 
@@ -61,7 +63,7 @@ def _without_parser_warnings() -> "warnings.catch_warnings[None]":
     return warnings.catch_warnings(action="ignore")
 
 
-@app.command("import", cls=_ListsFormats, rich_help_panel="Files")
+@app.command("import", cls=_ListsFormats)
 def import_files(
     files: Annotated[list[str], typer.Argument(help="Files or folders; - is standard input.")],
     format: Annotated[
@@ -244,7 +246,7 @@ def _target(file: str) -> str | BinaryIO:
     return sys.stdout.buffer if file == "-" else file
 
 
-@app.command(cls=_ListsFormats, rich_help_panel="Files")
+@app.command(cls=_ListsFormats)
 def export(
     file: Annotated[str, typer.Argument(help="Where to write; - is standard output.")] = "-",
     format: Annotated[
@@ -270,7 +272,7 @@ def export(
         kb.export(_target(file), format=format, claim=claim, as_of=parse_when(as_of), force=force)
 
 
-@app.command(rich_help_panel="Files")
+@app.command()
 def template(
     file: Annotated[str, typer.Argument(help="A .csv or .xlsx file; - is standard output.")] = "-",
     force: Force = False,
@@ -280,3 +282,44 @@ def template(
     from graph_kb import KnowledgeBase
 
     KnowledgeBase.write_template(_target(file), force=force)
+
+
+@app.command()
+def enrich(
+    mailto: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Your email address, which Crossref asks for."),
+    ] = None,
+    refresh: Annotated[
+        bool, typer.Option("--refresh", help="Ask again about DOIs checked before today.")
+    ] = False,
+    limit: Annotated[int | None, typer.Option(min=0, help="The most DOIs to ask about.")] = None,
+    url: Annotated[
+        str | None,
+        typer.Option("--url", metavar="URL", help="A server to ask in place of Crossref."),
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Ask, and show what would change, but write nothing.")
+    ] = False,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Send the stored DOIs to Crossref, and add their authors, references and retractions."""
+    from graph_kb_api.cli.claim_text import print_changes
+
+    with open_kb(db, dry_run=dry_run) as kb, refusals(as_json), progress_bar() as progress:
+        done = kb.enrich(
+            url=url, mailto=mailto, refresh=refresh, limit=limit, dry_run=dry_run, progress=progress
+        )
+    if as_json:
+        print_json(done)
+        return
+    out, asked = console(), len(done.found) + len(done.missing)
+    if asked:
+        print_changes(out, done.changes, DEFAULT_LIMIT)
+        out.print(f"Crossref knows {len(done.found):,} of the {asked:,} DOIs asked about.")
+        print_report(done.report, as_json=False)
+    if done.remaining:
+        out.print(f"DOIs still to ask about: {done.remaining:,}.")
+    elif not asked:
+        out.print("No DOI is left to ask about. --refresh asks again about those of earlier days.")

@@ -6,18 +6,27 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from rich.text import Text
 
-from graph_kb_api.cli.acting import act
+from graph_kb_api.cli.acting import Act
 from graph_kb_api.cli.commands.grounding import Documents, ModelName, UseModel, load_if_wanted
-from graph_kb_api.cli.options import DEFAULT_DB, AsOf, ClaimId, Db, DryRun, Force, Json, reading
+from graph_kb_api.cli.options import (
+    DEFAULT_DB,
+    AsOf,
+    ClaimId,
+    Commands,
+    Db,
+    Force,
+    Json,
+    id_of,
+    ids_of,
+    reading,
+)
 from graph_kb_api.cli.output import console, plain
-from graph_kb_api.cli.references import id_of, ids_of
 from graph_kb_api.cli.table_output import Csv, TableOutput
 
 if TYPE_CHECKING:
     from graph_kb.results import FoundPassage
 
-app = typer.Typer()
-_PANEL = "Find evidence"
+app = Commands("Find evidence")
 
 Sheet = Annotated[
     Path | None,
@@ -28,7 +37,7 @@ Start = Annotated[int, typer.Argument(help="Where the passage starts, in code po
 End = Annotated[int, typer.Argument(help="Where it ends, exclusive.")]
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def find(
     claim: Annotated[
         str, typer.Argument(metavar="CLAIM", help="A stored claim's id or text, or a new text.")
@@ -45,7 +54,7 @@ def find(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Propose passages of the stored documents as evidence on a claim."""
-    table_output = TableOutput(output, as_csv, as_json, force)
+    table_output = TableOutput(output, force, as_csv, as_json)
     with reading(db, as_of) as snapshot:
         passages = snapshot.find_evidence(
             id_of(snapshot, claim, "claim"),
@@ -86,55 +95,45 @@ def _print_passages(passages: "list[FoundPassage]") -> None:
         out.print("No stored passage that is still to be judged has any of the claim's words.")
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def cite(
+    act: Act,
     claim: ClaimId,
     document: DocumentId,
     start: Start,
     end: End,
     stance: Annotated[Literal["supports", "refutes", "neutral"], typer.Argument()],
-    dry_run: DryRun = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
 ) -> None:
     """Quote a span of a document, and cite it on a claim. A new text becomes a claim."""
     act(
-        db,
-        as_json,
-        dry_run,
         lambda kb: kb.cite(
             id_of(kb, claim, "claim"),
             id_of(kb, document, "document"),
             start,
             end,
             stance,
-            dry_run=dry_run,
-        ),
+            dry_run=act.dry_run,
+        )
     )
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def dismiss(
+    act: Act,
     claim: ClaimId,
     document: DocumentId,
     start: Start,
     end: End,
     reason: Annotated[str | None, typer.Option("--reason", "-r", help="Why.")] = None,
-    dry_run: DryRun = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
 ) -> None:
     """Keep `find` from proposing a passage for a claim. It changes no count."""
     act(
-        db,
-        as_json,
-        dry_run,
         lambda kb: kb.dismiss(
             id_of(kb, claim, "claim"),
             id_of(kb, document, "document"),
             start,
             end,
             reason,
-            dry_run=dry_run,
-        ),
+            dry_run=act.dry_run,
+        )
     )

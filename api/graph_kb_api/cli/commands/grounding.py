@@ -25,10 +25,9 @@ from graph_kb_api.shared.json_values import jsonable
 
 if TYPE_CHECKING:
     from graph_kb.results import EntailmentModel, Hit, Trace
-from graph_kb_api.cli.references import ids_of
+from graph_kb_api.cli.options import Commands, ids_of
 
-app = typer.Typer()
-_PANEL = "Ground answers"
+app = Commands("Ground answers")
 # More than the longest answer that can be traced takes in UTF-8.
 _MOST_BYTES = 1_000_000
 _STYLES = {"grounded": "green", "partial": "yellow", "contradicted": "red", "unresolved": "magenta"}
@@ -48,7 +47,7 @@ ModelName = Annotated[
 ]
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def search(
     words: Annotated[list[str], typer.Argument(help="Plain words; never query syntax.")],
     all_words: Annotated[
@@ -138,7 +137,7 @@ def _print_hits(hits: "list[Hit]") -> None:
         out.print("Nothing matches.")
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def context(
     question: Annotated[str, typer.Argument(help="What the answer is to be about.")],
     budget: Annotated[int, typer.Option(help="The most characters of Markdown.")] = 8_000,
@@ -170,7 +169,7 @@ def context(
         print(pack.markdown, end="")
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def trace(
     file: Annotated[str, typer.Argument(help="The answer, as UTF-8 text; - is standard input.")],
     documents: Documents = None,
@@ -270,7 +269,7 @@ def _print_trace(traced: "Trace") -> None:
     out.print(f"Grounded: {grounded:,} of {len(traced.sentences):,}.")
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def mcp(
     allow_writes: Annotated[
         bool, typer.Option("--allow-writes", help="Let the assistant write, as an AI contributor.")

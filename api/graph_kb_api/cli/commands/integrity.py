@@ -22,14 +22,12 @@ from graph_kb_api.cli.output import console, plain, print_json, progress_bar, re
 
 if TYPE_CHECKING:
     from graph_kb.results import Backup, Outcome
-from graph_kb_api.cli.references import ids_of
+from graph_kb_api.cli.options import Commands, ids_of
 
-app = typer.Typer()
-
-_PANEL = "Keep safe"
+app = Commands("Keep safe")
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def verify(
     db: Db = DEFAULT_DB,
     head: Annotated[
@@ -63,7 +61,7 @@ def verify(
     out.print(f"Head: {result.head}", soft_wrap=True)
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def backup(
     file: Annotated[Path, typer.Argument(help="Where to write.")],
     force: Force = False,
@@ -76,7 +74,7 @@ def backup(
     _print_backup("Backed up", written, as_json)
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def restore(
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A backup.")],
     db: Db = DEFAULT_DB,
@@ -96,7 +94,7 @@ def _print_backup(done: str, backup: "Backup", as_json: bool) -> None:
     console().print(f"Head: {backup.head}", soft_wrap=True)
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def upgrade(
     dry_run: DryRun = False,
     limit: Limit = DEFAULT_LIMIT,
@@ -119,7 +117,7 @@ def upgrade(
         out.print("Dry run. Nothing was written." if dry_run else "Upgraded.")
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def redact(
     ids: Annotated[list[str], typer.Argument(help="The records to erase.")],
     reason: Reason,

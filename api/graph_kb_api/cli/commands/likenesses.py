@@ -5,30 +5,28 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from graph_kb_api.cli.acting import act
+from graph_kb_api.cli.acting import Act
 from graph_kb_api.cli.options import (
     DEFAULT_DB,
     DEFAULT_LIMIT,
     AsOf,
+    Commands,
     Db,
-    DryRun,
-    Force,
-    Json,
     Limit,
     Reason,
+    id_of,
+    ids_of,
     reading,
 )
 from graph_kb_api.cli.output import console
-from graph_kb_api.cli.references import id_of, ids_of
-from graph_kb_api.cli.table_output import Csv, Output, TableOutput
+from graph_kb_api.cli.table_output import TableOptions
 
 if TYPE_CHECKING:
     from graph_kb import KnowledgeBase, Snapshot
     from graph_kb.presentation.table import Listing
     from graph_kb.results import Likeness, Outcome
 
-app = typer.Typer()
-_PANEL = "Curate"
+app = Commands("Curate")
 
 
 Kinds = Annotated[
@@ -64,24 +62,20 @@ def _chosen(
     return found
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def likenesses(
+    table_output: TableOptions,
     claim: Annotated[str | None, typer.Argument(help="Only those under this claim.")] = None,
     kinds: Kinds = None,
     members: Members = None,
     all_open: AllOpen = False,
-    output: Output = None,
-    force: Force = False,
-    as_csv: Csv = False,
     as_of: AsOf = None,
     limit: Limit = DEFAULT_LIMIT,
-    as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
     """List the likenesses that change a count, such as alike names, weightiest first."""
     from graph_kb_api.cli.claim_text import print_likenesses
 
-    table_output = TableOutput(output, as_csv, as_json, force)
     with reading(db, as_of) as snapshot:
         found = _chosen(snapshot, claim, kinds, members, all_open)
         assumed = snapshot.assumptions
@@ -94,8 +88,9 @@ def likenesses(
         console().print("No open likeness." if all_open else "No open likeness changes a count.")
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def settle(
+    act: Act,
     reason: Reason,
     decision: Annotated[
         Literal["same", "distinct"] | None,
@@ -109,9 +104,6 @@ def settle(
         Path | None,
         typer.Option(dir_okay=False, help="A CSV or XLSX file from `likenesses`, filled in."),
     ] = None,
-    dry_run: DryRun = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
 ) -> None:
     """Settle one likeness, a filtered set or a sheet of them, in one revision."""
     from graph_kb import InputError
@@ -126,10 +118,10 @@ def settle(
 
     def write(kb: "KnowledgeBase") -> "Outcome":
         if file:
-            return kb.settle(file, reason, dry_run=dry_run)
+            return kb.settle(file, reason, dry_run=act.dry_run)
         if not (found := _chosen(kb, claim, kinds, members, all_open)):
             raise InputError("No open likeness matches; `graph-kb likenesses --all` lists them.")
         decided = (each.settled(same=decision == "same") for each in found)
-        return kb.settle(decided, reason, dry_run=dry_run)
+        return kb.settle(decided, reason, dry_run=act.dry_run)
 
-    act(db, as_json, dry_run, write, "Every decision is in force already, so nothing was written.")
+    act(write, "Every decision is in force already, so nothing was written.")

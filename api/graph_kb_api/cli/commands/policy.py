@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 import typer
 
-from graph_kb_api.cli.acting import act, read_text, split_setting
-from graph_kb_api.cli.options import DEFAULT_DB, AsOf, Db, DryRun, Json, Reason, reading
+from graph_kb_api.cli.acting import Act, read_text, split_setting
+from graph_kb_api.cli.options import DEFAULT_DB, AsOf, Commands, Db, Json, Reason, reading
 from graph_kb_api.cli.output import print_json
 
 app = typer.Typer()
-policy = typer.Typer(help="Show or change the thresholds behind verdicts.", no_args_is_help=True)
+policy = Commands(help="Show or change the thresholds behind verdicts.", no_args_is_help=True)
 app.add_typer(policy, name="policy", rich_help_panel="Curate")
 
 
@@ -36,6 +36,7 @@ def _toml(value: object) -> str:
 
 @policy.command("set")
 def set_policy(
+    act: Act,
     settings: Annotated[
         list[str] | None,
         typer.Argument(metavar="KEY=VALUE...", help="Such as promote_at=3 half_life_days.fact=90."),
@@ -44,9 +45,6 @@ def set_policy(
         Path | None, typer.Option(exists=True, dir_okay=False, help="A TOML file of settings.")
     ] = None,
     reason: Reason = "Set from the command line.",
-    dry_run: DryRun = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
 ) -> None:
     """Change the policy from now on, and list the claims that change with it."""
     import tomllib
@@ -67,4 +65,4 @@ def set_policy(
         )
     if not values:
         raise typer.BadParameter("give at least one KEY=VALUE, or --file.")
-    act(db, as_json, dry_run, lambda kb: kb.set_policy(values, reason, dry_run=dry_run))
+    act(lambda kb: kb.set_policy(values, reason, dry_run=act.dry_run))

@@ -1,6 +1,8 @@
-"""Commands that answer a researcher's questions, each as text, JSON, CSV or a workbook."""
+"""Commands for a researcher: the questions, and the figures and reports made from them."""
 
 import inspect
+import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,22 +11,23 @@ from graph_kb_api.cli.options import (
     DEFAULT_DB,
     DEFAULT_LIMIT,
     AsOf,
+    ClaimId,
+    Commands,
     Db,
     Force,
-    Json,
     Limit,
     Without,
+    id_of,
     reading,
 )
 from graph_kb_api.cli.output import console, plain
-from graph_kb_api.cli.references import id_of
-from graph_kb_api.cli.table_output import Csv, Output, TableOutput
+from graph_kb_api.cli.table_output import TableOptions
 from graph_kb_api.shared.questions import QUESTIONS, Question
 
 if TYPE_CHECKING:
     from graph_kb.results import Table
 
-app = typer.Typer()
+app = Commands("Research")
 _By = Annotated[
     str, typer.Option(help="An attribute of the citation, evidence or document; or kind.")
 ]
@@ -40,18 +43,14 @@ def _add_command(question: Question) -> None:
     )
 
     def command(
+        table_output: TableOptions,
         reference: Annotated[str, argument],
         by: _By = "kind",
         without: Without = None,
         as_of: AsOf = None,
-        output: Output = None,
-        force: Force = False,
-        as_csv: Csv = False,
-        as_json: Json = False,
         limit: Limit = 20 if "limit" in question.options else DEFAULT_LIMIT,
         db: Db = DEFAULT_DB,
     ) -> None:
-        table_output = TableOutput(output, as_csv, as_json, force)
         with reading(db, as_of, without) as snapshot:
             id = id_of(snapshot, reference, about)
             answer, assumed = question.ask(snapshot, id, by=by, limit=limit), snapshot.assumptions
@@ -61,7 +60,7 @@ def _add_command(question: Question) -> None:
     signature = inspect.signature(command)
     taken = [p for p in signature.parameters.values() if p.name != "by" or "by" in question.options]
     vars(command)["__signature__"] = signature.replace(parameters=taken)
-    app.command(question.name, help=question.description, rich_help_panel="Research")(command)
+    app.command(question.name, help=question.description)(command)
 
 
 def _print(summary: "Table", limit: int) -> None:
@@ -82,3 +81,70 @@ def _print(summary: "Table", limit: int) -> None:
 
 for _question in QUESTIONS.values():
     _add_command(_question)
+
+
+@app.command()
+def figure(
+    claim: ClaimId,
+    kind: Annotated[
+        str, typer.Argument(help="evidence-map, timeline, breakdown or overlap.")
+    ] = "evidence-map",
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="An .svg file; else it is printed."),
+    ] = None,
+    by: Annotated[str | None, typer.Option(help="The attribute for a breakdown; or kind.")] = None,
+    fold: Annotated[
+        bool, typer.Option(help="In a map of over 50 lines, let the smallest share rows.")
+    ] = True,
+    heading: Annotated[bool, typer.Option(help="Put the claim above the figure.")] = True,
+    note: Annotated[str | None, typer.Option(help="A line at the foot, such as a credit.")] = None,
+    force: Force = False,
+    without: Without = None,
+    as_of: AsOf = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Draw a claim's evidence map, timeline, breakdown or overlap of reviews, as SVG."""
+    from graph_kb import InputError
+
+    if by and kind != "breakdown":
+        raise typer.BadParameter("--by is for a breakdown; put breakdown after the claim.")
+    with reading(db, as_of, without) as read:
+        id = id_of(read, claim, "claim")
+        drawn = read.figure(id, kind, by=by or "kind", fold=fold, heading=heading, note=note)
+    if drawn.is_empty:
+        raise InputError(drawn.description)
+    if output is None:
+        sys.stdout.buffer.write(f"{drawn.svg}\n".encode())
+    else:
+        drawn.save(output, force=force)
+        console().print(plain(f"Wrote {output}."), soft_wrap=True)
+
+
+@app.command()
+def report(
+    claims: Annotated[
+        list[str], typer.Argument(metavar="CLAIM...", help="Each claim's id or text.")
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="An .html or .md file; else it prints Markdown."
+        ),
+    ] = None,
+    by: Annotated[
+        list[str] | None, typer.Option(help="Add a breakdown by this attribute; repeat it.")
+    ] = None,
+    force: Force = False,
+    without: Without = None,
+    as_of: AsOf = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Write a report to send or print: verdicts, figures, every report cited, and methods."""
+    with reading(db, as_of, without) as read:
+        made = read.evidence_report([id_of(read, each, "claim") for each in claims], by=by or ())
+    if output is None:
+        sys.stdout.buffer.write(made.markdown().encode())
+    else:
+        for path in made.save(output, force=force):
+            console().print(plain(f"Wrote {path}."), soft_wrap=True)

@@ -11,20 +11,20 @@ from graph_kb_api.cli.options import (
     DEFAULT_LIMIT,
     AsOf,
     ClaimId,
+    Commands,
     Db,
     Force,
     Json,
     Limit,
+    id_of,
     reading,
 )
 from graph_kb_api.cli.output import console, plain, print_json
-from graph_kb_api.cli.references import id_of
 
-app = typer.Typer()
-_PANEL = "Read"
+app = Commands("Read")
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def show(
     claim: Annotated[
         str,
@@ -58,7 +58,7 @@ def show(
             print_explanation(console(), snapshot, explanation, limit)
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def claims(
     contested: Annotated[bool, typer.Option("--contested", help="Only contested claims.")] = False,
     sort: Annotated[
@@ -88,7 +88,7 @@ def claims(
         console().print(f"{RANGE_NOTE} `graph-kb likenesses` lists them.", style="dim")
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def lineage(
     id: Annotated[str, typer.Argument(help="The id of a piece of evidence.")],
     downstream: Annotated[
@@ -143,7 +143,7 @@ def lineage(
     out.print(f"\n{counts} Paths: {paths}.{beyond}")
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def path(
     start: Annotated[str, typer.Argument(help="A record's id.")],
     end: Annotated[str, typer.Argument(help="Another record's id.")],
@@ -162,7 +162,7 @@ def path(
         console().print(*(plain(f"{e.source} -[{e.type}]→ {e.target}") for e in edges), sep="\n")
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def history(claim: ClaimId, as_of: AsOf = None, as_json: Json = False, db: Db = DEFAULT_DB) -> None:
     """Show how a claim's verdict has changed, and the records that changed it."""
     from graph_kb_api.cli.claim_text import describe_causes, describe_change, table
@@ -182,7 +182,7 @@ def history(claim: ClaimId, as_of: AsOf = None, as_json: Json = False, db: Db = 
     console().print(rows)
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command()
 def lookup(
     reference: Annotated[
         str, typer.Argument(help="A DOI or other identifier, a row's key, a title, an id's start.")

@@ -9,11 +9,11 @@ from typing import Annotated, Any, Literal
 import typer
 from rich.table import Table
 
-from graph_kb_api.cli.options import DEFAULT_DB, Db, Json, open_kb
+from graph_kb_api.cli.options import DEFAULT_DB, Commands, Db, Json, open_kb
 from graph_kb_api.cli.output import console, plain, print_json
 from graph_kb_api.shared.settings import Settings
 
-app = typer.Typer()
+app = Commands("Server")
 tokens = typer.Typer(help="Make, list and revoke the server's tokens.", no_args_is_help=True)
 app.add_typer(tokens, name="token", rich_help_panel="Server")
 
@@ -28,7 +28,7 @@ def _limit(name: str, help: str, least: float = 1) -> Any:
     return _option(name, help, min=least, rich_help_panel="Limits")
 
 
-@app.command(rich_help_panel="Server")
+@app.command()
 def serve(
     host: Annotated[str, _option("HOST", "Any but loopback needs a token.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
@@ -111,7 +111,7 @@ def serve(
     )
 
 
-@app.command(rich_help_panel="Server")
+@app.command()
 def query(
     graphql: Annotated[str, typer.Argument(help="A query or a mutation; - is standard input.")],
     variables: Annotated[str, typer.Option(metavar="JSON", help="Its variables.")] = "{}",
@@ -153,7 +153,7 @@ def query(
     )
 
 
-@app.command(rich_help_panel="Server")
+@app.command()
 def schema(
     relay: Annotated[
         bool, typer.Option("--relay", help="For Relay's compiler: `node` takes only `id`.")
@@ -242,7 +242,7 @@ def revoke_token(
         console().print(plain(f"Revoked the token {token.id} of {token.actor.name}."))
 
 
-@app.command(rich_help_panel="Server")
+@app.command()
 def doctor(as_json: Json = False, db: Db = DEFAULT_DB) -> None:
     """Check the installation, the store and its tokens, and say what to fix. Writes nothing."""
     from graph_kb_api.server.doctor import examine
