@@ -57,7 +57,7 @@ def open_likenesses(
     profile = cache(_Profiles(assessor.resolver).of)
     found: dict[frozenset[str], Likeness] = {}
     for id in claims:
-        for match, _, changes_count, gain in _consequences(assessor, id):
+        for match, changes_count, gain in _consequences(assessor, id):
             pair = match.one, match.other
             is_wanted = match.kind in kinds and (changes_count or all_open)
             if is_wanted and not is_confirmed(assessor.facts, *pair):

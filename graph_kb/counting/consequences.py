@@ -16,8 +16,6 @@ _STEPS_FOR_ONE = 20_000
 
 class Consequence(NamedTuple):
     match: Match
-    # The pairs of lines that it joins, and that share no recorded origin.
-    pairs: int
     # Whether it helps to hold the range open, alone or together with others.
     changes_count: bool
     # The lines that the count gains if it alone is a coincidence; 0 where that was not searched.
@@ -39,6 +37,7 @@ def consequences(groups: Iterable[ConflictGroup], steps: int) -> Iterator[Conseq
             for line in members(clique):
                 rivals[line] |= clique
         joining = [each for each in group.open if (each.one | each.other).bit_count() > 1]
+        # For each, the pairs of lines that it joins, and that share no recorded origin.
         pairs = [sum((c.other & ~rivals[n]).bit_count() for n in members(c.one)) for c in joining]
         uses = Counter(each.one | each.other for each in joining)
         ranked = sorted(zip(pairs, joining, strict=True), key=lambda item: -item[0])
@@ -47,4 +46,4 @@ def consequences(groups: Iterable[ConflictGroup], steps: int) -> Iterator[Conseq
             if is_open and joined and uses[clique] == 1 and rank < searched:
                 without = pack(size, cliques - {clique}, Budget(_STEPS_FOR_ONE))
                 gain = max(0, len(without.chosen) - count)
-            yield Consequence(conflict.alike.match, joined, is_open and joined > 0, gain)
+            yield Consequence(conflict.alike.match, is_open and joined > 0, gain)

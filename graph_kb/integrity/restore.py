@@ -5,7 +5,7 @@ from pathlib import Path
 
 from graph_kb.control.progress import Progress
 from graph_kb.errors import InputError, refusal
-from graph_kb.integrity.backup_file import BackupReader
+from graph_kb.integrity.backup import BackupReader
 from graph_kb.integrity.hashes import record_in
 from graph_kb.integrity.replay import Replay
 from graph_kb.integrity.results import Backup

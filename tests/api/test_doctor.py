@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from graph_kb import KnowledgeBase
-from graph_kb_api.server import folders
+from graph_kb_api.server.doctor import network_type
 from tests.samples import claim
 
 LINUX = {"/": "ext4", "/mnt/our team": "nfs4", "/mnt/our team/scratch": "tmpfs"}
@@ -50,4 +50,4 @@ def test_a_synced_folder_is_noted(cli, tmp_path, made):
 def test_a_network_folder_is_recognised(monkeypatch, table, path, kind):
     disks = [SimpleNamespace(mountpoint=folder, fstype=name) for folder, name in table.items()]
     monkeypatch.setattr("psutil.disk_partitions", lambda everything: disks if everything else [])
-    assert folders.network_type(path) == kind
+    assert network_type(path) == kind

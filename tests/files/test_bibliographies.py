@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 
 from graph_kb import InputError
+from graph_kb.files.formats.bibliography.entries import kind_of
 from graph_kb.files.formats.bibliography.people import people_in
-from graph_kb.files.formats.bibliography.publication_types import kind_of
 from tests.files.bibliographies import ORCID, SAMPLES, TITLE
 from tests.files.helpers import SUPPORTS, codes, errors, lines, names, stored
 

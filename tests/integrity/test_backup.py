@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from graph_kb import Actor, InputError, KnowledgeBase, RefusedError
-from graph_kb.integrity import backup_file
+from graph_kb.integrity.backup import OPENING, closing_line, record_line, revision_line
 from graph_kb.model.actors import LOCAL_ADMIN
 from graph_kb.model.digests import hash_of_revision, to_stored
 from graph_kb.model.log import Entry, Revision
@@ -98,10 +98,10 @@ def test_a_sound_chain_does_not_excuse_a_broken_rule(kb, tmp_path, records, eras
     ]
     revision = replace(revision, hash=hash_of_revision(revision, [row.digest for row in rows]))
     forged = [
-        backup_file.OPENING,
-        backup_file.revision_line(revision, len(rows)),
-        *(backup_file.record_line(row.erased() if erased else row) for row in rows),
-        backup_file.closing_line(revision),
+        OPENING,
+        revision_line(revision, len(rows)),
+        *(record_line(row.erased() if erased else row) for row in rows),
+        closing_line(revision),
     ]
     assert refusal_of(kb, tmp_path / "forged", forged).code == code
 

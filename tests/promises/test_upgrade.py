@@ -326,7 +326,7 @@ KILLED = """
 import os, sys
 from graph_kb import KnowledgeBase
 from graph_kb.store.neo4j import writer
-from graph_kb.store.neo4j.cache_writer import Neo4jCacheWriter
+from graph_kb.store.neo4j.writer import Neo4jCacheWriter
 from graph_kb.store.sqlite.writer import SQLiteWriter
 
 writer.MOST_WEIGHT = 3

@@ -144,7 +144,7 @@ def test_the_keys_of_an_upgrade_that_was_cut_short_are_not_filed_twice(
     before = len(cypher(keys))
     monkeypatch.setattr("graph_kb.store.neo4j.writer.MOST_WEIGHT", 10)
     with monkeypatch.context() as patch:
-        patch.setattr("graph_kb.store.neo4j.cache_writer.Neo4jCacheWriter.finish", fail)
+        patch.setattr("graph_kb.store.neo4j.writer.Neo4jCacheWriter.finish", fail)
         with pytest.raises(StoreError, match="Cut short"):
             KnowledgeBase(neo4j_location)
     assert len(cypher(keys)) > before

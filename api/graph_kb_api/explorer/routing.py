@@ -20,7 +20,6 @@ from graph_kb_api.explorer.pages import (
     retraction,
     sign_in,
     upload,
-    what_if,
 )
 
 
@@ -49,7 +48,7 @@ def explorer_routes() -> list[BaseRoute]:
         Route("/clusters", page(clusters.listing, heavy=True)),
         Route("/cluster", page(clusters.cluster)),
         Route("/cluster.svg", page(clusters.download)),
-        Route("/what-if", page(what_if.what_if, heavy=True)),
+        Route("/what-if", page(retraction.what_if, heavy=True)),
         Route("/queue", page(curation.queue, heavy=True)),
         Route("/likenesses", page(likenesses.listing, heavy=True)),
         Route("/amend", page(amending.form)),

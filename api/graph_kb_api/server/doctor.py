@@ -1,21 +1,32 @@
 """The checks behind `graph-kb doctor`."""
 
+import os
 import platform
+import re
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from importlib.metadata import version
 from importlib.util import find_spec
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Literal
 
 from graph_kb import KnowledgeBase, StoreError
-from graph_kb_api.server.folders import network_type, synced_folder
 from graph_kb_api.shared.wording import NO_GRAPHVIZ
 
 _LEAST_FREE_BYTES = 100 * 2**20
 _CLOCK_TOLERANCE = timedelta(minutes=1)
+
+_NETWORK_TYPES = re.compile(
+    r"nfs4?|cifs|smb3|smbfs|afpfs|afs|webdav|davfs|9p|ceph|lustre|vboxsf"
+    r"|fuse\.(sshfs|rclone|s3fs|gcsfuse|glusterfs|gvfsd-fuse)"
+)
+_SYNCED_NAMES = re.compile(
+    r"(Dropbox|OneDrive|Nextcloud|ownCloud)( \(.+\)| - .+)?"
+    r"|Google Drive|My Drive|Shared drives|iCloud ?Drive|Mobile Documents|CloudStorage"
+)
+_SYNC_MARKERS = (".dropbox.cache", ".stfolder")
 
 
 @dataclass(frozen=True)
@@ -131,3 +142,27 @@ def _disk(file: Path, described: dict[str, str]) -> Check:
     if free < _LEAST_FREE_BYTES:
         return Check("disk", "failed", f"Only {free / 2**20:,.0f} MiB is free; make room.")
     return Check("disk", "ok", f"{free / 2**30:,.1f} GiB free")
+
+
+def synced_folder(file: Path) -> Path | None:
+    """The folder above a file that a sync program seems to keep, by its name or its marker."""
+    for folder in file.parents:
+        is_marked = any(os.path.exists(folder / marker) for marker in _SYNC_MARKERS)
+        if is_marked or _SYNCED_NAMES.fullmatch(folder.name):
+            return folder
+    return None
+
+
+def network_type(file: PurePath) -> str | None:
+    """The kind of network file system that holds a file, whose links are already resolved."""
+    # Imported here, since only `doctor` needs it.
+    import psutil
+
+    if re.match(r"\\\\(?![?.]\\[A-Za-z]:)", file.drive):
+        return "a Windows share"
+    try:
+        types = {PurePath(disk.mountpoint): disk.fstype for disk in psutil.disk_partitions(True)}
+    except OSError:
+        return None
+    kind: str = next((types[folder] for folder in file.parents if folder in types), "")
+    return kind if _NETWORK_TYPES.fullmatch(kind) else None

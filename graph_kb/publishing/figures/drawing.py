@@ -1,7 +1,5 @@
 """Draws a claim's figure of a given kind."""
 
-from collections.abc import Iterator
-
 from graph_kb.analysis.assumptions import assumptions_of
 from graph_kb.analysis.claims import read_claims
 from graph_kb.analysis.questions.breakdown import breakdown
@@ -35,7 +33,8 @@ def draw(
     check_choice(kind, KINDS, "a kind of figure")
     reports = ClaimReports.load(context, claim)
     assessed = read_claims(context, [reports.claim])[reports.claim]
-    notes = [*caveats(context), *filter(None, [note])]
+    # A figure travels without its report, so it says itself if it is not of the present store.
+    notes = [*assumptions_of(context).sentences(), *filter(None, [note])]
     frame = Frame(assessed.text, heading, notes, link)
     if kind == "timeline":
         return timeline_figure(timeline(reports), frame)
@@ -45,8 +44,3 @@ def draw(
         return overlap_figure(overlap(reports), frame)
     counts = assessed.support, assessed.refutation
     return evidence_map(list_reports(reports), *counts, frame, fold=fold)
-
-
-def caveats(context: ReadContext) -> Iterator[str]:
-    """A figure travels without its report, so it says itself if it is not of the present store."""
-    yield from assumptions_of(context).sentences()

@@ -25,7 +25,6 @@ from graph_kb.presentation.count_wording import RANGE_NOTE, has_range
 from graph_kb.presentation.table import table_of
 from graph_kb.publishing.figures.breakdown import breakdown_figure
 from graph_kb.publishing.figures.canvas import Frame
-from graph_kb.publishing.figures.drawing import caveats
 from graph_kb.publishing.figures.evidence_map import evidence_map
 from graph_kb.publishing.figures.figure import Figure
 from graph_kb.publishing.figures.overlap import overlap_figure
@@ -135,7 +134,7 @@ class _Writer:
         self, reports: ClaimReports, found: Reports, explanation: Explanation
     ) -> Iterator[Picture]:
         claim = explanation.claim
-        frame = Frame(claim.text, heading=False, notes=list(caveats(self._context)), link=None)
+        frame = Frame(claim.text, heading=False, notes=self._assumed.sentences(), link=None)
         whole = evidence_map(found, claim.support, claim.refutation, frame, fold=True)
         figures = list(self._charts(reports, frame))
         # A tall map would leave the first page empty, so the charts go before it.

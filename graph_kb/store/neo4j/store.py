@@ -14,14 +14,13 @@ from graph_kb.model.versions import FORMAT_VERSION, RULES_VERSION
 from graph_kb.store.locking import LockWait
 from graph_kb.store.neo4j import schema
 from graph_kb.store.neo4j.cache import CachingView
-from graph_kb.store.neo4j.cache_writer import Neo4jCacheWriter
 from graph_kb.store.neo4j.database import Database, commit, query_in
 from graph_kb.store.neo4j.lock import Lock, take_lock
 from graph_kb.store.neo4j.log import Headers, Neo4jLog
 from graph_kb.store.neo4j.search import Neo4jSearch
 from graph_kb.store.neo4j.staging import Staging
 from graph_kb.store.neo4j.tokens import Neo4jTokens
-from graph_kb.store.neo4j.writer import Neo4jWriter
+from graph_kb.store.neo4j.writer import Neo4jCacheWriter, Neo4jWriter
 from graph_kb.store.protocol import CacheWriter, View, Writer
 from graph_kb.store.rows import not_upgraded
 

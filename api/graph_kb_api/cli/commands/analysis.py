@@ -58,7 +58,7 @@ def clusters(
 ) -> None:
     """List the contested claims, grouped by what ties them together."""
     from graph_kb.results import ClusterLink, ClusterOrder
-    from graph_kb_api.cli.cluster_text import print_clusters, write_csv
+    from graph_kb_api.cli.claim_text import print_clusters, write_csv
 
     if as_csv and as_json:
         raise typer.BadParameter("give --csv or --json, not both.")

@@ -1,4 +1,4 @@
-"""The page that previews a retraction, with the evidence that it would withdraw or taint."""
+"""The pages that show what retracting would do: for one record, and as a what-if for several."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,12 +7,17 @@ from starlette.responses import Response
 
 from graph_kb import Citation, Snapshot
 from graph_kb.model.graph import links_of
+from graph_kb.model.log import Entry
+from graph_kb.model.retractions import standing_retractions
 from graph_kb.results import Impact, RecordDetails
 from graph_kb_api.explorer.page_request import PageRequest, Truncated
 from graph_kb_api.explorer.passages import excerpt
 from graph_kb_api.explorer.security import local_address
 
 _LISTED = 10
+
+_OFFERED = 20
+_TYPES = ("source", "document")
 
 
 def preview(request: PageRequest) -> Response:
@@ -56,3 +61,39 @@ def affected_by(request: PageRequest, impact: Impact) -> Affected:
     evidence = request.recorded.records(ids.shown)
     documents = filter(None, (getattr(each.record, "document", None) for each in evidence.values()))
     return Affected(ids, evidence | request.recorded.records(documents))
+
+
+def what_if(request: PageRequest) -> Response:
+    recorded, what_if = request.recorded, request.what_if
+    # Refuses an id that cannot be retracted, even where nothing is left to try.
+    _ = request.snapshot
+    found = _candidates(request)
+    impact = recorded.impact(what_if.ids) if what_if.tried else None
+    return request.render(
+        "what_if.html",
+        ticked=[*recorded.records(request.without).values(), *what_if.later],
+        retractions=[(each, _retraction_of(each)) for each in what_if.retracted],
+        offered=request.truncate("offered", found, _OFFERED),
+        impact=impact,
+        affected=impact and affected_by(request, impact),
+    )
+
+
+def _retraction_of(details: RecordDetails) -> Entry | None:
+    ending = standing_retractions(details.actions)
+    return ending[-1] if ending else None
+
+
+def _candidates(request: PageRequest) -> list[RecordDetails]:
+    """The record with the typed id, then sources, then documents."""
+    recorded, text = request.recorded, request.text("q")
+    enough = max(_OFFERED, request.number("offered", 0)) + 1
+    ids = [text] if text else []
+    for type in _TYPES:
+        if text:
+            ids += (hit.id for hit in recorded.search_all(text, types=type, limit=enough).hits)
+        else:
+            ids += recorded.ids(type, limit=enough)
+    records = recorded.records(ids)
+    found = (records[id] for id in dict.fromkeys(ids) if id in records)
+    return [each for each in found if each.type in _TYPES and not each.retracted]

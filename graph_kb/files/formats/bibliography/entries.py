@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from urllib.parse import unquote
 
-from graph_kb.files.formats.bibliography.publication_types import kind_of
 from graph_kb.files.formats.bibliography.publisher_flags import Mark, is_marked_retracted
 from graph_kb.files.formats.contents import DocumentDraft, FileContents, NoticeDraft
 from graph_kb.files.values.identifiers import dois_in, normal_doi
@@ -14,11 +13,36 @@ from graph_kb.files.values.names import Author, is_placeholder
 from graph_kb.files.values.text import one_line
 from graph_kb.text.addresses import normal_url
 from graph_kb.text.identifiers import names_a_work, normal_identifier
+from graph_kb.text.kinds import is_secondary
 from graph_kb.text.studies import trial_numbers
 
 _MARKUP = re.compile(r"</?(?:i|b|em|strong|su[bp]|inf|span|scp?)\b[^>]*>")
 _ATTACHED = re.compile(r"([^/\\:;]+\.pdf)(?=$|[:;])", re.I)
 _PUBMED_ID = re.compile(r"\bPMID:? ?\d{1,9}\b|\bPMC\d{4,9}\b")
+
+# The codes of RIS, BibTeX, CSL and Crossref, where they do not speak for themselves.
+_CODES = {
+    "book chapter": "chap echap inbook incollection chapter booksection",
+    "book": "ebook edbook monograph collection",
+    "conference paper": "conf cpaper inproceedings conference paperconference proceedingsarticle",
+    "thesis": "thes phdthesis mastersthesis dissertation",
+    "report": "rprt techreport",
+    "news": "newspaperarticle articlenewspaper",
+    "magazine article": "mgzn articlemagazine",
+    "blog post": "blog postweblog",
+    "encyclopedia article": "encyc entryencyclopedia inreference referenceentry",
+    "web page": "elec online webpage",
+    "preprint": "postedcontent",
+    "dataset": "data",
+    "review": "reviewarticle shortsurvey",
+}
+_SPELT_OUT = {code: kind for kind, codes in _CODES.items() for code in codes.split()}
+# The fields that hold a type also hold subjects, funders and DOIs, so only known words are kept.
+_KNOWN = re.compile(
+    r"\b(?:trial|study|protocol|letter|preprint|erratum|correction|retraction|guideline|book"
+    r"|thesis|reports?|conference|proceedings|dataset|web page|software|patent)\b"
+)
+_MOST_WORDS = 6
 
 
 def read_entry(
@@ -141,3 +165,14 @@ def _add_notices(contents: FileContents, draft: DocumentDraft, marks: list[Mark]
             contents.notices.append(notice)
         elif mark.kind == "retraction" and not mark.about:
             draft.is_retracted = True
+
+
+def kind_of(types: Iterable[str]) -> str:
+    """A `kind` such as "meta analysis; review". An ordinary article is a "paper"."""
+    kinds = []
+    for piece in (piece for each in types for piece in re.split(r"[;|,]", each)):
+        words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", piece).lower())
+        kind = _SPELT_OUT.get("".join(words), " ".join(words))
+        if len(words) <= _MOST_WORDS and (is_secondary(kind) or _KNOWN.search(kind)):
+            kinds.append(kind)
+    return "; ".join(sorted(set(kinds))) or "paper"

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from graph_kb.files.formats.contents import DocumentDraft, FileContents
-from graph_kb.files.formats.documents.equations import MATH, linear_equation
 from graph_kb.files.formats.documents.glyphs import (
     UNKNOWN,
     Position,
@@ -24,6 +23,12 @@ _MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-
 _POSITIONS: dict[str, Position] = {"superscript": "^", "subscript": "_"}
 _HIDING = ("vanish", "strike", "dstrike")
 _OFF = ("0", "false", "off")
+
+MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
+
+_DELETED = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}del"
+# What stands before each of the arguments that are not on the line.
+_PREFIXES = {"num": "", "den": "/", "sup": "^", "sub": "_", "lim": "_", "deg": "^"}
 
 
 def read(file: File) -> FileContents:
@@ -118,3 +123,38 @@ class _TextReader:
 def _symbol(element: Any) -> str:
     code = int(element.get(_WORD + "char", "FFFD"), 16)
     return in_font(chr(code), element.get(_WORD + "font"))
+
+
+def linear_equation(element: Any) -> str:
+    """An equation on one line, as in `(a+b)/2` and `x^2`."""
+    tag = str(element.tag).removeprefix(MATH)
+    if tag == "t":
+        return str(element.text or "")
+    if tag == _DELETED or tag.endswith("Pr"):
+        return ""
+    pieces = [piece for child in element if (piece := linear_equation(child))]
+    text = "".join(pieces)
+    if tag in _PREFIXES:
+        return text and _PREFIXES[tag] + _grouped(text)
+    if tag == "d":
+        inside = _setting(element, "sepChr", "|").join(pieces)
+        return _setting(element, "begChr", "(") + inside + _setting(element, "endChr", ")")
+    if tag == "rad":
+        return "√" + "".join(pieces[:-1]) + f"({''.join(pieces[-1:])})"
+    if tag == "nary":
+        return _setting(element, "chr", "∫") + " ".join(pieces)
+    if tag in ("acc", "bar"):
+        return text + _setting(element, "chr", "\u0302" if tag == "acc" else "\u0305")
+    if tag == "f":
+        # Without the spaces, one and a half would read as eleven halves.
+        return f" {text} "
+    return {"mr": " ", "m": "; ", "eqArr": "; ", "func": " "}.get(tag, "").join(pieces)
+
+
+def _grouped(text: str) -> str:
+    return text if text.lstrip("-−").replace(".", "").isalnum() else f"({text})"
+
+
+def _setting(element: Any, name: str, default: str) -> str:
+    found = element.find(f"{element.tag}Pr/{MATH}{name}")
+    return default if found is None else str(found.get(MATH + "val", default))

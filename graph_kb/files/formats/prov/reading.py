@@ -7,7 +7,6 @@ from typing import Any
 
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
-from graph_kb.files.formats.prov import ids as prov_ids
 from graph_kb.files.formats.prov.statements import RELATIONS, Statements
 from graph_kb.files.formats.prov.triples import add_triples
 
@@ -29,7 +28,7 @@ def read_json(file: File) -> FileContents:
     value, text = file.json(), file.text()
     if isinstance(value, dict) and isinstance(value.get("prefix", {}), dict):
         # The library drops the nodes that have only a name within the file, such as "_:a".
-        blank = {_BLANK_PREFIX: prov_ids.blank_node_base(file.name)}
+        blank = {_BLANK_PREFIX: Statements(file).blank}
         text = json.dumps(_named(value) | {"prefix": value.get("prefix", {}) | blank})
     return _read(file, text, "PROV-JSON", "json")
 
@@ -53,7 +52,7 @@ def read_turtle(file: File) -> FileContents:
     statements, dataset = Statements(file), rdflib.Dataset()
     with file.parsed_as("Turtle"):
         # With no base given, relative names would be resolved against the working folder.
-        dataset.parse(data=file.text(), format="trig", publicID=prov_ids.turtle_base(file.name))
+        dataset.parse(data=file.text(), format="trig", publicID=statements.base)
         add_triples(statements, {quad[:3] for quad in dataset.quads()})
         return _contents(file, statements)
 

@@ -8,11 +8,10 @@ from urllib.parse import unquote
 
 from graph_kb.files.formats.contents import EvidenceDraft
 from graph_kb.files.formats.file import File
-from graph_kb.files.formats.prov import ids as prov_ids
 from graph_kb.files.values.identifiers import orcid_link
 from graph_kb.files.values.names import Author, kind_of
 from graph_kb.files.values.text import one_line, storable
-from graph_kb.model.content import SourceKind
+from graph_kb.model.content import SourceKind, stable_id
 from graph_kb.model.scalars import MAX_ALGORITHM_BYTES, MAX_ID_BYTES, normal_id
 
 # Our own exports keep their ids, and the terms that PROV lacks, in these namespaces.
@@ -37,7 +36,7 @@ _UNSTATED = "unspecified"
 
 def _id(uri: str) -> str:
     id = normal_id(unquote(uri.removeprefix(RECORDS)) if uri.startswith(RECORDS) else uri)
-    return id if len(id.encode()) <= MAX_ID_BYTES else prov_ids.shortened(id)
+    return id if len(id.encode()) <= MAX_ID_BYTES else stable_id("prov:", id)
 
 
 def _local(uri: str) -> str:
@@ -53,8 +52,10 @@ class Statements:
 
     def __init__(self, file: File) -> None:
         self._file = file
+        # What relative names are resolved against. A second import must give the same ids.
+        self.base = f"https://graph-kb.invalid/{stable_id('', file.name)}/"
         # What the URI of a node that the file leaves without one starts with.
-        self.blank = prov_ids.blank_node_base(file.name)
+        self.blank = self.base + "blank/"
         self.nodes: dict[str, dict[str, dict[str, set[str]]]] = defaultdict(dict)
         self.lost: Counter[str] = Counter()
         self._links: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))

@@ -6,8 +6,8 @@ from functools import cache
 from typing import Any
 
 from graph_kb.algorithms.graphs import distances
-from graph_kb.files.formats.prov import ids as prov_ids
 from graph_kb.files.formats.prov.statements import RELATIONS, Statements
+from graph_kb.model.content import stable_id
 
 _PROV = "http://www.w3.org/ns/prov#"
 _RDFS = "http://www.w3.org/2000/01/rdf-schema#"
@@ -161,8 +161,8 @@ def _blank_names(triples: Collection[tuple[Any, Any, Any]], base: str) -> dict[A
     names = dict.fromkeys(around, "")
     for _ in range(_MOST_ROUNDS):
         refined = {
-            node: prov_ids.blank_node_uri(
-                base, names[node], (f"{p} {names.get(other, other)}" for p, other in edges)
+            node: stable_id(
+                base, names[node], *sorted(f"{p} {names.get(other, other)}" for p, other in edges)
             )
             for node, edges in around.items()
         }
