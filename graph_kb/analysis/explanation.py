@@ -81,6 +81,8 @@ class Side:
     counts: Counts
     citations: Sequence[ExplainedCitation]
     linchpins: Sequence[Origin]
+    # Other data sets' citations of evidence that `citations` lists already.
+    repeats: Sequence[ExplainedCitation] = ()
 
     __repr__ = brief_repr
 
@@ -144,11 +146,12 @@ def explain_side(
     facts, resolver = assessor.facts, assessor.resolver
     name = name or partial(mention, facts)
     witness = {c.evidence: c for c, standing, _ in tally.cited if standing is Standing.COUNTED}
-    echoes = {c.evidence for c, standing, _ in tally.cited if standing is Standing.SHARED_ORIGIN}
+    every = tally.with_repeats
+    echoes = {c.evidence for c, standing, _ in every if standing is Standing.SHARED_ORIGIN}
     overlaps = assessor.independence.overlaps(witness, echoes) if echoes else {}
     explained = []
     describe = cache(partial(describe_match, facts))
-    for cited in tally.cited:
+    for cited in every:
         citation, standing, cause = cited
         reading = resolver.lineage(citation.evidence).reading
         build = partial(
@@ -168,8 +171,9 @@ def explain_side(
             explained.append(build(reason, None, witness[counted], named, alike))
         else:
             explained.append(build(reason_for_standing(resolver, cited), cause))
-    explained.sort(key=lambda each: (_STANDING_ORDER[each.standing], each.citation.evidence))
-    return Side(tally.counts, explained, linchpins_of(assessor, tally))
+    own, repeats = explained[: len(tally.cited)], explained[len(tally.cited) :]
+    own.sort(key=lambda each: (_STANDING_ORDER[each.standing], each.citation.evidence))
+    return Side(tally.counts, own, linchpins_of(assessor, tally), repeats)
 
 
 def linchpins_of(assessor: ClaimAssessor, tally: Tally) -> list[Origin]:

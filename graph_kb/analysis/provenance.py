@@ -65,7 +65,7 @@ def _citations(assessor: ClaimAssessor, claims: Iterable[str]) -> Citations:
     facts, found = assessor.facts, {}
     for claim in claims:
         assessment = assessor.assess(claim)
-        cited = (*assessment.support.cited, *assessment.refutation.cited)
+        cited = (*assessment.support.with_repeats, *assessment.refutation.with_repeats)
         standings = {each.citation.id: each.standing for each in cited}
         for id in (citation.id for citation in facts.citations_of(claim)):
             found[id] = facts.get(id, Citation), standings.get(id)

@@ -1,7 +1,7 @@
 """The standing of each citation, and the counts of one side of a claim."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from graph_kb.counting.evidence import EvidenceResolver
@@ -28,6 +28,12 @@ class Tally(NamedTuple):
 
     cited: Sequence[Cited] = ()
     counts: Counts = NO_COUNTS
+    # Other data sets' citations of evidence in `cited`. They have a standing, and add nothing.
+    repeats: Sequence[Cited] = ()
+
+    @property
+    def with_repeats(self) -> list[Cited]:
+        return [*self.cited, *self.repeats]
 
     def eligible(self) -> list[Citation]:
         return [cited.citation for cited in self.cited if cited.standing.eligible]
@@ -88,10 +94,11 @@ def tally(
         return _EMPTY
     facts, citations = resolver.facts, sorted(citations, key=lambda citation: citation.id)
     overruled = _overruled(facts, citations)
-    cited = [
+    screened = [
         Cited(c, Standing.RETRACTED, overruled[c.id]) if c.id in overruled else screen(resolver, c)
         for c in citations
     ]
+    cited, repeats = split_off_repeats(facts, screened)
     # Of several citations of one record, only the first can be the counted one.
     eligible: dict[str, int] = {}
     for index, (citation, standing, _) in enumerate(cited):
@@ -102,19 +109,26 @@ def tally(
         index = eligible[evidence]
         cited[index] = Cited(cited[index].citation, Standing.COUNTED)
     live = sum(each.standing.live for each in cited)
-    reports = len(reports_among(facts, cited))
-    return Tally(cited, Counts(len(cited), live, len(witness), exact, reports, at_most))
+    reports = sum(is_report(facts, each) for each in cited)
+    return Tally(
+        cited, Counts(len(citations), live, len(witness), exact, reports, at_most), repeats
+    )
 
 
-def reports_among(facts: Facts, cited: Iterable[Cited]) -> list[Cited]:
-    """Of the citations of one stance. Evidence that several data sets cite is reported once."""
-    standing = [each for each in cited if is_report(facts, each)]
-    if len({each.citation.evidence for each in standing}) == len(standing):
-        return standing
+def split_off_repeats(facts: Facts, cited: list[Cited]) -> tuple[list[Cited], list[Cited]]:
+    """Evidence that several data sets cite is reported once: the others' citations are repeats."""
+    if len({each.citation.evidence for each in cited}) == len(cited):
+        return cited, []
+    reports = [each for each in cited if is_report(facts, each)]
+    reports.sort(key=lambda each: (not each.standing.eligible, not each.standing.live))
     first: dict[str, str | None] = {}
-    for citation, _, _ in sorted(standing, key=lambda each: not each.standing.eligible):
-        first.setdefault(citation.evidence, dataset_of(citation))
-    return [each for each in standing if first[each.citation.evidence] == dataset_of(each.citation)]
+    repeats = {
+        citation.id
+        for citation, _, _ in reports
+        if first.setdefault(citation.evidence, dataset_of(citation)) != dataset_of(citation)
+    }
+    kept = [each for each in cited if each.citation.id not in repeats]
+    return kept, [each for each in cited if each.citation.id in repeats]
 
 
 def is_report(facts: Facts, cited: Cited) -> bool:

@@ -61,7 +61,7 @@ class TriedQuotes:
         stop_if_asked()
         assessor, before = self._assessor, self._before[stance]
         citation = self._citations[quote]
-        citations = [*(each.citation for each in before.cited), citation]
+        citations = [*(each.citation for each in before.with_repeats), citation]
         counts = tally(assessor.resolver, assessor.independence, citations).counts
         if counts.independent > before.counts.independent:
             counted = Cited(citation, Standing.COUNTED)

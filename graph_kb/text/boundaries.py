@@ -21,6 +21,7 @@ _SYMBOLS = {
         "'": "'’",
         ".": ".．٫",
         ",": ",٬/⁄:·",
+        "<": "<>≤≥⩽⩾＜＞",
         "^": "^",
         "²": "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻¼½¾⅓⅔",
         "_": "\u00a0\u2009\u202f",
@@ -38,6 +39,8 @@ _JOINS = (
     r"[aA]-9|9-[aA]",  # COVID-19, 5-year
     r"9[-−+²]",  # CD4+, 10⁶
     r"(?:(?<![aA9])[-–+]|−[ _]?)\$?\.?9",  # -3, -.5, -$5
+    # A spaced > with no word before it marks a quotation in mail or Markdown.
+    r"(?:<=?|(?<=[aA9][ _])<=?[ _])[-–−]?\.?9",  # <0.05, age >= 65
     r"(?<![aA9.)])\.9",  # .5
     # Beside a longer word, a number is a footnote's, as in "mortality12".
     r"A9|(?<![aA])[aA]{1,3}9|9A(?!a)|9a{1,3}(?![aA])",  # B12, p53, 5mg

@@ -21,7 +21,7 @@ Sides: TypeAlias = tuple[Sequence[Cited], Sequence[Cited]]
 
 
 def sides_of(assessment: Assessment) -> Sides:
-    return assessment.support.cited, assessment.refutation.cited
+    return assessment.support.with_repeats, assessment.refutation.with_repeats
 
 
 def standings(claims: Iterable[tuple[str, Sides]]) -> Iterator[tuple[str, Mapping[str, Standing]]]:

@@ -254,3 +254,14 @@ def test_a_redactions_preview_lists_what_goes_and_what_stays(api, kb, echo):
             {"code": "TEXT_STAYS", "record": "bo"},
         ],
     }
+
+
+def test_a_second_data_sets_citation_of_the_same_evidence_has_a_standing(api, kb, tmp_path):
+    for path in (tmp_path / "kelp.csv", tmp_path / "copy.csv"):
+        path.write_text("claim,stance,quote,source\nKelp grows,supports,It does,Lab\n")
+        kb.import_files(path)
+    found = [
+        api.data(f'{{ node(id: "{id}") {{ ... on Citation {{ standing }} }} }}')["node"]["standing"]
+        for id in kb.ids("citation")
+    ]
+    assert sorted(found) == ["COUNTED", "SHARED_ORIGIN"]

@@ -141,3 +141,18 @@ def test_a_row_meets_its_paper_in_either_order(kb, write, step):
     for path in [write("kelp.csv", sheet), write("papers.bib", papers)][::step]:
         kb.import_files(path)
     assert (reports(kb), lines(kb)) == ([2], (1, 0))
+
+
+@pytest.mark.parametrize("question", ["reports", "sources", "timeline", "influence", "fragility"])
+def test_a_second_data_set_with_the_same_evidence_changes_no_answer(kb, write, question):
+    rows = [f"{CLAIM},supports,Report {n} says so,Lab {n // 2},202{n}" for n in range(4)]
+    text = "\n".join(["claim,stance,quote,source,date", *rows, f"{CLAIM},refutes,No,Reef Lab,2020"])
+    kb.import_files(write("kelp.csv", text))
+    (claim,) = kb.ids("claim")
+    before = list(getattr(kb, question)(claim).table().rows)
+    kb.import_files(write("copy.csv", text))
+    assert list(getattr(kb, question)(claim).table().rows) == before
+    support = kb.explain(claim).support
+    assert (support.counts.citations, support.counts.live, support.counts.reports) == (8, 4, 4)
+    assert (len(support.citations), len(support.repeats)) == (4, 4)
+    assert kb.verify().sound

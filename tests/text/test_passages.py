@@ -44,6 +44,8 @@ def test_spacing_and_hyphens_do_not_matter(quote, written):
         ("took 1 500 days", "took 1500 days"),
         ("it was .5", "it was. 5"),
         ("it was -3", "it was 3"),
+        ("it was <0.05", "it was 0.05"),
+        ("it was p < 0.05", "it was p > 0.05"),
         ("it was -.3", "it was .3"),
         ("it was -3", "it was - 3"),
         ("rows 2 -3", "rows 2-3"),

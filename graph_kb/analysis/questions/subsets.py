@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
 
-from graph_kb.counting.standings import Cited, is_report, reports_among, screen, tally
+from graph_kb.counting.standings import Cited, is_report, screen, split_off_repeats, tally
 from graph_kb.counting.states import ClaimAssessor
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import facts_of_claims
@@ -43,12 +43,9 @@ class ClaimReports:
         self.claim, self.assessor = claim, assessor
         self.facts, self.resolver = assessor.facts, assessor.resolver
         self.assessment = assessor.assess(claim)
-        tallies = self.assessment.support, self.assessment.refutation
-        sides = [each for side in tallies for each in side.cited]
+        sides = (*self.assessment.support.cited, *self.assessment.refutation.cited)
         # Those for and against. Neutral ones take no part in any count.
-        self.sided = [
-            each.citation for side in tallies for each in reports_among(self.facts, side.cited)
-        ]
+        self.sided = [each.citation for each in sides if is_report(self.facts, each)]
         self._standings = {each.citation.id: each.standing for each in sides}
         # The earlier form of an edited citation is not left out: its successor stands for it.
         self._retracted = sum(
@@ -65,8 +62,9 @@ class ClaimReports:
     @cached_property
     def neutral(self) -> list[Cited]:
         mentions = (c for c in self.facts.citations_of(self.claim) if c.stance == "neutral")
-        screened = (screen(self.resolver, c) for c in sorted(mentions, key=lambda c: c.id))
-        return reports_among(self.facts, screened)
+        screened = [screen(self.resolver, c) for c in sorted(mentions, key=lambda c: c.id)]
+        once, _ = split_off_repeats(self.facts, screened)
+        return [each for each in once if is_report(self.facts, each)]
 
     @property
     def every(self) -> list[Citation]:

@@ -195,6 +195,10 @@ def _explained_citations(
     snapshot: Snapshot, claims: list[str]
 ) -> dict[str, dict[str, ExplainedCitation]]:
     return {
-        id: {c.citation.id: c for c in (*whole.support.citations, *whole.refutation.citations)}
+        id: {
+            each.citation.id: each
+            for side in (whole.support, whole.refutation)
+            for each in (*side.citations, *side.repeats)
+        }
         for id, whole in snapshot.explanations(claims).items()
     }
