@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from graph_kb.errors import InputError
-from graph_kb.files.values.text import storable
+from graph_kb.text.lookups import storable
 
 STANDARD_INPUT = Path("-")
 # What SQLite adds to a database's name for each of its files.

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from graph_kb import InputError, KnowledgeBase, RefusedError
 from graph_kb.files.values.dates import read_date
-from graph_kb.files.values.identifiers import normal_doi
 from graph_kb.model.scalars import format_time, parse_time
 from graph_kb.text.addresses import normal_url
+from graph_kb.text.lookups import normal_doi
 from graph_kb.text.quotes import find_quote
 from graph_kb.text.sentences import sentence_spans
 from tests.fuzz.mutating import damaged_text, fuzzing, texts

@@ -13,8 +13,8 @@ import jiter
 from graph_kb.errors import GraphKBError, InputError
 from graph_kb.files.formats.decoding import WINDOWS_1252, encoding_of, legacy_encoding
 from graph_kb.files.formats.options import Options
-from graph_kb.files.values.text import one_line, storable
 from graph_kb.model.findings import Finding
+from graph_kb.text.lookups import one_line, storable
 
 MAX_FILE_BYTES = 256 * 2**20
 MAX_UNPACKED_BYTES = 512 * 2**20

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from graph_kb.files.values.text import NOT_IN_XML
+from graph_kb.files.formats.xml_tree import NOT_IN_XML
 
 if TYPE_CHECKING:
     from graph_kb.analysis.provenance import Provenance

@@ -12,8 +12,9 @@ from graph_kb.files.formats.file import File
 from graph_kb.files.formats.tables.grids import HEADER_WITHIN, Grid, header_key
 from graph_kb.files.formats.tables.opening import grids_of, openings
 from graph_kb.files.values.dates import order_shown_by, read_date
-from graph_kb.files.values.identifiers import doi_link, dois_in
+from graph_kb.files.values.identifiers import doi_link
 from graph_kb.files.values.names import is_placeholder
+from graph_kb.text.lookups import dois_in
 
 _NEEDED = frozenset({"originalpaperdoi", "retractionnature"})
 _READ = (

@@ -6,9 +6,11 @@ from typing import TypeAlias
 from xml.etree import ElementTree
 
 from graph_kb.files.formats.file import File
-from graph_kb.files.values.text import one_line
+from graph_kb.text.lookups import one_line
 
 Element: TypeAlias = ElementTree.Element
+
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 _OPENING = 10_000
 _ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([\w.-]+)""")

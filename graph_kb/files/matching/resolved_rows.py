@@ -8,8 +8,8 @@ from graph_kb.files.formats.tables.cells import read_key
 from graph_kb.files.formats.tables.rows import document_named
 from graph_kb.files.matching.documents.known import KnownDocument
 from graph_kb.files.matching.sync.stored_rows import StoredRow
-from graph_kb.files.values.identifiers import title_key
 from graph_kb.files.values.names import author_named
+from graph_kb.text.lookups import title_key
 
 
 @dataclass(eq=False)

@@ -20,13 +20,13 @@ from graph_kb.files.matching.sayings import (
 )
 from graph_kb.files.matching.sources import SourceMatcher
 from graph_kb.files.matching.sync.records import DatasetRecords
-from graph_kb.files.values.text import one_line
 from graph_kb.loading.facts import standing_edges
 from graph_kb.model.content import Evidence, stable_id
 from graph_kb.model.graph import CITATION_EDGES
 from graph_kb.model.imported import NOTHING_QUOTED
 from graph_kb.model.source_order import order_attribute
 from graph_kb.presentation.cells import as_text
+from graph_kb.text.lookups import one_line
 from graph_kb.text.quotes import find_quote, is_at
 
 _STATED_DERIVATION = {"name": "stated-derivation", "version": "1"}

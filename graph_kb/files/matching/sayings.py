@@ -8,11 +8,11 @@ from typing import NamedTuple, cast
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.keys import ROW_KEY, saying_key
 from graph_kb.files.matching.context import ImportContext
-from graph_kb.files.values.text import one_line
 from graph_kb.model.actions import Amend
 from graph_kb.model.content import Citation, Document, Evidence
 from graph_kb.model.graph import CITATION_EDGES
 from graph_kb.model.imported import NOTHING_QUOTED
+from graph_kb.text.lookups import one_line
 from graph_kb.text.runs import words_of
 
 QUOTATION_MARKS = "\"'“”‘’„«» "

@@ -13,7 +13,6 @@ from graph_kb.files.formats.contents import Row
 from graph_kb.files.matching.claims import ClaimMatcher
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.sayings import Saying, StoredSayings, compared_quote
-from graph_kb.files.values.text import one_line
 from graph_kb.grounding.judged import Judged, Judgements
 from graph_kb.loading.context import ReadContext
 from graph_kb.model.actions import Dismissal
@@ -21,6 +20,7 @@ from graph_kb.model.actors import LOCAL_ADMIN
 from graph_kb.model.content import Citation, Claim, Document, Stance, stable_id
 from graph_kb.model.findings import Finding
 from graph_kb.model.scalars import MAX_PASSAGE_LENGTH, normal_id
+from graph_kb.text.lookups import one_line
 from graph_kb.writing.submission import new_action
 
 _PLACE = "passage"

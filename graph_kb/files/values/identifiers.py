@@ -1,10 +1,6 @@
-"""Normal forms of DOIs, ORCIDs and titles, so that they can be compared."""
+"""DOIs and ORCIDs as the links that records keep."""
 
 import re
-
-from graph_kb.text.lookups import dois_in, normal_doi, title_key, without_accents
-
-__all__ = ["doi_link", "dois_in", "normal_doi", "orcid_link", "title_key", "without_accents"]
 
 _ORCID = re.compile(
     r"(?:(?:https?://)?(?:www\.)?orcid\.org/|orcid:?\s*)?((?:\d{4}-?){3}\d{3}[\dX])/?", re.I

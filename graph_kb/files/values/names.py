@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graph_kb.files.values import handles
-from graph_kb.files.values.identifiers import orcid_link, title_key
+from graph_kb.files.values.identifiers import orcid_link
 from graph_kb.files.values.sites import site_identifier
-from graph_kb.files.values.text import one_line
 from graph_kb.model.content import SourceKind
+from graph_kb.text.lookups import one_line, title_key
 from graph_kb.text.names import bare_name, may_be_initials
 
 _PLACEHOLDERS = frozenset(

@@ -17,8 +17,8 @@ from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.names import Author
-from graph_kb.files.values.text import one_line
 from graph_kb.model.scalars import MAX_PASSAGE_LENGTH
+from graph_kb.text.lookups import one_line
 
 # What these libraries log is reported as findings instead.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())

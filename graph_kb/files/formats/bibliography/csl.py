@@ -11,9 +11,10 @@ from graph_kb.files.formats.bibliography.publisher_flags import Mark, notice_kin
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.dates import lenient_date
-from graph_kb.files.values.identifiers import doi_link, normal_doi, orcid_link
+from graph_kb.files.values.identifiers import doi_link, orcid_link
 from graph_kb.files.values.names import Author
 from graph_kb.model.records import RECORD_CLASSES
+from graph_kb.text.lookups import normal_doi
 
 _CSL_FIELDS = frozenset({"author", "editor", "issued", "DOI", "URL", "container-title"})
 

@@ -6,7 +6,7 @@ from graph_kb.files.formats.bibliography.entries import read_entry
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.tables.identifiers import split_dois
-from graph_kb.files.values.identifiers import normal_doi
+from graph_kb.text.lookups import normal_doi
 
 # A DOI may hold a semicolon, but only before a figure, as in "…3.0.CO;2-A".
 _SECOND_COLUMN = re.compile(r",|;\D")

@@ -8,12 +8,11 @@ from urllib.parse import unquote
 
 from graph_kb.files.formats.bibliography.publisher_flags import Mark, is_marked_retracted
 from graph_kb.files.formats.contents import DocumentDraft, FileContents, NoticeDraft
-from graph_kb.files.values.identifiers import dois_in, normal_doi
 from graph_kb.files.values.names import Author, is_placeholder
-from graph_kb.files.values.text import one_line
 from graph_kb.text.addresses import normal_url
 from graph_kb.text.identifiers import names_a_work, normal_identifier
 from graph_kb.text.kinds import is_secondary
+from graph_kb.text.lookups import dois_in, normal_doi, one_line
 from graph_kb.text.studies import trial_numbers
 
 _MARKUP = re.compile(r"</?(?:i|b|em|strong|su[bp]|inf|span|scp?)\b[^>]*>")

@@ -15,7 +15,7 @@ from graph_kb.files.formats.xml_tree import Element, opening_tags, parse, text, 
 from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.identifiers import orcid_link
 from graph_kb.files.values.names import Author
-from graph_kb.files.values.text import one_line
+from graph_kb.text.lookups import one_line
 
 _LINK = "{http://www.w3.org/1999/xlink}href"
 _BLOCKS = re.compile(

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from graph_kb.files.values.identifiers import orcid_link, title_key, without_accents
+from graph_kb.files.values.identifiers import orcid_link
 from graph_kb.files.values.names import Author, author_named, is_placeholder
-from graph_kb.files.values.text import one_line
+from graph_kb.text.lookups import one_line, title_key, without_accents
 
 # Scopus once ran an author's affiliations on to the initials, as in "Fox, A.a b".
 _AFFILIATIONS = re.compile(

@@ -20,7 +20,7 @@ from graph_kb.files.formats.bibliography.tagged import (
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.dates import lenient_date
-from graph_kb.files.values.identifiers import normal_doi
+from graph_kb.text.lookups import normal_doi
 
 _TAG = re.compile(r"^[^\S\n]*([A-Z][A-Z0-9])[^\S\n]{1,2}[-–—](?:[^\S\n]|$)", re.M)
 # Rayyan writes the tags that it does not know after the value of the one before.

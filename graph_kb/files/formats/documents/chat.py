@@ -6,9 +6,8 @@ from typing import Any
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.documents.parts import Parts, document_contents
 from graph_kb.files.formats.file import File
-from graph_kb.files.values.identifiers import title_key
 from graph_kb.files.values.names import Author, author_named, is_assistant
-from graph_kb.files.values.text import one_line
+from graph_kb.text.lookups import one_line, title_key
 
 # System prompts and tool results are not written by the user, so they count as an AI's.
 _MACHINE_ROLES = frozenset(

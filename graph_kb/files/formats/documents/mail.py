@@ -13,9 +13,9 @@ from graph_kb.files.formats.documents.parts import Parts, document_contents, ext
 from graph_kb.files.formats.documents.replies import passages
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.names import Author, author_named, identity_in
-from graph_kb.files.values.text import storable
 from graph_kb.model.findings import Finding
 from graph_kb.model.scalars import parse_time
+from graph_kb.text.lookups import storable
 
 
 def read(file: File) -> FileContents:

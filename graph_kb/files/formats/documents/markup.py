@@ -5,7 +5,8 @@ from typing import Any
 
 from graph_kb.files.formats.documents.glyphs import Position, Run, mark_for
 from graph_kb.files.formats.file import File
-from graph_kb.files.values.text import NOT_IN_XML, one_line
+from graph_kb.files.formats.xml_tree import NOT_IN_XML
+from graph_kb.text.lookups import one_line
 
 _NOT_SHOWN = frozenset(
     {"script", "style", "title", "template", "noscript", "svg", "iframe", "annotation"}

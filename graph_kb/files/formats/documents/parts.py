@@ -8,10 +8,10 @@ from importlib.metadata import version
 from graph_kb.files.formats.contents import DocumentDraft, FileContents, Part
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.names import Author
-from graph_kb.files.values.text import one_line, storable
 from graph_kb.model.content import Extractor
 from graph_kb.model.findings import Finding
 from graph_kb.model.scalars import MAX_DOCUMENT_LENGTH
+from graph_kb.text.lookups import one_line, storable
 
 _BETWEEN = "\n\n"
 _MAX_TITLE_LENGTH = 500

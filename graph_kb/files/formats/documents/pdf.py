@@ -10,7 +10,7 @@ from graph_kb.files.formats.documents.glyphs import UNKNOWN, unknown_symbols
 from graph_kb.files.formats.documents.parts import Parts, document_contents
 from graph_kb.files.formats.documents.printed_doi import printed_doi
 from graph_kb.files.formats.file import File
-from graph_kb.files.values.identifiers import dois_in
+from graph_kb.text.lookups import dois_in
 
 MAX_PAGES = 20_000
 

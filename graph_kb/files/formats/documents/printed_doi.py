@@ -7,8 +7,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from graph_kb.files.values.identifiers import dois_in
 from graph_kb.text.identifiers import DOI
+from graph_kb.text.lookups import dois_in
 
 _EDGE_LINES = 3
 _LINES_BEFORE = 4

@@ -12,11 +12,10 @@ from graph_kb.files.formats.contents import DocumentDraft
 from graph_kb.files.formats.documents.agencies import agency_named
 from graph_kb.files.formats.documents.parts import real_title
 from graph_kb.files.values.dates import lenient_date
-from graph_kb.files.values.identifiers import dois_in, normal_doi
 from graph_kb.files.values.names import Author, author_named, authors_in, identity_in
 from graph_kb.files.values.sites import site_name
-from graph_kb.files.values.text import one_line
 from graph_kb.text.addresses import normal_url
+from graph_kb.text.lookups import dois_in, normal_doi, one_line
 
 # The kind for each of schema.org's types that ends so, the most telling first.
 _KINDS = {

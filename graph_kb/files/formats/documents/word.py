@@ -14,7 +14,7 @@ from graph_kb.files.formats.documents.glyphs import (
 )
 from graph_kb.files.formats.documents.parts import document_contents, extractor, real_title
 from graph_kb.files.formats.file import File
-from graph_kb.files.values.text import storable
+from graph_kb.text.lookups import storable
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"

@@ -4,7 +4,7 @@ import re
 
 from graph_kb.files.formats.contents import DocumentDraft
 from graph_kb.files.formats.tables.rows import document_named
-from graph_kb.files.values.text import one_line
+from graph_kb.text.lookups import one_line
 
 _YEAR = re.compile(r"(?<!\d)(?:1[89]|20)\d\d(?!\d)")
 _JOINED_YEAR = re.compile(r"([^\W\d_]{2,})_?((?:1[89]|20)\d\d[a-z]?)")

@@ -10,9 +10,9 @@ from graph_kb.files.formats.contents import EvidenceDraft
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.identifiers import orcid_link
 from graph_kb.files.values.names import Author, kind_of
-from graph_kb.files.values.text import one_line, storable
 from graph_kb.model.content import SourceKind, stable_id
 from graph_kb.model.scalars import MAX_ALGORITHM_BYTES, MAX_ID_BYTES, normal_id
+from graph_kb.text.lookups import one_line, storable
 
 # Our own exports keep their ids, and the terms that PROV lacks, in these namespaces.
 RECORDS = "urn:graph-kb:record:"

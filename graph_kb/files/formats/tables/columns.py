@@ -10,10 +10,10 @@ from graph_kb.files.formats.contents import ColumnReading, FileContents
 from graph_kb.files.formats.options import Options
 from graph_kb.files.formats.tables.grids import HEADER_WITHIN, SAVE_FORMULAS, Grid, header_key
 from graph_kb.files.formats.tables.registrations import registration_columns
-from graph_kb.files.values.identifiers import title_key
 from graph_kb.files.values.names import is_placeholder
 from graph_kb.model.records import suggest
 from graph_kb.text.addresses import normal_url
+from graph_kb.text.lookups import title_key
 from graph_kb.text.studies import trial_numbers
 
 # For each role of a table, its fields and their usual headers, the likeliest first.

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from graph_kb.files.formats.file import MAX_FILE_BYTES, File
-from graph_kb.files.values.identifiers import title_key
+from graph_kb.text.lookups import title_key
 
 MAX_ROWS = 1_048_576
 MAX_COLUMNS = 1_000

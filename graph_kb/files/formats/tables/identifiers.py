@@ -4,8 +4,8 @@ import re
 
 from graph_kb.files.formats.tables.cells import read_key, without_thousands
 from graph_kb.files.values.names import Author, is_placeholder
-from graph_kb.files.values.text import one_line
 from graph_kb.text.identifiers import DOI_PREFIX, normal_identifier, scheme_of
+from graph_kb.text.lookups import one_line
 
 # The fields that identify a row's document, each named after its scheme, and an example.
 WORK_FIELDS = {"pmid": "12345678", "pmcid": "PMC1234567", "arxiv": "1901.00001"}

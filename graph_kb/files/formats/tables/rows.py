@@ -23,7 +23,6 @@ from graph_kb.files.formats.tables.found import decided_rows, is_found_sheet
 from graph_kb.files.formats.tables.grids import HEADER_WITHIN, header_key
 from graph_kb.files.formats.tables.opening import grids_of
 from graph_kb.files.values.dates import lenient_date, order_shown_by, read_date
-from graph_kb.files.values.identifiers import normal_doi
 from graph_kb.files.values.names import (
     Author,
     authors_in,
@@ -32,8 +31,8 @@ from graph_kb.files.values.names import (
     may_be_two_names,
 )
 from graph_kb.files.values.sites import site_name
-from graph_kb.files.values.text import one_line
 from graph_kb.text.addresses import normal_url
+from graph_kb.text.lookups import normal_doi, one_line
 
 _T = TypeVar("_T")
 

@@ -19,11 +19,12 @@ from graph_kb.files.formats.tables.grids import (
     filled_rows,
     too_large,
 )
-from graph_kb.files.values.text import NOT_IN_XML, storable
+from graph_kb.files.formats.xml_tree import NOT_IN_XML
 from graph_kb.model.findings import Finding
 from graph_kb.presentation.cells import as_number
 from graph_kb.presentation.table import Cell, Table
 from graph_kb.text.identifiers import normal_identifier
+from graph_kb.text.lookups import storable
 
 _ESCAPED = re.compile(r"_x(00[01][0-9A-F])_")
 _HEADER_OF_LINKS = re.compile(r"(?:source )?(?:ur[li]|doi|(?:hyper)?link)s?", re.I)

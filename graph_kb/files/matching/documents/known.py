@@ -9,12 +9,11 @@ from graph_kb.counting.facts import Facts
 from graph_kb.files.formats.contents import DocumentDraft
 from graph_kb.files.matching.documents.details import DocumentDetails
 from graph_kb.files.values import handles
-from graph_kb.files.values.identifiers import normal_doi, title_key
 from graph_kb.model.actors import Actor
 from graph_kb.model.content import Document
 from graph_kb.text.addresses import normal_url, url_key
 from graph_kb.text.identifiers import names_a_work, normal_identifier
-from graph_kb.text.lookups import name_words, opening_of, stem_of
+from graph_kb.text.lookups import name_words, normal_doi, opening_of, stem_of, title_key
 from graph_kb.text.runs import words_of
 
 # Two texts that share less of their wording than this are not versions of one document.

@@ -12,8 +12,8 @@ from graph_kb.files.matching.resolved_rows import ResolvedRow
 from graph_kb.files.matching.sources import SourceMatcher
 from graph_kb.files.matching.sync.respelling import differ_by_slips
 from graph_kb.files.matching.sync.stored_rows import StoredRow
-from graph_kb.files.values.identifiers import title_key
 from graph_kb.model.findings import excerpt
+from graph_kb.text.lookups import title_key
 
 
 class Description(NamedTuple):

@@ -14,9 +14,8 @@ from graph_kb.files.matching.sayings import compared_quote, is_stand_in
 from graph_kb.files.matching.sources import SourceMatcher
 from graph_kb.files.matching.sync.records import DatasetRecords
 from graph_kb.files.matching.sync.stored_rows import StoredRow, stored_rows
-from graph_kb.files.values.text import one_line
 from graph_kb.model.content import Claim
-from graph_kb.text.lookups import claim_key
+from graph_kb.text.lookups import claim_key, one_line
 
 
 class RedactedRows:
