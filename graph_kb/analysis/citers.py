@@ -5,7 +5,7 @@ from collections.abc import Collection
 from graph_kb.counting.identities import Identities
 from graph_kb.counting.keys import citing_key
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import amended_ids, standing_edges
+from graph_kb.loading.facts import amended_ids, filed_under, standing_edges
 from graph_kb.model.content import Document
 
 
@@ -18,8 +18,7 @@ def citers_of(context: ReadContext, ids: Collection[str]) -> set[str]:
     members = {member for id in documents for member in own.members(id)}
     identifiers = {each for id in documents for each in own.identifiers(id)}
     referring = {edge.source for edge in standing_edges(view, view.edges(members, ["CITES"], "in"))}
-    by_key = view.records_by_key([*map(citing_key, identifiers)])
-    filed = {id for each in by_key.values() for id in each}
+    filed = filed_under(view, map(citing_key, identifiers))
     # A key stays when an amendment removes its identifier, so each is checked against its record.
     theirs = Identities(context.facts(filed))
     listing = (id for id in amended_ids(view, filed) if theirs.cited_identifiers(id) & identifiers)

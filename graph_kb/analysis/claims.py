@@ -7,7 +7,7 @@ from typing import cast
 
 from graph_kb.counting.facts import Facts
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import neighbours
+from graph_kb.loading.facts import actions_on, neighbours
 from graph_kb.model.content import Claim
 from graph_kb.model.counts import COUNT_NAMES, Counts
 from graph_kb.model.selection import ClaimOrder
@@ -116,7 +116,7 @@ def with_records(
     view = context.view
     if facts is None:
         view.preload(verdicts)
-        actions = view.entries(neighbours(view, verdicts, ["TARGETS"], "in"))
+        actions = actions_on(view, verdicts)
         amendments = {id for id, entry in actions.items() if entry.record.type == "amend"}
         ids = {*verdicts, *neighbours(view, amendments, ["TARGETS"], "in")}
         facts = Facts(view.entries(ids) | {id: actions[id] for id in amendments}, context.policy)

@@ -132,11 +132,7 @@ class Outcome:
 def outcome_of(store: Store, plan: Plan) -> Outcome:
     """Compare the claims before and after a plan, whether or not it was committed."""
     planned = plan.overlay
-    now = planned.pending.time
-    before = ReadContext(store, store.view(planned.base.revision), now)
-    # The transaction is over, so the plan is read over the store from here on.
-    planned.base = before.view
-    after = ReadContext(store, planned, now)
+    before, after = plan.before_and_after(store)
     old, new = (read_claims(context, planned.new_verdicts) for context in (before, after))
     changes = [ClaimChange(old.get(id), new[id]) for id in sorted(new)]
     records = [entry.record for entry in planned.new_entries.values()]

@@ -6,7 +6,7 @@ from graph_kb.analysis.details import RecordDetails, read_details
 from graph_kb.counting.keys import ROW_KEY, identifiers_of, row_lookup_key
 from graph_kb.errors import InputError, NotFoundError, check_choice
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import amended_ids, identified_by
+from graph_kb.loading.facts import amended_ids, filed_under, identified_by
 from graph_kb.model.findings import excerpt
 from graph_kb.model.records import RECORD_CLASSES
 from graph_kb.model.scalars import normal_id
@@ -80,7 +80,7 @@ def _by_identifier(context: ReadContext, text: str, _: Collection[str]) -> list[
 
 def _by_row_key(context: ReadContext, text: str, _: Collection[str]) -> list[RecordDetails]:
     key = row_lookup_key(text)
-    filed = _as_amended(context, context.view.records_by_key([key]).get(key, ()))
+    filed = _as_amended(context, filed_under(context.view, [key]))
     keyed = (each for each in filed if not each.successor)
     return [each for each in keyed if row_lookup_key(each.record.attributes.get(ROW_KEY)) == key]
 

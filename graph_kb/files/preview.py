@@ -5,14 +5,12 @@ from collections.abc import Iterable
 from graph_kb.analysis.claims import AssessedClaim, read_claims
 from graph_kb.analysis.details import read_details
 from graph_kb.files.report import ClaimCounts, ImportPreview, NewDocument, NewQuote
-from graph_kb.loading.context import ReadContext
 from graph_kb.model.actions import Succession
 from graph_kb.model.content import Document, Evidence
 from graph_kb.model.records import Record
 from graph_kb.model.source_order import in_source_order
 from graph_kb.model.verdict import QuoteState
 from graph_kb.presentation.labels import label_of
-from graph_kb.store.overlay import Overlay
 from graph_kb.store.protocol import Store
 from graph_kb.writing.plan import Plan
 
@@ -22,9 +20,9 @@ _LONGEST = 300
 
 def claim_counts(store: Store, plan: Plan, cited: Iterable[str]) -> tuple[ClaimCounts, ...]:
     """Those of the cited claims and of any others that change. Rises in lines come first."""
-    planned, now = _over_the_store(store, plan), plan.overlay.pending.time
+    planned = plan.overlay
     ids = list(dict.fromkeys([*cited, *planned.new_verdicts]))
-    before, after = (read_claims(ReadContext(store, v, now), ids) for v in (planned.base, planned))
+    before, after = (read_claims(context, ids) for context in plan.before_and_after(store))
     records = (entry.record for entry in planned.new_entries.values())
     edited = {r.successor: r.target for r in records if isinstance(r, Succession) and not r.keep}
     counts = []
@@ -43,9 +41,8 @@ def claim_counts(store: Store, plan: Plan, cited: Iterable[str]) -> tuple[ClaimC
 
 def preview_of(store: Store, plan: Plan) -> ImportPreview:
     """The documents and quotes that a plan adds."""
-    planned = _over_the_store(store, plan)
-    context = ReadContext(store, planned, planned.pending.time)
-    added = [entry.record for entry in planned.new_entries.values()]
+    _, context = plan.before_and_after(store)
+    added = [entry.record for entry in plan.overlay.new_entries.values()]
     documents = [each for each in added if isinstance(each, Document)]
     quoting = [each for each in added if isinstance(each, Evidence) and each.quote]
     listed = documents[:_LISTED]
@@ -88,12 +85,6 @@ def preview_of(store: Store, plan: Plan) -> ImportPreview:
             for each in quoting[:_LISTED]
         ),
     )
-
-
-def _over_the_store(store: Store, plan: Plan) -> Overlay:
-    """The transaction is over, so the plan is read over the store from here on."""
-    plan.overlay.base = store.view(plan.overlay.base.revision)
-    return plan.overlay
 
 
 def _counts(claim: AssessedClaim | None) -> tuple[int, int, int]:

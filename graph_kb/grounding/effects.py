@@ -14,9 +14,7 @@ from graph_kb.loading.facts import facts_of_claims
 from graph_kb.model.actors import LOCAL_ADMIN
 from graph_kb.model.content import Citation, Claim, Evidence, Stance
 from graph_kb.model.counts import Counts
-from graph_kb.model.log import Revision
 from graph_kb.model.verdict import Standing
-from graph_kb.store.overlay import Overlay
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,14 +40,12 @@ class TriedQuotes:
         quotes: Sequence[Evidence],
         unwritten: Sequence[Claim],
     ) -> None:
-        view = context.view
-        pending = Revision(view.revision + 1, context.now, LOCAL_ADMIN)
         # A neutral citation loads a quote's facts with the claim's, and is on neither side.
         self._citations = {
             quote.id: Citation(id=uuid4().hex, evidence=quote.id, claim=claim, stance="neutral")
             for quote in quotes
         }
-        overlay = Overlay(view, pending)
+        overlay = context.overlay(LOCAL_ADMIN)
         overlay.add([*unwritten, *quotes, *self._citations.values()])
         facts = facts_of_claims(overlay, [claim], context.policy, neutral=True)
         self._assessor = ClaimAssessor(facts)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from graph_kb.counting.evidence import EvidenceResolver, find_in
 from graph_kb.counting.keys import dismissal_key
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import neighbours, versions_of
+from graph_kb.loading.facts import filed_under, neighbours, versions_of
 from graph_kb.model.actions import Dismissal
 from graph_kb.model.content import Citation, Document
 from graph_kb.model.graph import CITATION_EDGES
@@ -30,8 +30,7 @@ class Judgements:
         cited = [
             edge for edge in view.edges([claim], CITATION_EDGES, "in") if edge.source in quotes
         ]
-        dismissals = view.records_by_key([dismissal_key(claim)]).get(dismissal_key(claim), [])
-        ids = {*dismissals, *(edge.via for edge in cited)}
+        ids = filed_under(view, [dismissal_key(claim)]) | {edge.via for edge in cited}
         self.facts = context.facts(ids)
         self._resolver = EvidenceResolver(self.facts)
         self._by_work: dict[str, list[Citation | Dismissal]] = {}

@@ -8,10 +8,12 @@ from typing import TypeAlias
 from graph_kb.counting.facts import Facts
 from graph_kb.errors import InputError, NotFoundError, read_time
 from graph_kb.loading.facts import gather, load_policy
+from graph_kb.model.actors import Actor
 from graph_kb.model.as_of import AsOfText
-from graph_kb.model.log import Entry
+from graph_kb.model.log import Entry, Revision
 from graph_kb.model.policy import Policy
 from graph_kb.model.scalars import normal_id
+from graph_kb.store.overlay import Overlay
 from graph_kb.store.protocol import Store, View
 
 # A revision's number, or a time.
@@ -47,6 +49,10 @@ class ReadContext:
     def facts(self, ids: Iterable[str], *, ancestors: bool = False) -> Facts:
         """These records with all that bears on them; with `ancestors`, their lineages too."""
         return Facts(gather(self.view, ids, ancestors=ancestors), self.policy)
+
+    def overlay(self, actor: Actor) -> Overlay:
+        """An empty next revision, in which to try records out."""
+        return Overlay(self.view, Revision(self.view.revision + 1, self.now, actor))
 
     def require(self, id: str, type: str | None = None) -> Entry:
         """The entry with this id, or an error that says what is wrong."""

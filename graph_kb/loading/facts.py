@@ -81,8 +81,17 @@ def gather(view: View, ids: Iterable[str], *, ancestors: bool) -> dict[str, Entr
 
 def identified_by(view: View, identifiers: Iterable[str]) -> set[str]:
     """The records and amendments that list one of these identifiers, even if since removed."""
-    filed = view.records_by_key(set(map(identifier_key, identifiers)))
-    return {id for ids in filed.values() for id in ids}
+    return filed_under(view, map(identifier_key, identifiers))
+
+
+def filed_under(view: View, keys: Iterable[str]) -> set[str]:
+    """The records that have any of these look-up keys."""
+    return {id for ids in view.records_by_key(set(keys)).values() for id in ids}
+
+
+def actions_on(view: View, ids: Collection[str]) -> dict[str, Entry]:
+    """The actions that target these records, retracted ones too."""
+    return view.entries(neighbours(view, ids, ["TARGETS"], "in"))
 
 
 def amended_ids(view: View, ids: Collection[str]) -> set[str]:

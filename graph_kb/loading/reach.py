@@ -7,7 +7,14 @@ from typing import NamedTuple
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.identities import Identities
 from graph_kb.counting.keys import citing_key, identifiers_of, joining_identifiers
-from graph_kb.loading.facts import gather, identified_by, neighbours, versions_of
+from graph_kb.loading.facts import (
+    actions_on,
+    filed_under,
+    gather,
+    identified_by,
+    neighbours,
+    versions_of,
+)
 from graph_kb.model.actions import Action, Amend, PolicyChange, Redact, SameOrigin, Succession
 from graph_kb.model.content import Citation, Claim, Document, Notice, Reference, Source
 from graph_kb.model.graph import COUNTED_EDGES, targets_of
@@ -120,10 +127,10 @@ def _retelling(view: View, documents: Mapping[str, Entry]) -> set[str]:
     """The secondary documents that cite these, directly or through other secondary ones."""
     found = set(documents)
     while documents:
-        actions = view.entries(neighbours(view, documents, ["TARGETS"], "in"))
+        actions = actions_on(view, documents)
         named = (identifiers_of(entry.record) for entry in (*documents.values(), *actions.values()))
-        filed = view.records_by_key(set(map(citing_key, set().union(*named))))
-        citing = neighbours(view, documents, ["CITES"], "in").union(*filed.values()) - found
+        filed = filed_under(view, map(citing_key, set().union(*named)))
+        citing = (neighbours(view, documents, ["CITES"], "in") | filed) - found
         facts = Facts(gather(view, citing, ancestors=False), Policy())
         identities = Identities(facts)
         documents = {
@@ -141,5 +148,5 @@ def erased_by(view: View, records: Collection[Record]) -> set[str]:
     """Each redaction's target, a document's versions and their evidence, and all amendments."""
     erased = versions_of(view, {record.target for record in records if isinstance(record, Redact)})
     erased |= neighbours(view, erased, ["QUOTES"], "in")
-    actions = view.entries(neighbours(view, erased, ["TARGETS"], "in"))
+    actions = actions_on(view, erased)
     return erased | {id for id, entry in actions.items() if isinstance(entry.record, Amend)}

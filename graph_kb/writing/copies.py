@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Iterable
 from typing import TypeAlias
 
 from graph_kb.algorithms.graphs import Partition
-from graph_kb.loading.facts import neighbours, out_of_force
+from graph_kb.loading.facts import actions_on, out_of_force
 from graph_kb.model.actions import (
     Amend,
     Contradiction,
@@ -88,7 +88,7 @@ def shared_ai_marks(overlay: Overlay) -> list[Transfer]:
     families = _families(entry.record for entry in actions)
     if not families:
         return []
-    on_them = overlay.entries(neighbours(overlay, families.keys(), ["TARGETS"], "in")).values()
+    on_them = actions_on(overlay, families.keys()).values()
     marks = [e.record for e in on_them if isinstance(e.record, Transfer) and e.record.written_by_ai]
     lifted = out_of_force(overlay, [mark.id for mark in marks])
     by_ai = {entry.record.id for entry in actions if entry.actor.kind == "ai"}

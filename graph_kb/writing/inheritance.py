@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
-from graph_kb.loading.facts import neighbours, out_of_force
+from graph_kb.loading.facts import actions_on, out_of_force
 from graph_kb.model.actions import Amend, Contradiction, Reinstate, Succession
 from graph_kb.model.content import AUTO_PREFIX, stable_id
 from graph_kb.model.graph import targets_of
@@ -61,7 +61,7 @@ def actions_on_all_forms(overlay: Overlay, ids: Collection[str]) -> list[Entry]:
     seen: set[str] = set()
     while ids:
         seen.update(ids)
-        actions |= (found := overlay.entries(neighbours(overlay, ids, ["TARGETS"], "in")))
+        actions |= (found := actions_on(overlay, ids))
         successions = (e.record for e in found.values() if isinstance(e.record, Succession))
         ids = {id for each in successions for id in targets_of(each)} - seen
     return sorted((entry for entry in actions.values() if not entry.erased), key=lambda e: e.order)

@@ -7,6 +7,7 @@ from graph_kb.control.progress import Progress, no_progress
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.states import Assessment, ClaimAssessor, with_disputes
 from graph_kb.counting.workflow import Workflows
+from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import facts_of_claims, gather, load_policy
 from graph_kb.loading.reach import erased_by, reach_of
 from graph_kb.model.actions import Challenge, Contradiction, PolicyChange, Redact
@@ -18,7 +19,7 @@ from graph_kb.model.policy import Policy
 from graph_kb.model.records import Record
 from graph_kb.model.verdict import Status, Verdict
 from graph_kb.store.overlay import Overlay
-from graph_kb.store.protocol import View
+from graph_kb.store.protocol import Store, View
 from graph_kb.writing.copies import shared_ai_marks, shared_switches
 from graph_kb.writing.decisions import first_used_algorithms, promotion
 from graph_kb.writing.detection import detect, index_keys, signatures_of
@@ -42,6 +43,13 @@ class Plan:
     erased: set[str] = field(default_factory=set)
     # The citations of each claim that the batch reached, whether or not its verdict changed.
     cited: dict[str, Sides] = field(default_factory=dict)
+
+    def before_and_after(self, store: Store) -> tuple[ReadContext, ReadContext]:
+        """The store without the batch and with it, whether or not it was committed."""
+        overlay, now = self.overlay, self.overlay.pending.time
+        # The transaction is over, so the plan is read over the store from here on.
+        overlay.base = store.view(overlay.base.revision)
+        return ReadContext(store, overlay.base, now), ReadContext(store, overlay, now)
 
 
 def plan_batch(

@@ -25,9 +25,7 @@ from graph_kb.loading.context import ReadContext
 from graph_kb.model.actors import Actor
 from graph_kb.model.content import Claim, Document, Evidence, Source
 from graph_kb.model.findings import Finding, Report, excerpt
-from graph_kb.model.log import Revision
 from graph_kb.model.records import InvalidRecordError, Located, Record, parse_record
-from graph_kb.store.overlay import Overlay
 
 _STANCES_LISTED = 50
 # After this many tries, every derived row gets new evidence for its new parents.
@@ -159,9 +157,7 @@ class ImportBatch:
         if not self._beside:
             return context
         stored = context.view.entries(self._beside)
-        overlay = Overlay(
-            context.view, Revision(context.view.revision + 1, context.now, self._actor)
-        )
+        overlay = context.overlay(self._actor)
         new = {id: record for id, record in self._beside.items() if id not in stored}
         overlay.add(r for r in new.values() if not (isinstance(r, Document) and r.replaces))
         return replace(context, view=overlay)

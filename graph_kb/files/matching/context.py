@@ -6,16 +6,15 @@ from typing import Any
 
 from graph_kb.counting.facts import Facts
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import gather, neighbours
+from graph_kb.loading.facts import actions_on, neighbours
 from graph_kb.model.actions import Amend
 from graph_kb.model.actors import Actor
 from graph_kb.model.findings import Finding
 from graph_kb.model.graph import links_of
 from graph_kb.model.imported import is_imported
-from graph_kb.model.log import Entry, Revision
+from graph_kb.model.log import Entry
 from graph_kb.model.new_ids import NewIds
 from graph_kb.model.records import InvalidRecordError, Located, parse_record
-from graph_kb.store.overlay import Overlay
 from graph_kb.store.protocol import View
 from graph_kb.writing.decisions import first_used_algorithms
 from graph_kb.writing.rules.references import check_references
@@ -36,7 +35,7 @@ class ImportContext:
         self._writers: dict[str, Actor] = {}
 
     def facts(self, ids: Collection[str]) -> Facts:
-        return Facts(gather(self.view, ids, ancestors=False), self.read_context.policy)
+        return self.read_context.facts(ids)
 
     @cached_property
     def redacted(self) -> list[str]:
@@ -69,8 +68,7 @@ class ImportContext:
 
     def view_with_new_records(self) -> View | None:
         """The store with the records made so far, unless they are going to be refused."""
-        pending = Revision(self.view.revision + 1, self.read_context.now, self.actor)
-        overlay = Overlay(self.view, pending)
+        overlay = self.read_context.overlay(self.actor)
         values = (item.value for item in self.items if isinstance(item, Located))
         try:
             made = {r.id: r for r in (parse_record(v) for v in values if isinstance(v, dict))}
@@ -106,7 +104,7 @@ class ImportContext:
             self.proposals[self._add_amendment(place, target, changes | {"proposed": True})] = place
 
     def _amendments_of(self, target: str) -> list[Amend]:
-        actions = self.view.entries(neighbours(self.view, [target], ["TARGETS"], "in")).values()
+        actions = actions_on(self.view, [target]).values()
         return [entry.record for entry in actions if isinstance(entry.record, Amend)]
 
     def _add_amendment(self, place: str, target: str, changes: dict[str, Any]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from graph_kb.counting.keys import Lookup, ids_to_find, keys_to_find
 from graph_kb.files.matching.context import ImportContext
-from graph_kb.loading.facts import neighbours
+from graph_kb.loading.facts import amended_ids, filed_under, neighbours
 from graph_kb.model.actions import Amend
 from graph_kb.store.rows import chunks
 from graph_kb.text.lookups import name_words
@@ -40,9 +40,9 @@ class Finder:
         # A redaction drops a record's keys, but its id may still read as a name or a DOI.
         redacted = () if self._asked or self._type == "claim" else self._context.redacted
         self._asked |= unasked
-        filed = self._view.records_by_key({key for each in unasked for key in keys_to_find(each)})
+        filed = filed_under(self._view, (key for each in unasked for key in keys_to_find(each)))
         ids = {id for each in unasked for id in ids_to_find(each)}
-        return self._unseen(ids.union(redacted, *filed.values()))
+        return self._unseen(ids.union(redacted, filed))
 
     def attributed_to(self, names: Iterable[Collection[str]]) -> list[str]:
         """The records whose sources' names may have all the words of one of these."""
@@ -52,8 +52,7 @@ class Finder:
         sources = self._sources_by_word({word for words in wanted for word in words})
         rarest = {min(words, key=lambda word: (len(sources[word]), word)) for words in wanted}
         self._words_asked |= rarest
-        found = self._view.entries({id for word in rarest for id in sources[word]})
-        ids = {e.record.target if isinstance(e.record, Amend) else id for id, e in found.items()}
+        ids = amended_ids(self._view, {id for word in rarest for id in sources[word]})
         return self._unseen(neighbours(self._view, ids, ["ATTRIBUTED_TO"], "in"))
 
     def _sources_by_word(self, words: set[str]) -> dict[str, list[str]]:

@@ -8,7 +8,7 @@ from graph_kb.counting.keys import identifiers_of, normal_identifiers
 from graph_kb.files.formats.contents import DocumentDraft, NoticeDraft
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.documents.matcher import DocumentMatcher
-from graph_kb.loading.facts import identified_by, neighbours
+from graph_kb.loading.facts import actions_on, identified_by
 from graph_kb.model.content import Notice
 from graph_kb.model.imported import dataset_of
 from graph_kb.model.records import Located
@@ -93,9 +93,9 @@ class _KnownNotices:
         self._context, view = context, context.view
         entries = view.entries(identified_by(view, identifiers))
         stored = [entry.record for entry in entries.values() if isinstance(entry.record, Notice)]
-        actions = neighbours(view, [notice.id for notice in stored], ["TARGETS"], "in")
+        actions = actions_on(view, [notice.id for notice in stored])
         # Nearly all are as they were written, and need none of their history loaded.
-        targets = {getattr(each.record, "target", "") for each in view.entries(actions).values()}
+        targets = {getattr(each.record, "target", "") for each in actions.values()}
         self._entries = entries
         self._decided: Facts = context.facts(targets & entries.keys())
         self._by_work: dict[str, list[Notice]] = {}

@@ -8,6 +8,7 @@ from typing import NamedTuple, cast
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.keys import ROW_KEY, saying_key
 from graph_kb.files.matching.context import ImportContext
+from graph_kb.loading.facts import filed_under
 from graph_kb.model.actions import Amend
 from graph_kb.model.content import Citation, Document, Evidence
 from graph_kb.model.graph import CITATION_EDGES
@@ -72,7 +73,7 @@ class StoredSayings:
             for saying, versions in wanted
             for version in (*versions, *([] if versions else [None]))
         }
-        ids = {id for filed in view.records_by_key(keys).values() for id in filed}
+        ids = filed_under(view, keys)
         self._facts = facts = context.facts(ids)
         silent = [id for id in ids if facts.get(id, Evidence).text == NOTHING_QUOTED]
         citing = view.entries([edge.via for edge in view.edges(silent, CITATION_EDGES, "out")])

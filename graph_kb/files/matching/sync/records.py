@@ -7,6 +7,7 @@ from typing import cast
 
 from graph_kb.counting.amendments import amended
 from graph_kb.counting.keys import dataset_name_key
+from graph_kb.loading.facts import filed_under
 from graph_kb.model.actions import Action, Amend, Reinstate, Retract, Succession
 from graph_kb.model.actors import Actor
 from graph_kb.model.content import Citation
@@ -163,11 +164,11 @@ def nameless_datasets(view: View) -> list[DatasetRecords]:
 
 
 def ids_of_datasets_named(view: View, name: str) -> set[str]:
-    described = view.records_by_key([dataset_name_key(name)]).values()
+    described = filed_under(view, [dataset_name_key(name)])
     older = _ids_starting(view, "citation", older_members_prefix(name))
     # One citation of each older data set is enough to tell its id.
     firsts = {id.rpartition(":")[0]: id for id in older}.values()
-    entries = view.entries([*firsts, *(id for ids in described for id in ids)])
+    entries = view.entries([*firsts, *described])
     return set(filter(None, (dataset_of(entry.record) for entry in entries.values())))
 
 
