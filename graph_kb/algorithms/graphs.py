@@ -44,13 +44,13 @@ class Partition(Generic[_T]):
 
 
 def ancestors_first(
-    starts: Iterable[str], parents: Callable[[str], Iterable[str]], known: Container[str] = ()
-) -> Iterator[str]:
+    starts: Iterable[_T], parents: Callable[[_T], Iterable[_T]], known: Container[_T] = ()
+) -> Iterator[_T]:
     """Yield the starts and their ancestors, each once and after its parents.
 
     Ids in `known` are neither yielded nor walked through.
     """
-    seen: set[str] = set()
+    seen: set[_T] = set()
     for start in starts:
         if start in seen or start in known:
             continue

@@ -62,7 +62,7 @@ def enrich(
 def _due(context: ImportContext, checked_before: str | None) -> dict[str, list[str]]:
     """The DOIs to ask about, each with the newest versions of its documents."""
     due: dict[str, list[str]] = {}
-    for id, facts in context.scan("document"):
+    for id, facts in context.read(context.view.ids(["document"])):
         if facts.versions(id)[0] != id or (document := stored_document(id, facts)).erased:
             continue
         checked = str(document.details.attributes.get(CHECKED, ""))

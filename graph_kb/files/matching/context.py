@@ -16,6 +16,7 @@ from graph_kb.model.log import Entry
 from graph_kb.model.new_ids import NewIds
 from graph_kb.model.records import InvalidRecordError, Located, parse_record
 from graph_kb.store.protocol import View
+from graph_kb.store.rows import chunks
 from graph_kb.writing.decisions import first_used_algorithms
 from graph_kb.writing.rules.references import check_references
 
@@ -44,14 +45,10 @@ class ImportContext:
         entries = self.view.entries(targets)
         return [id for id, e in entries.items() if e.record.type in ("source", "document")]
 
-    def scan(self, type: str) -> Iterator[tuple[str, Facts]]:
-        """Every stored record of a type."""
-        return self.read(self.view.ids([type]))
-
     def read(self, ids: list[str]) -> Iterator[tuple[str, Facts]]:
         """These records, a page at a time, since documents are large."""
-        for start in range(0, len(ids), _PAGE):
-            facts = self.facts(page := ids[start : start + _PAGE])
+        for page in chunks(ids, _PAGE):
+            facts = self.facts(page)
             yield from ((id, facts) for id in page)
 
     def add(self, place: str, type: str, **fields: Any) -> None:

@@ -31,6 +31,9 @@ class ResolvedRow:
     corrects: bool = False
     not_corrected: str | None = None
 
+    def parent_rows(self) -> list["ResolvedRow"]:
+        return [parent for parent in self.parents if isinstance(parent, ResolvedRow)]
+
 
 class RowNames:
     """Finds a data set's rows by what `derived_from` may call them: key, source or document."""

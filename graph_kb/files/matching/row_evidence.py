@@ -85,8 +85,8 @@ class RowEvidence:
             each.evidence = first.evidence or self._context.ids.of("evidence")
 
     def _parents_of(self, resolved: ResolvedRow) -> set[str]:
-        for parent in resolved.parents:
-            if isinstance(parent, ResolvedRow) and not parent.evidence:
+        for parent in resolved.parent_rows():
+            if not parent.evidence:
                 message = f"Its parent at {parent.row.place} leads back to it; remove one link."
                 self._context.refuse("DERIVATION_CYCLE", message, resolved.row.place)
                 break

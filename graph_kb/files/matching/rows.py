@@ -71,15 +71,9 @@ class RowConverter:
         for each in resolved:
             for cell in each.row.derived_from:
                 each.parents += self._parents(each, cell, row_names)
-        numbered = {str(number): each for number, each in enumerate(resolved)}
-        numbers = {each: number for number, each in numbered.items()}
-
-        def parents_of(number: str) -> list[str]:
-            return [numbers[p] for p in numbered[number].parents if isinstance(p, ResolvedRow)]
-
         skipped: set[ResolvedRow] = set()
         in_order = []
-        for each in map(numbered.__getitem__, ancestors_first(numbered, parents_of)):
+        for each in ancestors_first(resolved, ResolvedRow.parent_rows):
             if self._skip_misquotes and (reason := self._reason_to_skip(each, skipped)):
                 self._context.warn("SKIPPED_ROW", reason, each.row.place)
                 skipped.add(each)
@@ -126,8 +120,8 @@ class RowConverter:
 
     def _reason_to_skip(self, resolved: ResolvedRow, skipped: set[ResolvedRow]) -> str | None:
         # Without its parent, a derived row would count as a line of its own.
-        for parent in resolved.parents:
-            if isinstance(parent, ResolvedRow) and parent in skipped:
+        for parent in resolved.parent_rows():
+            if parent in skipped:
                 return f"It derives from the row at {parent.row.place}, which was left out."
         quote, document = resolved.row.quote, resolved.document
         text = self._documents.text_of(document.versions[-1]) if document else None
@@ -185,9 +179,8 @@ class RowConverter:
         self, name: str, child: ResolvedRow, *, exactly: bool
     ) -> list[ResolvedRow | str]:
         """A parent that is not a row: stored evidence, or evidence for a whole document."""
-        if (
-            entry := self._context.view.entries([name]).get(name)
-        ) and entry.record.type == "evidence":
+        entry = self._context.view.entries([name]).get(name)
+        if entry and entry.record.type == "evidence":
             return [name]
         draft = document_named(name, child.row.place)
         is_link = (draft.doi or draft.url) and not (exactly and listed_in(name) != [name])

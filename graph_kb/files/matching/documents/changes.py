@@ -20,8 +20,7 @@ _BEARING_ON_COUNTS = {"text", "sources", "uri", "identifiers", "studies", "cites
 
 def write_documents(context: ImportContext, matcher: DocumentMatcher) -> list[ImportedDocument]:
     """Add each matched document to the batch, and return the version that holds each file."""
-    stored = [document for document in matcher.touched if document.writer]
-    entries = context.view.entries([id for document in stored for id in document.versions[-1:]])
+    entries = context.view.entries([each.versions[-1] for each in matcher.touched if each.writer])
     for document in matcher.touched:
         changes = {name: value for name, value in document.changes.items() if value}
         details = document.details.changes(changes.get("uri"))

@@ -1,6 +1,5 @@
 """Looks up documents by id, identifier, URL, title, file name, or author and year."""
 
-import re
 from bisect import insort
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -265,7 +264,7 @@ class DocumentIndex:
 
 def _opens_with(opening: str, title: str | None) -> bool:
     wanted = title_key(title or "").replace(" ", "")
-    return len(wanted) > 15 and wanted in re.sub(" ", "", title_key(opening[:1_000]))
+    return len(wanted) > 15 and wanted in title_key(opening[:1_000]).replace(" ", "")
 
 
 def _is_another_work(document: KnownDocument, draft: DocumentDraft) -> bool:

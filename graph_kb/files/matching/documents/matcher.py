@@ -73,11 +73,8 @@ class DocumentMatcher:
         def priority(draft: DocumentDraft) -> int:
             if not draft.text:
                 return 1
-            return (
-                0
-                if any(document.is_only_a_file_name for document in self.index.by_file(draft.file))
-                else 2
-            )
+            is_named = any(each.is_only_a_file_name for each in self.index.by_file(draft.file))
+            return 0 if is_named else 2
 
         names = {draft.file for draft in drafts if draft.text}
         for given in sorted(drafts, key=priority):
@@ -131,23 +128,19 @@ class DocumentMatcher:
         ]
         candidates = list(dict.fromkeys([*index.lookup("handle", handle_for(draft)), *same_name]))
         candidates = [document for document in candidates if document not in self._read]
-        if same := [
-            document
-            for document in candidates
-            if document.erased or document.fingerprint == draft.fingerprint
-        ]:
-            return same[0]
+        for document in candidates:
+            if document.erased or document.fingerprint == draft.fingerprint:
+                return document
         texts = {document: self.text_of(document.versions[-1]) for document in candidates}
         overlaps = {
             document: text_overlap(text, draft.text or "")
             for document, text in texts.items()
             if text
         }
-        if related := [
-            document for document in overlaps if overlaps[document] >= MIN_VERSION_OVERLAP
-        ]:
-            return max(related, key=overlaps.__getitem__)
         if overlaps:
+            closest = max(overlaps, key=overlaps.__getitem__)
+            if overlaps[closest] >= MIN_VERSION_OVERLAP:
+                return closest
             message = (
                 "A stored document has this name and a quite different text, so this is another."
             )
@@ -178,9 +171,8 @@ class DocumentMatcher:
             return self._matched[id(draft)]
         candidates = self.index.named_by(draft)
         # Duplicates that share this DOI are one work, so the oldest will do.
-        candidates = [each for each in candidates if draft.doi and each.doi == draft.doi][
-            :1
-        ] or candidates
+        with_its_doi = [each for each in candidates if draft.doi and each.doi == draft.doi]
+        candidates = with_its_doi[:1] or candidates
         # If documents share a name, the table means the one that is imported with it.
         candidates = [document for document in candidates if document in self._read] or candidates
         if len(candidates) > 1:

@@ -111,10 +111,9 @@ class RowCitations:
                 continue
             last, gave = self._records.readings.get(id), tuple(sorted(set(self._gave[resolved])))
             said = description_in(resolved, sources)
-            if last and last.reader == READER_VERSION and id not in self.annotated:
-                before = Description(last.title, last.published_at, tuple(last.authors))
-                if (before, tuple(last.gave)) == (said, gave):
-                    continue
+            is_current = last and last.reader == READER_VERSION and id not in self.annotated
+            if last and is_current and (Description.of(last), tuple(last.gave)) == (said, gave):
+                continue
             row = resolved.row
             read = {"key": row.key, "digest": digest_of(row, self._records.id), **said._asdict()}
             self._writer.add(

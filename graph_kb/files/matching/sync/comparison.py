@@ -118,14 +118,11 @@ class DatasetComparison:
         has_new_rows = not self.rows.keys() <= self._records.entries.keys()
         if not (stale or (has_new_rows and self._records.dropped_rows())):
             return None
+        if (view := self._context.view_with_new_records()) is None:
+            return None
         ids = {entry.record.id for entry in stale}
         citations = [row for row in self._records.rows if row.id in ids]
-        view = self._context.view_with_new_records()
-        return (
-            RowChanges(self._context, view, self.writer, self.citations, citations)
-            if view
-            else None
-        )
+        return RowChanges(self._context, view, self.writer, self.citations, citations)
 
     def _reinstated(self, ids: set[str]) -> set[str]:
         facts = self._context.facts(ids)

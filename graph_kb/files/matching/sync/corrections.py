@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.documents.known import KnownDocument, is_identifier
@@ -12,6 +12,7 @@ from graph_kb.files.matching.resolved_rows import ResolvedRow
 from graph_kb.files.matching.sources import SourceMatcher
 from graph_kb.files.matching.sync.respelling import differ_by_slips
 from graph_kb.files.matching.sync.stored_rows import StoredRow
+from graph_kb.model.datasets import DatasetRow
 from graph_kb.model.findings import excerpt
 from graph_kb.text.lookups import title_key
 
@@ -23,10 +24,14 @@ class Description(NamedTuple):
     published_at: datetime | None = None
     authors: tuple[str, ...] = ()
 
+    @classmethod
+    def of(cls, reading: DatasetRow) -> Self:
+        return cls(reading.title, reading.published_at, tuple(reading.authors))
+
 
 def description_in(resolved: ResolvedRow, sources: SourceMatcher) -> Description:
     if resolved.stored and (reading := resolved.stored.reading):
-        return Description(reading.title, reading.published_at, tuple(reading.authors))
+        return Description.of(reading)
     draft = resolved.row.document
     if draft is None or resolved.document is None or resolved.document.erased:
         return Description()
@@ -50,9 +55,8 @@ def correct_documents(
             now[each.document].append(each)
     before: dict[str | None, list[Description]] = defaultdict(list)
     for row in stored:
-        if said := row.reading:
-            described = Description(said.title, said.published_at, tuple(said.authors))
-            before[row.evidence.document].append(described)
+        if row.reading:
+            before[row.evidence.document].append(Description.of(row.reading))
     for document, its_rows in now.items():
         if not (edited := [each for each in its_rows if not each.stored]):
             continue

@@ -26,9 +26,8 @@ class RetractionMarks:
             if records.has_retracted(target):
                 context.keep(records.entries[records.retraction_history[target][-1].id], place)
             else:
-                writer.set_retraction(
-                    place, "retract", target, "Marked as retracted in a data set."
-                )
+                reason = "Marked as retracted in a data set."
+                writer.add(place, "retract", target=target, reason=reason)
         places = {subject_of(each): each.row.place for each in rows}
         self._unmarked = {id: place for id, place in places.items() if id not in marked}
 
@@ -54,4 +53,4 @@ class RetractionMarks:
 
     def clear(self, cleared: Mapping[str, str]) -> None:
         for id, place in cleared.items():
-            self._writer.set_retraction(place, "reinstate", id, "No longer marked as retracted.")
+            self._writer.add(place, "reinstate", target=id, reason="No longer marked as retracted.")

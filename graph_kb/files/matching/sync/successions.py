@@ -90,7 +90,7 @@ class SuccessionWriter:
         if not (is_known_form or self._is_new(new)):
             # The row has moved to a record with a standing of its own.
             if type == "claim" and at_stake:
-                self._refuse_doubt(old, new, at_stake[0], place)
+                self._refuse_doubt(old, at_stake[0], place)
                 return
             if type in ("source", "document") and not (at_stake or would_split):
                 return
@@ -132,14 +132,10 @@ class SuccessionWriter:
     def _is_new(self, id: str) -> bool:
         return not self._facts.entries[id].revision.hash
 
-    def _wrote(self, id: str) -> bool:
-        return self._facts.entries[id].actor.is_same_as(self._context.actor)
-
     def _may_lead_to(self, old: str, new: str) -> bool:
-        is_curator = self._context.actor.is_at_least("curator")
         earlier = (each.record for each in self._facts.standing_actions_on(old, "succession"))
         is_repeated = any(getattr(each, "successor", None) == new for each in earlier)
-        return is_curator or self._wrote(new) or is_repeated
+        return self._context.may_amend(self._facts.entries[new].actor) or is_repeated
 
     def _may_retire(self, id: str) -> bool:
         """A claim that was entered by hand, or a document with a text, outlives its rows."""
@@ -148,7 +144,7 @@ class SuccessionWriter:
             return False
         if isinstance(record, Document) and record.text is not None:
             return False
-        return self._wrote(id) or self._context.actor.is_at_least("curator")
+        return self._context.may_amend(self._facts.entries[id].actor)
 
     def _report(self, id: str, old: str, new: str, place: str, would_split: bool) -> None:
         context, facts = self._context, self._facts
@@ -174,7 +170,7 @@ class SuccessionWriter:
         old, new, place = edit.old, edit.new, self._place(edit.row)
         at_stake = self._at_stake(old, new)
         if new and at_stake and edit.sameness is Sameness.DOUBTFUL:
-            self._refuse_doubt(old, new, at_stake[0], place)
+            self._refuse_doubt(old, at_stake[0], place)
             return
         for decision in self._decisions.lowering(old, new):
             message = (
@@ -183,7 +179,7 @@ class SuccessionWriter:
             )
             self._context.warn("LEFT_BEHIND", message, place, old)
 
-    def _refuse_doubt(self, old: str, new: str, decision: Entry, place: str) -> None:
+    def _refuse_doubt(self, old: str, decision: Entry, place: str) -> None:
         message = (
             f"It changes {self._decisions.name(old)} to what may or may not be the same, so "
             f"{describe_decision(decision)} could be lost. If it is the same, have a curator "

@@ -68,10 +68,6 @@ class DatasetWriter:
         reason = "Its data set no longer has it."
         self.add(place, "retract", target=target, reason=reason, dropped=True)
 
-    def set_retraction(self, place: str, type: str, target: str, reason: str) -> None:
-        """Retract or reinstate a record, as `type` says."""
-        self.add(place, type, target=target, reason=reason)
-
     def add_succession(self, place: str, old: str, new: str, *, keep: bool) -> str:
         reason = "Its row was edited."
         return self.add(place, "succession", target=old, successor=new, keep=keep, reason=reason)
