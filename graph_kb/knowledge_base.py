@@ -24,11 +24,10 @@ from graph_kb.files.report import ImportReport
 from graph_kb.grounding.entailment import EntailmentModel
 from graph_kb.grounding.recording import RecordedAnswer, record_answer
 from graph_kb.grounding.trace import TraceLabel
-from graph_kb.integrity.backup import back_up
+from graph_kb.integrity.backup import Backup, back_up
 from graph_kb.integrity.restore import restore
-from graph_kb.integrity.results import Backup, Verification
 from graph_kb.integrity.upgrading import open_counted, upgrade
-from graph_kb.integrity.verify import verify
+from graph_kb.integrity.verify import Verification, verify
 from graph_kb.loading.context import ReadContext, When, context_at, present_context
 from graph_kb.model.actions import Amendment, ReviewOutcome, SettableStatus
 from graph_kb.model.actors import LOCAL_ADMIN, Actor, Role

@@ -50,7 +50,8 @@ from graph_kb.grounding.recording import RecordedAnswer
 from graph_kb.grounding.search import Hit
 from graph_kb.grounding.search_all import Matches, SearchOrder
 from graph_kb.grounding.trace import Advice, Trace, TracedSentence, TraceLabel
-from graph_kb.integrity.results import Backup, Verification
+from graph_kb.integrity.backup import Backup
+from graph_kb.integrity.verify import Verification
 from graph_kb.model.counts import Counts
 from graph_kb.model.findings import Finding, Report
 from graph_kb.model.graph import Edge

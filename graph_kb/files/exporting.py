@@ -10,8 +10,7 @@ from graph_kb.analysis.claims import claim_table, with_records
 from graph_kb.analysis.provenance import provenance_of, whole_graph
 from graph_kb.errors import InputError, check_choice
 from graph_kb.files.formats.dispatch import write_file
-from graph_kb.files.formats.format import Writer
-from graph_kb.files.formats.registry import WRITERS
+from graph_kb.files.formats.registry import WRITERS, Writer
 from graph_kb.files.portable import portable_records
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import facts_of_claims, gather

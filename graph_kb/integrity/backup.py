@@ -1,6 +1,7 @@
 """Writes and reads backups: canonical JSON Lines, each revision's header before its records."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -11,7 +12,6 @@ from graph_kb.control.progress import Progress
 from graph_kb.errors import InputError, RefusedError, refusal
 from graph_kb.integrity.hashes import breaks_in_chain, is_intact
 from graph_kb.integrity.reading import between_redactions, headers
-from graph_kb.integrity.results import Backup
 from graph_kb.model.digests import StoredRecord, canonical_json, header_of, revision_from
 from graph_kb.model.findings import Finding
 from graph_kb.model.log import GENESIS_HASH, Revision
@@ -20,6 +20,15 @@ from graph_kb.presentation.output import writing_to
 from graph_kb.store.protocol import Log, Store
 
 VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Backup:
+    """What a backup file holds."""
+
+    revision: int
+    head: str
+    records: int
 
 
 def back_up(store: Store, path: Path, progress: Progress, *, force: bool) -> Backup:

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from graph_kb.control.progress import Progress
 from graph_kb.errors import InputError, refusal
-from graph_kb.integrity.backup import BackupReader
+from graph_kb.integrity.backup import Backup, BackupReader
 from graph_kb.integrity.hashes import record_in
 from graph_kb.integrity.replay import Replay
-from graph_kb.integrity.results import Backup
 from graph_kb.model.content import Claim
 from graph_kb.model.digests import StoredRecord
 from graph_kb.model.findings import Finding

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from graph_kb.control.progress import Progress
@@ -12,7 +12,6 @@ from graph_kb.errors import InputError
 from graph_kb.integrity.hashes import breaks_in_chain, is_intact, record_in
 from graph_kb.integrity.reading import between_redactions, headers, newest
 from graph_kb.integrity.replay import Replay
-from graph_kb.integrity.results import Verification
 from graph_kb.model.findings import Finding
 from graph_kb.model.graph import COUNTED_EDGES, Edge, edges_of
 from graph_kb.model.log import GENESIS_HASH, Entry, Revision
@@ -26,6 +25,21 @@ _ANY_REVISION = (-(2**63), 2**63 - 1)
 
 # A claim's wording bears on these, so they cannot be worked out again once it is erased.
 _FROM_WORDING = ("effective_kind", "stale_at", "authoritative_until")
+
+
+@dataclass(frozen=True, slots=True)
+class Verification:
+    """The store is `sound` when nothing was found. `head` is its newest revision's hash."""
+
+    sound: bool
+    revision: int
+    head: str
+    records: int
+    # Rules and verdicts were checked up to this revision. Damage can stop that short.
+    replayed: int
+    # The revision that has the hash that was asked for.
+    anchor: int | None
+    findings: Sequence[Finding]
 
 
 class _Row(NamedTuple):

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from graph_kb import InputError, KnowledgeBase
 from graph_kb.files.formats import registry
-from graph_kb.files.formats.format import Reader
+from graph_kb.files.formats.registry import Reader
 from graph_kb_api.cli import build_app
 from graph_kb_api.server.doctor import examine
 from tests.files.helpers import stored

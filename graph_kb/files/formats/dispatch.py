@@ -9,7 +9,7 @@ from graph_kb.errors import InputError
 from graph_kb.files.formats import registry
 from graph_kb.files.formats.contents import Bibliography, FileContents
 from graph_kb.files.formats.file import File
-from graph_kb.files.formats.format import Reader, Writer
+from graph_kb.files.formats.registry import Reader, Writer
 from graph_kb.model.findings import Finding
 from graph_kb.text.identifiers import DOI_PREFIX
 

@@ -7,9 +7,8 @@ from itertools import chain
 
 from graph_kb.files.formats.contents import DocumentDraft, FileContents, Row
 from graph_kb.files.matching.context import ImportContext
-from graph_kb.files.matching.documents.changes import write_documents
+from graph_kb.files.matching.documents.changes import retract_dropped_misquotes, write_documents
 from graph_kb.files.matching.documents.matcher import DocumentMatcher
-from graph_kb.files.matching.documents.misquotes import retract_dropped_misquotes
 from graph_kb.files.matching.evidence import add_evidence
 from graph_kb.files.matching.links import add_links
 from graph_kb.files.matching.notices import add_notices, retract_marked

@@ -1,18 +1,17 @@
 """Records which records succeed which, and refuses an edit that would leave a decision behind."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Collection, Iterable, Mapping, Set
 
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.sync.decisions import Decisions, describe_decision
 from graph_kb.files.matching.sync.edits import Edit
 from graph_kb.files.matching.sync.forms import RowForm, label_of
 from graph_kb.files.matching.sync.respelling import Sameness
-from graph_kb.files.matching.sync.usage import still_used
 from graph_kb.files.matching.sync.writer import DatasetWriter
-from graph_kb.loading.facts import standing_edges
+from graph_kb.loading.facts import standing_edges, versions_of
 from graph_kb.model.content import Claim, Document
-from graph_kb.model.graph import CITATION_EDGES
+from graph_kb.model.graph import CITATION_EDGES, Edge
 from graph_kb.model.log import Entry
 from graph_kb.model.new_ids import is_generated
 from graph_kb.store.protocol import View
@@ -47,7 +46,7 @@ class SuccessionWriter:
         self._leaving = leaving
         edits = sorted(edits, key=lambda edit: -edit.sameness)
         olds = {edit.old for edit in edits if edit.sameness is Sameness.SAME}
-        used = still_used(self._view, olds, leaving) if olds else set()
+        used = _still_used(self._view, olds, leaving) if olds else set()
         for edit in edits:
             if (edit.old, edit.new) in self._seen:
                 continue
@@ -202,3 +201,24 @@ class SuccessionWriter:
                 "sync the deletion before you add this row."
             )
             self._context.refuse("UNCLEAR_EDIT", message, self._place(rivals[0]))
+
+
+def _still_used(view: View, ids: Collection[str], leaving: Set[str]) -> set[str]:
+    """The sources, documents, evidence and claims that are in use once `leaving` is retracted."""
+
+    def remaining(edges: list[Edge]) -> list[Edge]:
+        return standing_edges(view, [edge for edge in edges if edge.via not in leaving])
+
+    naming = remaining(view.edges(versions_of(view, ids), ["ATTRIBUTED_TO", "QUOTES"], "in"))
+    holders = {*ids, *(edge.source for edge in naming)}
+    derived = view.walk(holders, "DERIVED_FROM", "in")
+    family = holders.union(edge.source for edge in derived)
+    citing = view.edges(family, CITATION_EDGES, "out")
+    cited = {edge.source for edge in remaining(citing)}
+    # Evidence is out of use when all its citations have gone, and nothing cited derives from it.
+    parents = {edge.target for edge in view.walk(cited, "DERIVED_FROM", "out")}
+    # What derives from an edited form goes over to its successor.
+    unused = {edge.source for edge in citing} - cited - parents.difference(ids)
+    used = cited | {edge.target for edge in naming if edge.source not in unused}
+    used |= {edge.target for edge in remaining(view.edges(ids, CITATION_EDGES, "in"))}
+    return used.intersection(ids)
