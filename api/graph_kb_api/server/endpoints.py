@@ -4,7 +4,7 @@ import io
 import json
 from collections.abc import Awaitable, Callable
 from functools import wraps
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias
 
 import jiter
 from prometheus_client import CONTENT_TYPE_LATEST
@@ -15,7 +15,8 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from graph_kb import GraphKBError, InputError, RefusedError
 from graph_kb.control.idempotency import idempotent
-from graph_kb_api.graphql.runtime.execution import execute
+from graph_kb_api.graphql.runtime.context import Context
+from graph_kb_api.graphql.runtime.execution import respond
 from graph_kb_api.shared.access import AccessDeniedError, Caller
 from graph_kb_api.shared.failures import Failure, failure_response
 from graph_kb_api.shared.statuses import status_of
@@ -70,12 +71,11 @@ async def graphql(request: Request) -> Response:
     if media_type is None:
         raise HTTPException(406, f"The answer is {JSON} or {GRAPHQL_RESPONSE}; accept one of them.")
     fields = await in_pool(READERS, _read_request, await _body(request, JSON))
-    arguments = (fields.get(name) for name in ("variables", "operationName"))
-    query = cast(str, fields.get("query"))
+    arguments = (fields.get(name) for name in ("query", "variables", "operationName"))
     with idempotent(
         caller.actor.name if caller.actor else "", request.headers.get("idempotency-key")
     ):
-        result = await execute(state.kb, state.gate, state.settings, caller, query, *arguments)
+        result = await respond(Context(state.kb, state.gate, state.settings, caller), *arguments)
     for error in result.get("errors", ()):
         state.metrics.errors.labels(error["extensions"]["code"]).inc()
     content = await run_in_threadpool(json.dumps, result, separators=(",", ":"))

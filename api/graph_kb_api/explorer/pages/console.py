@@ -14,7 +14,8 @@ from starlette.responses import Response
 import graph_kb_api
 from graph_kb import ClaimFilter, ClaimOrder, InputError, Snapshot
 from graph_kb_api.explorer.page_request import PageRequest
-from graph_kb_api.graphql.runtime.execution import execute
+from graph_kb_api.graphql.runtime.context import Context
+from graph_kb_api.graphql.runtime.execution import respond
 from graph_kb_api.graphql.schema import schema
 
 _FIRST_QUERY = """{
@@ -110,15 +111,13 @@ def console(request: PageRequest) -> Response:
 
 def run(request: PageRequest) -> Response:
     query, variables, operation = map(request.field, ("query", "variables", "operation"))
-    state = request.http.app.state
+    context = Context(request.kb, request.gate, request.http.app.state.settings, request.caller)
     try:
         arguments = (query, _parse_variables(variables), operation.strip() or None)
     except InputError as error:
         answer: dict[str, Any] = {"errors": [{"message": str(error)}]}
     else:
-        answer = from_thread.run(
-            execute, request.kb, request.gate, state.settings, request.caller, *arguments
-        )
+        answer = from_thread.run(respond, context, *arguments)
         if answer.get("data") and kind_of(query, arguments[-1]) is graphql.OperationType.MUTATION:
             request.note_write()
     return _page(request, query, variables, operation, answer)

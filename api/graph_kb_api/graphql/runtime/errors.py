@@ -5,7 +5,6 @@ from graphql import GraphQLError
 from graph_kb import GraphKBError
 from graph_kb_api.shared.access import AccessDeniedError
 from graph_kb_api.shared.failures import describe_failure
-from graph_kb_api.shared.workers import OutOfTimeError
 
 
 class LimitError(GraphQLError):
@@ -13,10 +12,6 @@ class LimitError(GraphQLError):
 
     def __init__(self, limit: str, message: str) -> None:
         super().__init__(message, extensions={"code": "LIMIT_EXCEEDED", "limit": limit})
-
-
-def out_of_time(seconds: float) -> LimitError:
-    return LimitError("request_seconds", str(OutOfTimeError(seconds)))
 
 
 def for_client(failure: Exception) -> GraphQLError:

@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 import json
-from collections.abc import AsyncGenerator, Callable, Iterable, Mapping
+from collections.abc import AsyncGenerator, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
 from functools import partial
@@ -14,15 +14,13 @@ import graphql
 from graphql import ExecutionResult, GraphQLError, OperationType
 from strawberry.execution import optimized_is_awaitable
 
-from graph_kb import KnowledgeBase
 from graph_kb_api.graphql.operations.subscription import VerdictChange
 from graph_kb_api.graphql.runtime.context import Context
-from graph_kb_api.graphql.runtime.errors import LimitError, for_client, out_of_time
+from graph_kb_api.graphql.runtime.errors import LimitError, for_client
 from graph_kb_api.graphql.runtime.limits import Budget, BudgetedExecutor, budget
 from graph_kb_api.graphql.runtime.preparation import InvalidOperationError, Operation, prepare
 from graph_kb_api.graphql.runtime.sharing import readmit, shared
 from graph_kb_api.graphql.schema import executable
-from graph_kb_api.shared.access import Caller, Gate
 from graph_kb_api.shared.settings import Settings
 from graph_kb_api.shared.workers import ANALYSES, READERS, WRITERS, OutOfTimeError, in_pool, in_time
 
@@ -30,27 +28,12 @@ _T = TypeVar("_T")
 _MAX_ERRORS = 100
 
 
-async def execute(
-    kb: KnowledgeBase,
-    gate: Gate,
-    settings: Settings,
-    caller: Caller,
-    query: str,
-    variables: Mapping[str, Any] | None = None,
-    operation_name: str | None = None,
-) -> dict[str, Any]:
-    """The GraphQL response to a query or a mutation. It has no `data` if nothing ran."""
-    return await respond(Context(kb, gate, settings, caller), query, variables, operation_name)
-
-
 async def respond(
     context: Context, query: object, variables: object, operation_name: object
 ) -> dict[str, Any]:
-    settings = context.settings
+    """The GraphQL response to a query or a mutation. It has no `data` if nothing ran."""
     try:
-        operation = await _in_time(
-            settings, READERS, prepare, settings, query, variables, operation_name
-        )
+        operation = await _prepared(context.settings, query, variables, operation_name)
         if operation.type is OperationType.SUBSCRIPTION:
             raise GraphQLError("A subscription needs a WebSocket; open one to /graphql.")
         return dict((await _run(context, operation)).formatted)
@@ -62,11 +45,8 @@ async def stream(
     context: Context, query: object, variables: object, operation_name: object
 ) -> AsyncGenerator[ExecutionResult, None]:
     """The results of any operation. One that fails outright has no data, and is the last."""
-    settings = context.settings
     try:
-        operation = await _in_time(
-            settings, READERS, prepare, settings, query, variables, operation_name
-        )
+        operation = await _prepared(context.settings, query, variables, operation_name)
         if operation.type is not OperationType.SUBSCRIPTION:
             yield await _run(context, operation)
             return
@@ -78,6 +58,10 @@ async def stream(
                 yield await shared((asked, event.key), partial(_run, context, operation, event))
     except Exception as error:
         yield ExecutionResult(None, _errors_of(error))
+
+
+async def _prepared(settings: Settings, *request: object) -> Operation:
+    return await _in_time(settings, READERS, prepare, settings, *request)
 
 
 async def _events(context: Context, operation: Operation) -> AsyncGenerator[VerdictChange, None]:
@@ -110,8 +94,8 @@ async def _in_time(
 ) -> _T:
     try:
         return await in_time(settings.request_seconds, pool, work, *arguments)
-    except OutOfTimeError:
-        raise out_of_time(settings.request_seconds) from None
+    except OutOfTimeError as error:
+        raise LimitError("request_seconds", str(error)) from None
 
 
 def _resolve(context: Context, operation: Operation, root: object) -> ExecutionResult:

@@ -1,4 +1,4 @@
-"""What evidence says about a claim, and whether it counts."""
+"""What evidence says about a claim, whether it counts, and the table row that it came from."""
 
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum, auto
@@ -139,6 +139,17 @@ class Citation(Attachment):
     @field("For SHARED_ORIGIN with nothing recorded in common: how it is alike to that one.")
     async def likenesses(self, page: Paged) -> Connection[Likeness]:
         return page_of_likenesses(self.scope, (await self.explained).likenesses, page)
+
+
+@strawberry.type(description="A table, or a cited bibliography, that was imported.")
+class Dataset(Node):
+    name: str | None = read("record.name", "Its name, which is its file's unless one was given.")
+
+
+@strawberry.type(description="One reading of a data set's row.")
+class DatasetRow(Node):
+    key: str | None = read("record.key", "What its key column says.")
+    citation: Citation = record_at("record.citation", "The citation that it gave.")
 
 
 @strawberry.type(description="The numbers of citations and of independent lines.")

@@ -66,15 +66,15 @@ class Lineage:
 
     @field("The steps on this page.")
     async def nodes(self) -> list[LineageStep]:
-        return await self.steps.items()
+        return await self.steps.nodes()
 
     @field("The steps on this page, each with its cursor.")
     async def edges(self) -> list[Edge[LineageStep]]:
-        return await self.steps.with_cursors()
+        return await self.steps.edges()
 
     @field("The way to the next page.")
     def page_info(self) -> PageInfo:
-        return self.steps.position()
+        return self.steps.page_info()
 
 
 async def lineage_of(

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from graph_kb import ClaimFilter
 from graph_kb.results import RecordDetails
 from graph_kb_api.graphql.runtime.scope import Scope
-from graph_kb_api.graphql.types import actions, datasets
-from graph_kb_api.graphql.types.citations import Citation, Mention
+from graph_kb_api.graphql.types import actions
+from graph_kb_api.graphql.types.citations import Citation, Dataset, DatasetRow, Mention
 from graph_kb_api.graphql.types.claims import Claim
 from graph_kb_api.graphql.types.documents import Document, Notice, Reference, Source
 from graph_kb_api.graphql.types.evidence import Algorithm, Evidence
@@ -24,8 +24,8 @@ _PLAIN: dict[str, type[Node]] = {
     "confirm": actions.Confirm,
     "review": actions.Review,
     "transition": actions.Transition,
-    "dataset": datasets.Dataset,
-    "row": datasets.DatasetRow,
+    "dataset": Dataset,
+    "row": DatasetRow,
     "same_origin": actions.SameOrigin,
     "distinct": actions.Distinct,
     "dismissal": actions.Dismissal,

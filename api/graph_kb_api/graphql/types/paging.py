@@ -80,32 +80,23 @@ class Connection(Generic[_T]):
     has_next: strawberry.Private[bool]
     has_previous: strawberry.Private[bool]
 
-    async def items(self) -> list[_T]:
-        budget.get().spend(len(self.rows))
-        built = self.build(self.rows)
-        return list(await built if inspect.isawaitable(built) else built)
-
     @field("The items on all pages.")
     def total_count(self) -> int:
         return self.count()
 
     @field("The items on this page.")
     async def nodes(self) -> list[_T]:
-        return await self.items()
+        budget.get().spend(len(self.rows))
+        built = self.build(self.rows)
+        return list(await built if inspect.isawaitable(built) else built)
 
     @field("The items on this page, each with its cursor.")
     async def edges(self) -> list[Edge[_T]]:
-        return await self.with_cursors()
-
-    async def with_cursors(self) -> list[Edge[_T]]:
-        pairs = zip(self.rows, await self.items(), strict=True)
+        pairs = zip(self.rows, await self.nodes(), strict=True)
         return [Edge(cursor=_cursor(self.key(row)), node=item) for row, item in pairs]
 
     @field("The way to the next page.")
     def page_info(self) -> PageInfo:
-        return self.position()
-
-    def position(self) -> PageInfo:
         return PageInfo(
             has_next_page=self.has_next,
             has_previous_page=self.has_previous,
