@@ -45,7 +45,7 @@ def build_server(
         reads.likenesses,
         reads.find_evidence,
     ):
-        server.add_tool(_guarded(kb, tool), annotations=ToolAnnotations(read_only_hint=True))
+        server.add_tool(_guarded(tool), annotations=ToolAnnotations(read_only_hint=True))
     if writer is not None:
         try:
             writes = _Writes(kb.acting_as(Actor(writer, "ai", "contributor")), model)
@@ -54,11 +54,11 @@ def build_server(
         for write in (writes.add, writes.cite, writes.dismiss, writes.record_answer):
             # `add` takes any record, and so also a retraction or an amendment.
             hints = ToolAnnotations(destructive_hint=write == writes.add, idempotent_hint=True)
-            server.add_tool(_guarded(kb, write), annotations=hints)
+            server.add_tool(_guarded(write), annotations=hints)
     return server
 
 
-def _guarded(kb: KnowledgeBase, tool: _Tool) -> _Tool:
+def _guarded(tool: _Tool) -> _Tool:
     """Wrap a tool to report our errors, and to withhold text that reads as an instruction."""
 
     @wraps(tool)

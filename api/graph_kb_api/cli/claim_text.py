@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import TextIO
 
-from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -30,15 +29,9 @@ from graph_kb.results import (
     Side,
     SupportDate,
 )
-from graph_kb_api.cli.output import plain
+from graph_kb_api.cli.output import plain, print_rest, state, table
 from graph_kb_api.shared.wording import day, plural
 
-_STYLES = {
-    **dict.fromkeys(("counted", "corroborated", "authoritative", "human_confirmed"), "green"),
-    **dict.fromkeys(("active", "coherent"), "green"),
-    **dict.fromkeys(("disputed", "contested", "falsified", "retracted", "tainted"), "red"),
-    **dict.fromkeys(("stale", "outdated", "shared_origin"), "yellow"),
-}
 _NAMED_IDS = 10
 _NAMED_CAUSES = 5
 _SHOWN_LIKENESSES = 5
@@ -56,17 +49,6 @@ _CSV_COLUMNS = (
 )
 
 
-def table(*columns: str | Text) -> Table:
-    made = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for column in columns:
-        made.add_column(column, overflow="fold")
-    return made
-
-
-def state(value: str) -> Text:
-    return Text(value.replace("_", " "), _STYLES.get(value, ""))
-
-
 def states_of(claim: AssessedClaim) -> Text:
     return Text(", ").join(map(state, (claim.status, claim.epistemic_state, claim.coherence)))
 
@@ -76,11 +58,6 @@ def claims_table(claims: Iterable[AssessedClaim]) -> Table:
     for each in claims:
         rows.add_row(plain(each.id), plain(each.text, limit=90), each.summary, states_of(each))
     return rows
-
-
-def print_rest(out: Console, items: Sequence[object], limit: int) -> None:
-    if len(items) > limit:
-        out.print(f"… and {len(items) - limit:,} more; raise --limit to see them.", style="dim")
 
 
 def print_explanation(

@@ -4,14 +4,16 @@ import json
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import typer
+from rich import box
 from rich.console import Console
+from rich.table import Table
 from rich.text import Text
 
 from graph_kb_api.shared.json_values import jsonable
@@ -22,6 +24,12 @@ if TYPE_CHECKING:
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PIPED_WIDTH = 200
 _MOST_REPEATS = 3
+_STYLES = {
+    **dict.fromkeys(("counted", "corroborated", "authoritative", "human_confirmed"), "green"),
+    **dict.fromkeys(("active", "coherent"), "green"),
+    **dict.fromkeys(("disputed", "contested", "falsified", "retracted", "tainted"), "red"),
+    **dict.fromkeys(("stale", "outdated", "shared_origin"), "yellow"),
+}
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -35,6 +43,22 @@ def plain(value: object, style: str = "", limit: int | None = None) -> Text:
     """Users' text on one line, without the codes that would steer a terminal."""
     text = _CONTROLS.sub("�", " ".join(str(value).split()))
     return Text(text[: limit - 1] + "…" if limit and len(text) > limit else text, style)
+
+
+def table(*columns: str | Text) -> Table:
+    made = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for column in columns:
+        made.add_column(column, overflow="fold")
+    return made
+
+
+def state(value: str) -> Text:
+    return Text(value.replace("_", " "), _STYLES.get(value, ""))
+
+
+def print_rest(out: Console, items: Sequence[object], limit: int) -> None:
+    if len(items) > limit:
+        out.print(f"… and {len(items) - limit:,} more; raise --limit to see them.", style="dim")
 
 
 def print_json(value: Any) -> None:

@@ -12,8 +12,8 @@ from graph_kb import ClaimFilter, Document, Evidence, Snapshot
 from graph_kb.model.source_order import in_source_order, shown_attributes
 from graph_kb.presentation.count_wording import counted
 from graph_kb.results import Lineage, RecordDetails
-from graph_kb_api.cli.claim_text import claims_table, print_rest
-from graph_kb_api.cli.output import plain
+from graph_kb_api.cli.claim_text import claims_table
+from graph_kb_api.cli.output import plain, print_rest
 from graph_kb_api.shared.wording import day
 
 _RESTED_ON = ("source", "document", "evidence", "algorithm")

@@ -20,7 +20,7 @@ from graph_kb_api.cli.options import (
     parse_when,
     reading,
 )
-from graph_kb_api.cli.output import console, plain, print_json
+from graph_kb_api.cli.output import console, plain, print_json, print_rest, state, table
 
 app = Commands("Analyse")
 # Counting a long queue to its end would assess every claim in it.
@@ -122,8 +122,6 @@ def diff(
 @app.command()
 def queue(limit: Limit = DEFAULT_LIMIT, as_json: Json = False, db: Db = DEFAULT_DB) -> None:
     """List what a curator should look at, most pressing first."""
-    from graph_kb_api.cli.claim_text import print_rest, state, table
-
     with reading(db) as snapshot:
         tasks, proposed = (
             snapshot.queue(limit=None if as_json else limit + _MOST_COUNTED),
@@ -151,8 +149,6 @@ def queue(limit: Limit = DEFAULT_LIMIT, as_json: Json = False, db: Db = DEFAULT_
 @app.command()
 def proposals(limit: Limit = DEFAULT_LIMIT, as_json: Json = False, db: Db = DEFAULT_DB) -> None:
     """List the amendments and notices that wait to be accepted or retracted."""
-    from graph_kb_api.cli.claim_text import print_rest, table
-
     with reading(db) as snapshot:
         found = snapshot.proposals()
     if as_json:
@@ -173,8 +169,6 @@ def suggest(
     db: Db = DEFAULT_DB,
 ) -> None:
     """List claims that look alike or at odds, but too loosely to be disputed."""
-    from graph_kb_api.cli.claim_text import state, table
-
     with reading(db) as snapshot:
         found = snapshot.suggestions(claim and id_of(snapshot, claim, "claim"), limit=limit + 1)
     if as_json:

@@ -5,6 +5,7 @@ import warnings
 from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, cast
 
 import typer
+from rich.table import Table
 from typer.core import TyperCommand, TyperOption
 
 from graph_kb_api.cli.options import (
@@ -16,6 +17,7 @@ from graph_kb_api.cli.options import (
     DryRun,
     Force,
     Json,
+    id_of,
     open_kb,
     parse_when,
 )
@@ -24,14 +26,13 @@ from graph_kb_api.cli.output import console, plain, print_json, print_report, pr
 if TYPE_CHECKING:
     from graph_kb import KnowledgeBase
     from graph_kb.results import ImportReport
-from graph_kb_api.cli.options import id_of
 
 app = Commands("Files")
 
 _LISTED = 10
 
 
-def _table_option(name: str, metavar: str, help: str) -> Any:
+def _table_option(name: str, metavar: str | None, help: str) -> Any:
     return typer.Option(name, metavar=metavar, help=help, rich_help_panel="Tables")
 
 
@@ -109,26 +110,19 @@ def import_files(
         ),
     ] = None,
     sync: Annotated[
-        bool,
-        typer.Option(
-            "--sync", help="Retract what the data set no longer has.", rich_help_panel="Tables"
-        ),
+        bool, _table_option("--sync", None, "Retract what the data set no longer has.")
     ] = False,
     skip_misquotes: Annotated[
         bool,
-        typer.Option(
+        _table_option(
             "--skip-misquotes",
-            help="Leave out and list the rows whose quotes are not in their documents.",
-            rich_help_panel="Tables",
+            None,
+            "Leave out and list the rows whose quotes are not in their documents.",
         ),
     ] = False,
     forget_options: Annotated[
         bool,
-        typer.Option(
-            "--forget-options",
-            help="Drop the options that the data set remembers.",
-            rich_help_panel="Tables",
-        ),
+        _table_option("--forget-options", None, "Drop the options that the data set remembers."),
     ] = False,
     in_full: Annotated[
         bool, typer.Option("--all", help="List every finding, document and claim, as --json does.")
@@ -188,8 +182,6 @@ def _pairs(option: str, given: list[str] | None) -> dict[str, str]:
 
 
 def _print_columns(report: "ImportReport") -> None:
-    from rich.table import Table
-
     for file in dict.fromkeys(column.file for column in report.columns):
         table = Table(
             "column", "read as", "first value", title=plain(file), title_justify="left", box=None
@@ -225,8 +217,6 @@ def _print_outcome(kb: "KnowledgeBase", report: "ImportReport", most: int) -> No
 
 def _print_counts(report: "ImportReport", most: int) -> None:
     """Each claim's counts before and after. Once committed, only those that changed."""
-    from rich.table import Table
-
     table = Table("claim", "reports", "lines for", "lines against", box=None)
     rows = [(c, (c.reports, c.support, c.refutation)) for c in report.claims]
     if not report.dry_run:

@@ -12,10 +12,12 @@ from rich.text import Text
 from graph_kb_api.cli.options import (
     DEFAULT_DB,
     AsOf,
+    Commands,
     Db,
     DryRun,
     Json,
     Limit,
+    ids_of,
     open_kb,
     parse_when,
     reading,
@@ -25,7 +27,6 @@ from graph_kb_api.shared.json_values import jsonable
 
 if TYPE_CHECKING:
     from graph_kb.results import EntailmentModel, Hit, Trace
-from graph_kb_api.cli.options import Commands, ids_of
 
 app = Commands("Ground answers")
 # More than the longest answer that can be traced takes in UTF-8.

@@ -9,12 +9,14 @@ import typer
 from graph_kb_api.cli.options import (
     DEFAULT_DB,
     DEFAULT_LIMIT,
+    Commands,
     Db,
     DryRun,
     Force,
     Json,
     Limit,
     Reason,
+    ids_of,
     open_as_it_is,
     open_kb,
 )
@@ -22,7 +24,6 @@ from graph_kb_api.cli.output import console, plain, print_json, progress_bar, re
 
 if TYPE_CHECKING:
     from graph_kb.results import Backup, Outcome
-from graph_kb_api.cli.options import Commands, ids_of
 
 app = Commands("Keep safe")
 

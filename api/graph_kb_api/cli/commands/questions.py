@@ -20,7 +20,7 @@ from graph_kb_api.cli.options import (
     id_of,
     reading,
 )
-from graph_kb_api.cli.output import console, plain
+from graph_kb_api.cli.output import console, plain, print_rest, table
 from graph_kb_api.cli.table_output import TableOptions
 from graph_kb_api.shared.questions import QUESTIONS, Question
 
@@ -64,8 +64,6 @@ def _add_command(question: Question) -> None:
 
 
 def _print(summary: "Table", limit: int) -> None:
-    from graph_kb_api.cli.claim_text import print_rest, table
-
     out, rows = console(), summary.rows
     if summary.headline:
         out.print(plain(summary.headline, "bold"))

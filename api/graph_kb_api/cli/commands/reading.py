@@ -19,7 +19,8 @@ from graph_kb_api.cli.options import (
     id_of,
     reading,
 )
-from graph_kb_api.cli.output import console, plain, print_json
+from graph_kb_api.cli.output import console, plain, print_json, print_rest, table
+from graph_kb_api.shared.json_values import brief
 
 app = Commands("Read")
 
@@ -73,7 +74,7 @@ def claims(
     """List claims with their counts and states."""
     from graph_kb import ClaimFilter, ClaimOrder
     from graph_kb.presentation.count_wording import RANGE_NOTE, has_range
-    from graph_kb_api.cli.claim_text import claims_table, print_rest
+    from graph_kb_api.cli.claim_text import claims_table
 
     where = ClaimFilter(contested=contested or None)
     with reading(db, as_of) as snapshot:
@@ -107,7 +108,6 @@ def lineage(
     """Show what a piece of evidence derives from, as a tree."""
     from graph_kb.presentation.output import writing_to
     from graph_kb.results import Direction
-    from graph_kb_api.cli.claim_text import print_rest
     from graph_kb_api.cli.record_text import tree_lines
 
     direction = Direction.DOWNSTREAM if downstream else Direction.UPSTREAM
@@ -165,7 +165,7 @@ def path(
 @app.command()
 def history(claim: ClaimId, as_of: AsOf = None, as_json: Json = False, db: Db = DEFAULT_DB) -> None:
     """Show how a claim's verdict has changed, and the records that changed it."""
-    from graph_kb_api.cli.claim_text import describe_causes, describe_change, table
+    from graph_kb_api.cli.claim_text import describe_causes, describe_change
 
     with reading(db, as_of) as snapshot:
         events = snapshot.history(id_of(snapshot, claim, "claim"))
@@ -192,9 +192,6 @@ def lookup(
     db: Db = DEFAULT_DB,
 ) -> None:
     """List the records that a reference may mean. Exits 1 if there are none."""
-    from graph_kb_api.cli.claim_text import table
-    from graph_kb_api.shared.json_values import brief
-
     with reading(db, as_of) as snapshot:
         found = snapshot.lookup(reference)
     if as_json:

@@ -1,5 +1,6 @@
 """Commands that serve a store, query it, and look after it."""
 
+import inspect
 import json
 import math
 import os
@@ -11,25 +12,51 @@ from rich.table import Table
 
 from graph_kb_api.cli.options import DEFAULT_DB, Commands, Db, Json, open_kb
 from graph_kb_api.cli.output import console, plain, print_json
+from graph_kb_api.shared.parameters import MadeBy
 from graph_kb_api.shared.settings import Settings
 
 app = Commands("Server")
 tokens = typer.Typer(help="Make, list and revoke the server's tokens.", no_args_is_help=True)
 app.add_typer(tokens, name="token", rich_help_panel="Server")
 
-_DEFAULT = Settings()
+# The settings that `serve` has an option for among its limits: each one's help and least value.
+_LIMITS = {
+    "max_body_bytes": ("The size of a request or a WebSocket message.", 1),
+    "max_depth": ("Nested fields.", 1),
+    "max_aliases": ("Aliases in a query.", 0),
+    "max_tokens": ("Words and punctuation in a query.", 1),
+    "max_cost": ("The fields that a query is estimated to return.", 1),
+    "max_rows": ("The rows in an answer.", 1),
+    "max_answer_bytes": ("The size of an answer.", 1),
+    "max_page_size": ("The largest `first`.", 1),
+    "request_seconds": ("The time for a query.", 0.001),
+    "lock_seconds": ("The time that a write waits for its turn.", 0.001),
+    "writes_per_minute": ("For each token, in each process.", 1),
+    "max_subscriptions": ("Operations at once on a WebSocket.", 1),
+}
 
 
 def _option(name: str, help: str, **options: Any) -> Any:
     return typer.Option(envvar=f"GRAPH_KB_{name}", help=help, **options)
 
 
-def _limit(name: str, help: str, least: float = 1) -> Any:
-    return _option(name, help, min=least, rich_help_panel="Limits")
+def _limit(name: str) -> inspect.Parameter:
+    """The option for a limit, with the type and the default that `Settings` gives it."""
+    (help, least), setting = _LIMITS[name], inspect.signature(Settings).parameters[name]
+    option = _option(name.upper(), help, min=least, rich_help_panel="Limits")
+    return setting.replace(annotation=Annotated[setting.annotation, option])
+
+
+def _limits(**given: Any) -> dict[str, Any]:
+    return given
+
+
+vars(_limits)["__signature__"] = inspect.Signature([_limit(name) for name in _LIMITS])
 
 
 @app.command()
 def serve(
+    limits: Annotated[dict[str, Any], MadeBy(_limits)],
     host: Annotated[str, _option("HOST", "Any but loopback needs a token.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
     workers: Annotated[int, _option("WORKERS", "Server processes.", min=1)] = 1,
@@ -49,38 +76,6 @@ def serve(
         str | None,
         _option("MODEL", "An entailment model's name or folder, to suggest stances (extra `nli`)."),
     ] = None,
-    max_body_bytes: Annotated[
-        int, _limit("MAX_BODY_BYTES", "The size of a request or a WebSocket message.")
-    ] = _DEFAULT.max_body_bytes,
-    max_depth: Annotated[int, _limit("MAX_DEPTH", "Nested fields.")] = _DEFAULT.max_depth,
-    max_aliases: Annotated[
-        int, _limit("MAX_ALIASES", "Aliases in a query.", 0)
-    ] = _DEFAULT.max_aliases,
-    max_tokens: Annotated[
-        int, _limit("MAX_TOKENS", "Words and punctuation in a query.")
-    ] = _DEFAULT.max_tokens,
-    max_cost: Annotated[
-        int, _limit("MAX_COST", "The fields that a query is estimated to return.")
-    ] = _DEFAULT.max_cost,
-    max_rows: Annotated[int, _limit("MAX_ROWS", "The rows in an answer.")] = _DEFAULT.max_rows,
-    max_answer_bytes: Annotated[
-        int, _limit("MAX_ANSWER_BYTES", "The size of an answer.")
-    ] = _DEFAULT.max_answer_bytes,
-    max_page_size: Annotated[
-        int, _limit("MAX_PAGE_SIZE", "The largest `first`.")
-    ] = _DEFAULT.max_page_size,
-    request_seconds: Annotated[
-        float, _limit("REQUEST_SECONDS", "The time for a query.", 0.001)
-    ] = _DEFAULT.request_seconds,
-    lock_seconds: Annotated[
-        float, _limit("LOCK_SECONDS", "The time that a write waits for its turn.", 0.001)
-    ] = _DEFAULT.lock_seconds,
-    writes_per_minute: Annotated[
-        int, _limit("WRITES_PER_MINUTE", "For each token, in each process.")
-    ] = _DEFAULT.writes_per_minute,
-    max_subscriptions: Annotated[
-        int, _limit("MAX_SUBSCRIPTIONS", "Operations at once on a WebSocket.")
-    ] = _DEFAULT.max_subscriptions,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Serve GraphQL, imports and the explorer. Creates the store if needed."""
@@ -96,18 +91,7 @@ def serve(
         model_name=model,
         cors_origins=[origin.rstrip("/").lower() for origin in cors_origin or ()],
         root_path=root_path.rstrip("/"),
-        max_body_bytes=max_body_bytes,
-        max_depth=max_depth,
-        max_aliases=max_aliases,
-        max_tokens=max_tokens,
-        max_cost=max_cost,
-        max_rows=max_rows,
-        max_answer_bytes=max_answer_bytes,
-        max_page_size=max_page_size,
-        request_seconds=request_seconds,
-        lock_seconds=lock_seconds,
-        writes_per_minute=writes_per_minute,
-        max_subscriptions=max_subscriptions,
+        **limits,
     )
 
 
