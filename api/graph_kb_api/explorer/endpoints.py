@@ -21,7 +21,6 @@ from graph_kb.control.cancellation import WorkStoppedError
 from graph_kb_api.explorer import security
 from graph_kb_api.explorer.page_request import PageRequest
 from graph_kb_api.explorer.pages import sign_in
-from graph_kb_api.explorer.rendering import STATIC
 from graph_kb_api.shared.access import AccessDeniedError
 from graph_kb_api.shared.failures import describe_failure
 from graph_kb_api.shared.statuses import status_of
@@ -44,9 +43,6 @@ _REMEMBERED = 2_000
 
 
 class Assets(StaticFiles):
-    def __init__(self) -> None:
-        super().__init__(directory=STATIC)
-
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
         # Checked on each use, so that an upgrade never mixes old styles with new pages.
@@ -85,16 +81,11 @@ def page(
             except (OutOfTimeError, ShuttingDownError) as error:
                 return await run_in_threadpool(_answer, partial(_fail, error), PageRequest(request))
         try:
-            form = await request.form()
+            async with request.form() as form:
+                return await run_in_threadpool(_answer, run, PageRequest(request, form))
         except HTTPException as error:
-            message = f"The form could not be read: {error.detail}"
-            return _finish(
-                PageRequest(request), _problem(PageRequest(request), error.status_code, message)
-            )
-        try:
-            return await run_in_threadpool(_answer, run, PageRequest(request, form))
-        finally:
-            await form.close()
+            unread, message = PageRequest(request), f"The form could not be read: {error.detail}"
+            return _finish(unread, _problem(unread, error.status_code, message))
 
     return endpoint
 

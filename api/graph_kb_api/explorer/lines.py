@@ -4,10 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from graph_kb import Standing
 from graph_kb.presentation.labels import studies_first
 from graph_kb.results import ExplainedCitation, Origin, Side
-from graph_kb_api.shared.wording import STANCE_WORDS
 
 RECORD_ORIGINS = ("evidence", "document", "source")
 
@@ -36,11 +34,3 @@ def lines_of(side: Side) -> list[Line]:
 
 def set_aside(side: Side) -> list[ExplainedCitation]:
     return [cited for cited in side.citations if not cited.standing.eligible]
-
-
-def side_of(cited: ExplainedCitation) -> str:
-    return STANCE_WORDS[cited.citation.stance]
-
-
-def is_counted(cited: ExplainedCitation) -> bool:
-    return cited.standing is Standing.COUNTED

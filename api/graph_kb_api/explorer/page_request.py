@@ -180,6 +180,9 @@ class PageRequest:
     def texts(self, name: str) -> list[str]:
         return [value for value in self.http.query_params.getlist(name) if value]
 
+    def lines(self, name: str) -> list[str]:
+        return [line.strip() for line in self.text(name).splitlines() if line.strip()]
+
     @property
     def id(self) -> str:
         if id := self.http.query_params.get("id"):
@@ -251,9 +254,8 @@ class PageRequest:
 
     def render(self, template: str, status: int = 200, /, **context: object) -> Response:
         page = templates().get_template(template)
-        shared = {"request": self, "is_web_address": security.is_web_address}
         parts = []
-        for part in page.generate(**shared, **context):
+        for part in page.generate(request=self, **context):
             stop_if_asked()
             parts.append(part)
         return HTMLResponse("".join(parts), status)

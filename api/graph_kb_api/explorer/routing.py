@@ -21,6 +21,7 @@ from graph_kb_api.explorer.pages import (
     sign_in,
     upload,
 )
+from graph_kb_api.explorer.rendering import STATIC
 
 
 def explorer_routes() -> list[BaseRoute]:
@@ -64,5 +65,5 @@ def explorer_routes() -> list[BaseRoute]:
         Route("/sign-in", page(sign_in.form, public=True)),
         Route("/sign-in", page(sign_in.sign_in, public=True), methods=["POST"]),
         Route("/sign-out", page(sign_in.sign_out, public=True), methods=["POST"]),
-        Mount("/static", Assets()),
+        Mount("/static", Assets(directory=STATIC)),
     ]

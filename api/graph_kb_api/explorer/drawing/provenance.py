@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from graph_kb import ClaimFilter, InputError, Snapshot
+from graph_kb import ClaimFilter, InputError, Snapshot, Standing
 from graph_kb.model.graph import CITATION_EDGES, COUNTED_EDGES, EdgeType
 from graph_kb.results import Direction, ExplainedCitation, Explanation, RecordDetails, Side
 from graph_kb_api.explorer.drawing.scene import ROOMY, Arrow, Box, Scene, claim_box, record_box
 from graph_kb_api.explorer.drawing.visible_graph import LINEAGE, Flow, VisibleGraph
-from graph_kb_api.explorer.lines import is_counted, lines_of, set_aside, side_of
-from graph_kb_api.shared.wording import plural, words
+from graph_kb_api.explorer.lines import lines_of, set_aside
+from graph_kb_api.shared.wording import STANCE_WORDS, plural, words
 
 DRAWN_TYPES = ("claim", "evidence", "document", "source", "algorithm")
 STEP = 10
@@ -207,7 +207,7 @@ class _SceneBuilder:
         cited = list(self._cited.values())
         for explanation in self._snapshot.explanations(others).values():
             cited += [*explanation.support.witness, *explanation.refutation.witness]
-        counted_ids = {each.citation.id for each in cited if is_counted(each)}
+        counted_ids = {each.citation.id for each in cited if each.standing is Standing.COUNTED}
         counted = {flow[:3] for flow in flows if flow.via in counted_ids}
         return [
             Arrow(
@@ -237,7 +237,7 @@ class _SceneBuilder:
     def _overflow_box(self, stance: str, side: str, waiting: list[str]) -> Box:
         ids = set(waiting)
         standings = Counter(
-            "counted" if is_counted(cited) else "not counted"
+            "counted" if cited.standing is Standing.COUNTED else "not counted"
             for cited in self._cited.values()
             if cited.citation.evidence in ids and cited.citation.stance == stance
         )
@@ -254,8 +254,8 @@ def _byline(details: RecordDetails, sources: Mapping[str, RecordDetails]) -> lis
 
 
 def _as_cited(box: Box, cited: ExplainedCitation) -> Box:
-    side, standing = side_of(cited), cited.standing
-    style = "counted" if is_counted(cited) else "echo" if standing.live else "fallen"
+    side, standing = STANCE_WORDS[cited.citation.stance], cited.standing
+    style = "counted" if standing is Standing.COUNTED else "echo" if standing.live else "fallen"
     return replace(box, caption=f"evidence {side} · {words(standing)}", styles=[side, style])
 
 

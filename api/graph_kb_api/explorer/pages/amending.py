@@ -73,12 +73,12 @@ def read_form(request: PageRequest, details: RecordDetails) -> tuple[dict[str, A
             learnt[name] = value
             said.append(f"{_SET[name]}: {f'“{shown}” → ' if shown else ''}“{value}”")
     for name in _fields(details, _ADDED):
-        values = labels = _lines(request, name)
+        values = labels = request.lines(name)
         if name in ("sources", "parents"):
             type = "source" if name == "sources" else "evidence"
             new = [each for each in values if type == "source" and _is_new_name(request, each)]
             stored = [each for each in values if each not in new]
-            found = _records(request, stored, type, besides=details.id)
+            found = named_records(request, stored, type, besides=details.id)
             values = [each.id for each in found]
             labels = [each.label[:120] for each in found] + [f"{each} (new)" for each in new]
             if new:
@@ -100,19 +100,15 @@ def read_form(request: PageRequest, details: RecordDetails) -> tuple[dict[str, A
     return learnt, said
 
 
-def named_records(request: PageRequest, name: str, type: str, besides: str) -> list[RecordDetails]:
-    """The records that a field names, one on each line, apart from the record `besides`."""
-    return _records(request, _lines(request, name), type, besides)
-
-
 def _is_new_name(request: PageRequest, reference: str) -> bool:
     """Whether typed text names a new source. Text that looks like an id never does."""
     return not reference.startswith("source:") and not request.kb.at().lookup(reference, "source")
 
 
-def _records(
+def named_records(
     request: PageRequest, references: list[str], type: str, besides: str
 ) -> list[RecordDetails]:
+    """The records that these references mean, apart from the record `besides`."""
     snapshot, named = request.kb.at(), []
     for reference in references:
         found = snapshot.lookup(reference, type)
@@ -132,7 +128,3 @@ def _fields(details: RecordDetails, among: dict[str, Any]) -> list[str]:
 def _present(details: RecordDetails, name: str) -> str:
     value = getattr(details.record, name, None) or ""
     return day(value) if isinstance(value, datetime) else " ".join(value.split())
-
-
-def _lines(request: PageRequest, name: str) -> list[str]:
-    return [line.strip() for line in request.text(name).splitlines() if line.strip()]

@@ -115,7 +115,7 @@ def _amend(request: PageRequest, kb: KnowledgeBase) -> _Decision:
 
 def _merge(request: PageRequest, kb: KnowledgeBase) -> _Decision:
     target = kb.record(request.id)
-    others = amending.named_records(request, "with", target.type, besides=target.id)
+    others = amending.named_records(request, request.lines("with"), target.type, besides=target.id)
     if not others:
         raise InputError(f"Name the {target.type} to merge this one with.")
     note = "They will count as one origin. Retracting the merge parts them again."

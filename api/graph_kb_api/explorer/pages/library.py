@@ -1,15 +1,14 @@
 """The lists of documents and sources, and the search over everything."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 
 from starlette.responses import Response
 
 from graph_kb import InputError
-from graph_kb.results import Hit, SearchOrder
+from graph_kb.results import SearchOrder
 from graph_kb_api.explorer.page_request import PageRequest, search_page
-from graph_kb_api.explorer.passages import Stretch, stretches
+from graph_kb_api.explorer.passages import stretches
 
 PAGE_SIZE = 30
 
@@ -72,7 +71,7 @@ def _listing(request: PageRequest, type: str, template: str = "library.html") ->
         records=snapshot.records(named) | records,
         uses=Counter(target for _, target in {(edge.source, edge.target) for edge in uses}),
         stored=snapshot.count(type) if type else None,
-        marked=_marked,
+        marked=lambda hit: stretches(hit.snippet, {str(span): span for span in hit.marks}),
     )
 
 
@@ -80,7 +79,3 @@ def _year(request: PageRequest, name: str) -> int:
     if (year := request.number(name, 0)) > 9998:
         raise InputError(f"{year} is not a year; give one such as 2019.")
     return year
-
-
-def _marked(hit: Hit) -> Sequence[Stretch]:
-    return list(stretches(hit.snippet, {str(span): span for span in hit.marks}))

@@ -136,7 +136,7 @@ def sides_of(snapshot: Snapshot, likenesses: Sequence[Likeness]) -> list[tuple[M
     read(set().union(*authors.values()))
 
     def work(id: str) -> Work:
-        return Work(records[id], sorted(map(records.__getitem__, authors[id]), key=_by_label))
+        return Work(records[id], sorted((records[a] for a in authors[id]), key=lambda a: a.label))
 
     def member(id: str, passage: Excerpt | None) -> Member:
         own = map(work, sorted(written[id]))
@@ -169,7 +169,3 @@ def _shared_passages(
 
 def _wording(details: RecordDetails) -> str:
     return getattr(details.record, "quote", None) or getattr(details.record, "text", None) or ""
-
-
-def _by_label(details: RecordDetails) -> str:
-    return details.label
