@@ -27,7 +27,8 @@ def test_an_unrelated_file_of_ones_own_data_sets_name_is_not_told_to_sync(kb, wr
     unrelated = errors(sheet.kb, sheet.saved(OTHER))[0].message
     assert "rename the file" in unrelated
     assert "would retract all of the earlier rows" in unrelated
-    assert "Use --sync" in errors(sheet.kb, sheet.saved(SHEET.replace("saw", "see")))[0].message
+    edited = errors(sheet.kb, sheet.saved(SHEET.replace("saw", "see")))[0].message
+    assert "If it is an edit, use --sync" in edited
 
 
 def test_a_colleagues_copy_adds_nothing_and_only_a_curator_who_names_it_edits_it(kb, write):

@@ -145,7 +145,7 @@ def test_a_new_claim_is_the_one_that_a_later_import_cites(library, tmp_path):
     assert library.claim(change.after.id).support.reports == 2
     assert library.add_claim(text.upper()).id == change.after.id
     assert library.add_claim(CLAIM).id == "c"
-    assert library.revision == 2
+    assert library.revision == 3
 
 
 def test_a_dismissal_is_for_the_team_and_one_claim_and_changes_nothing_else(library):
