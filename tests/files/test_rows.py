@@ -3,6 +3,7 @@
 import pytest
 
 from graph_kb import Actor, KnowledgeBase
+from graph_kb.errors import RefusedError
 from graph_kb.files.matching.sync import citations, comparison, stored_rows
 from tests.files.helpers import SUPPORTS, codes, lines, names, stored, without_random_parts
 
@@ -59,18 +60,45 @@ def test_a_data_set_corrects_what_it_wrote_and_leaves_what_others_added(kb, writ
     assert names(kb, authors) == ["Ada Fox", "Cy Hay"]
 
 
-def test_a_newer_reader_corrects_an_unchanged_file_and_says_so(kb, write, monkeypatch):
-    head = "claim,stance,quote,source\n"
-    rows = f"{CLAIM},supports,It does,Ada Fox{{0}}\n{CLAIM},supports,So it does,Bo Hay{{0}}\n"
-    with monkeypatch.context() as older:
+def import_with_an_older_reader(kb, path):
+    with pytest.MonkeyPatch.context() as older:
         for module in (citations, comparison, stored_rows):
             older.setattr(module, "READER_VERSION", 0)
-        # What a reader that takes "et al" for an author makes of the file.
-        kb.import_files(write("kelp.csv", head + rows.format("; Etal")))
+        kb.import_files(path)
+
+
+def test_a_newer_reader_corrects_an_unchanged_file_and_says_so(kb, write):
+    head = "claim,stance,quote,source,notes\n"
+    rows = f"{CLAIM},supports,It does,Ada Fox{{0}}\n{CLAIM},supports,So it does,Bo Hay{{0}}\n"
+    # What a reader that takes the notes for an author makes of the file.
+    import_with_an_older_reader(kb, write("kelp.csv", head + rows.format("; Shelf,")))
     assert lines(kb) == (1, 0)
-    path = write("kelp.csv", head + rows.format(" et al."))
+    path = write("kelp.csv", head + rows.format(",Shelf"))
     assert "READ_AGAIN" in codes(kb.import_files(path))
     assert (reports(kb), lines(kb), kb.import_files(path).inserted) == ([2], (2, 0), 0)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("two,a,", "two,,"),
+        ("two,a,", "two,c,"),
+        ("Cy Dunn,Paper", "Di Fox,Paper"),
+        ("Cy Dunn,,", "Di Fox,,"),
+        ("Trial 1", "Trial 2"),
+        ("Paper three", ""),
+    ],
+)
+def test_an_edit_of_an_origin_needs_sync_under_a_newer_reader_too(kb, write, before, after):
+    sheet = f"""claim,stance,quote,source,document,derived_from,id,context
+{CLAIM},supports,One says so,Ann Lee,Paper one,,a,
+{CLAIM},supports,Two says so,Bo Chan,Paper two,a,b,
+{CLAIM},supports,Three says so,Cy Dunn,Paper three,,c,Trial 1
+{CLAIM},supports,Four says so,Cy Dunn,,,d,
+"""
+    import_with_an_older_reader(kb, write("kelp.csv", sheet))
+    with pytest.raises(RefusedError, match="SYNC_NEEDED"):
+        kb.import_files(write("kelp.csv", sheet.replace(before, after)))
 
 
 def test_two_stores_have_other_ids_and_the_same_witness(write):

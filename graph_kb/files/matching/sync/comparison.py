@@ -79,8 +79,8 @@ class DatasetComparison:
             self._report_change(id, pairs.get(id))
         if reread:
             message = (
-                "Rows that have not been edited, but are now read or linked otherwise, and have "
-                f"been corrected: {len(reread):,}, from this one on."
+                "Rows that have not been edited, but are now read or linked otherwise: "
+                f"{len(reread):,}, from this one on."
             )
             first = next(self.rows[id] for id in changed if id in reread)
             self._context.warn("READ_AGAIN", message, first.row.place)
@@ -95,17 +95,21 @@ class DatasetComparison:
     def _read_otherwise(self, edits: RowChanges | None, changed: list[str]) -> set[str]:
         """The changed rows that nobody has edited, and that therefore need no sync.
 
-        Another reader's digest shows nothing, so there the claim, stance and words must be equal.
+        Another reader's digest shows nothing, so there the claim, stance and words must be equal,
+        and the row must still name every origin that it did.
         """
         certain = (
             {new.citation.id: (new, old) for new, old in edits.certain.items()} if edits else {}
         )
+        losing = edits.losing_origins() if edits else set()
         found = set()
         for id in changed:
             new, old = certain.get(id, (None, None))
             reading = self._records.readings.get(old.citation.id if old else id)
             if reading and reading.reader == READER_VERSION:
                 is_unedited = reading.digest == digest_of(self.rows[id].row, self._records.id)
+            elif id in losing:
+                is_unedited = False
             elif new and old:
                 is_unedited = _gist(new) == _gist(old)
             else:

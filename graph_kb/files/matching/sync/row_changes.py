@@ -3,14 +3,16 @@
 from collections import defaultdict
 from collections.abc import Collection, Set
 
+from graph_kb.files.formats.bibliography.headers import names_a_database
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.sync.citations import RowCitations
 from graph_kb.files.matching.sync.decisions import Decisions
 from graph_kb.files.matching.sync.edits import edits_of, source_edits
-from graph_kb.files.matching.sync.forms import RowForm, row_forms
+from graph_kb.files.matching.sync.forms import RowForm, folded, label_of, row_forms
 from graph_kb.files.matching.sync.pairing import are_close, pair_rows
 from graph_kb.files.matching.sync.successions import SuccessionWriter
 from graph_kb.files.matching.sync.writer import DatasetWriter
+from graph_kb.files.values.names import author_named
 from graph_kb.model.content import Citation
 from graph_kb.store.protocol import View
 
@@ -65,6 +67,33 @@ class RowChanges:
         id = document.id if document else ""
         return self._authors_before[id] - self._authors_now[id]
 
+    def losing_origins(self) -> set[str]:
+        """The rows that no longer name a source, document, context or parent row that they did."""
+        earlier = {new.evidence.id: old.evidence.id for new, old in self.pairs.items()}
+        losing = set()
+        for new in (*self.pairs, *self._reattributed):
+            id, old = new.citation.id, self.pairs.get(new, new)
+            parents = {*new.evidence.parents, *self._rows[id].added_parents}
+            parents |= {earlier[parent] for parent in parents if parent in earlier}
+            if not (parents.issuperset(old.evidence.parents) and self._keeps_names(old, new)):
+                losing.add(id)
+        return losing
+
+    def _keeps_names(self, old: RowForm, new: RowForm) -> bool:
+        """By words and in any cell, since readers differ in how they split names and columns."""
+        row, sources = self._rows[new.citation.id].row, {*old.sources, *self._lost(new.citation.id)}
+        people = filter(None, (author_named(label_of(self._facts, id)) for id in sources))
+        before = [each.name for each in people if not names_a_database(each.name)]
+        draft, authors = row.document, [*row.sources, *row.document_authors]
+        if old.document and old.document != new.document:
+            had_address = "." in (getattr(self._facts.record(old.document), "uri", None) or "")
+            # A spreadsheet's link may have been read as its label, which is now passed over.
+            if had_address or not (draft and (draft.url or draft.doi)):
+                before.append(label_of(self._facts, old.document))
+        now = [new.origin, row.context or "", *row.attributes.values()]
+        now += [each.name for each in (*authors, *(draft.authors if draft else ()))]
+        return _words([*before, old.evidence.context or ""]) <= _words(now)
+
     def write_successions(self, leaving: Set[str]) -> tuple[dict[str, str], set[str]]:
         """Return each retired record's successor, and all successors. `leaving` is retracted."""
         facts, successions = self._facts, self._successions
@@ -100,3 +129,7 @@ class RowChanges:
         certain, _ = pair_rows(self._dropped, returning)
         edits = edits_of(self._facts, {n: old for n, old in certain.items() if are_close(old, n)})
         successions.write(filter(successions.carries_a_decision, edits), leaving)
+
+
+def _words(texts: list[str]) -> set[str]:
+    return {word for text in texts for word in folded(text).split()}
