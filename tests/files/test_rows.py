@@ -184,3 +184,11 @@ def test_a_second_data_set_with_the_same_evidence_changes_no_answer(kb, write, q
     assert (support.counts.citations, support.counts.live, support.counts.reports) == (8, 4, 4)
     assert (len(support.citations), len(support.repeats)) == (4, 4)
     assert kb.verify().sound
+
+
+def test_covidences_label_of_a_paper_is_not_a_shared_study(kb, write):
+    rows = ["Kelp at sea,Al Yang,10.5555/a,#1,Yang 2024", "Tides,Di Yang,10.5555/b,#2,Yang 2024"]
+    export = write("included.csv", "\n".join(["Title,Authors,DOI,Covidence #,Study", *rows]))
+    for path in (write("papers.csv", "Title,DOI\nKelp at sea,10.5555/a"), export):
+        kb.import_files(path, claim=CLAIM, constants=SUPPORTS)
+    assert (reports(kb), lines(kb)) == ([2], (2, 0))

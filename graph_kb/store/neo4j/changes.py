@@ -117,7 +117,7 @@ class Changes:
         """Returns whether every edge found both of its ends."""
         rows = {
             "records": self.records,
-            "edges": list(map(tuple, self.edges)),
+            "edges": [[*edge] for edge in self.edges],
             "properties": list(self.properties.items()),
             "standings": self._standings,
             # Setting a property to null removes it.

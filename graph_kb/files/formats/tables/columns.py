@@ -191,6 +191,9 @@ class Table:
                 self.patterns[name] = [self._index(p) if at % 2 else p for at, p in pieces]
         taken = {pattern[0] for pattern in self.patterns.values() if len(pattern) == 1}
         keys = [_loose_key(header) for header in self.headers]
+        if any(header.strip().casefold() == "covidence #" for header in self.headers):
+            # Its "Study" is a first author and a year, which unrelated papers may share.
+            taken |= {index for index, key in enumerate(keys) if key == "study"}
         for name, usual in layout.usual.items():
             if name in layout.columns or name in layout.constants:
                 continue
