@@ -7,7 +7,7 @@ therefore writes a redaction for each record that follows, and `erased_by` reads
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar, cast
 
 from graph_kb.loading.facts import neighbours, out_of_force
 from graph_kb.loading.reach import erased_by
@@ -217,10 +217,34 @@ def left_by(view: View, erased: set[str]) -> list[Finding]:
         beside[edge.source] = f"It derives from {edge.target}."
     for edit in _successions(view, erased):
         beside[edit.successor] = f"It is a later form of {edit.target}."
+    for old, new in _dropped_for(view, entries):
+        beside.setdefault(old.evidence, f"It may be an earlier form: {new} came as its row went.")
     for id, entry in sorted(view.entries(beside.keys() - erased).items()):
         if not entry.erased:
             left.append(_note("TEXT_STAYS", f"{beside[id]} {_writer(entry)}", id))
     return left
+
+
+def _dropped_for(view: View, entries: list[Entry]) -> Iterator[tuple[Citation, str]]:
+    """The rows on the same claim that went when these came, and so on back.
+
+    Format 1 did not record that a row is an edit of another.
+    """
+    rows = [e for e in entries if isinstance(e.record, Citation) and dataset_of(e.record)]
+    claims = {cast(Citation, entry.record).claim for entry in rows}
+    cited = view.entries({edge.via for edge in view.edges(claims, CITATION_EDGES, "in")})
+    succeeded = {edit.target for edit in _successions(view, cited)}
+    went: dict[object, list[Entry]] = defaultdict(list)
+    for entry in view.entries(neighbours(view, cited, ["TARGETS"], "in")).values():
+        if isinstance(drop := entry.record, Retract) and drop.target not in succeeded:
+            claim = cast(Citation, cited[drop.target].record).claim
+            went[entry.revision.number, dataset_of(drop), claim].append(cited[drop.target])
+    while rows:
+        entry = rows.pop()
+        row = cast(Citation, entry.record)
+        for old in went.pop((entry.revision.number, dataset_of(row), row.claim), ()):
+            rows.append(old)
+            yield cast(Citation, old.record), row.id
 
 
 def _in_id(record: Record) -> Iterator[Finding]:

@@ -192,3 +192,17 @@ def test_covidences_label_of_a_paper_is_not_a_shared_study(kb, write):
     for path in (write("papers.csv", "Title,DOI\nKelp at sea,10.5555/a"), export):
         kb.import_files(path, claim=CLAIM, constants=SUPPORTS)
     assert (reports(kb), lines(kb)) == ([2], (2, 0))
+
+
+def test_a_sync_names_the_data_set_that_keeps_a_gone_row_counting(kb, write):
+    rows = ["claim,stance,quote,source", *(f"{CLAIM},supports,Dive {n},Lab {n}" for n in range(3))]
+    for name in ("kelp.csv", "copy.csv"):
+        kb.import_files(write(name, "\n".join(rows)))
+    said = [
+        each.message
+        for name in ("copy.csv", "kelp.csv")
+        for each in kb.import_files(write(name, "\n".join(rows[:-1])), sync=True).findings
+        if each.code == "ROW_GONE"
+    ]
+    assert ["the data set 'kelp' has it too" in each for each in said] == [True, False]
+    assert reports(kb) == [2]

@@ -202,3 +202,12 @@ def test_the_preview_lists_what_cannot_be_erased(kb, cli, location):
     printed = cli("redact", "mine", "-r", "Private.", "--dry-run", "--db", location).out
     assert f"{old}: It is an earlier form of mine." in printed
     assert all(str(finding) in printed for finding in left)
+
+
+def test_a_row_that_went_as_the_redacted_one_came_is_listed(kb, load):
+    load(ROW)
+    (old,) = kb.ids("evidence")
+    load(OTHER, sync=True)
+    assert kb.ids("succession") == []
+    left = kb.redact(newest(kb, "evidence"), "Private.").not_erased
+    assert ("TEXT_STAYS", old) in listed(left)

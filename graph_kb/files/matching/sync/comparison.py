@@ -6,7 +6,12 @@ from graph_kb.files.matching.resolved_rows import ResolvedRow
 from graph_kb.files.matching.sync.citations import RowCitations
 from graph_kb.files.matching.sync.forms import RowForm, folded, label_of
 from graph_kb.files.matching.sync.marks import RetractionMarks, subject_of
-from graph_kb.files.matching.sync.ownership import DatasetChoice, find_dataset, how_to_edit
+from graph_kb.files.matching.sync.ownership import (
+    DatasetChoice,
+    find_dataset,
+    how_to_edit,
+    other_holders,
+)
 from graph_kb.files.matching.sync.records import DatasetRecords
 from graph_kb.files.matching.sync.row_changes import RowChanges
 from graph_kb.files.matching.sync.stored_rows import digest_of
@@ -87,8 +92,11 @@ class DatasetComparison:
         for each in self.rows.values() if self._choice.sync else ():
             if each.not_corrected:
                 self._context.warn("DOCUMENT_KEPT", each.not_corrected, each.row.place)
+        keepers = other_holders(self._context.view, [row.citation for row in gone])
         for row in gone:
             message = f"This row is gone: {row.description}."
+            if other := keepers.get(row.citation.id):
+                message += f" It still counts, since the data set {other!r} has it too."
             self._context.warn("ROW_GONE", message, self._place, row.citation.id)
         return changes
 

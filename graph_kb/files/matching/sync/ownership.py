@@ -17,7 +17,7 @@ from graph_kb.files.matching.sync.records import (
 from graph_kb.files.matching.sync.respelling import differ_by_slips
 from graph_kb.loading.facts import standing_edges
 from graph_kb.model.actors import Actor
-from graph_kb.model.content import Claim, Evidence
+from graph_kb.model.content import Citation, Claim, Evidence
 from graph_kb.model.graph import CITATION_EDGES, STANCE_EDGES
 from graph_kb.model.imported import dataset_of
 from graph_kb.store.protocol import View
@@ -134,6 +134,26 @@ def _is_copy(shared: int, rows: Collection[object]) -> bool:
     return shared > 0 and shared >= len(rows) / 2
 
 
+def other_holders(view: View, rows: list[Citation]) -> dict[str, str]:
+    """For each row that another data set has too, that data set's name."""
+    ours = {(c.evidence, STANCE_EDGES[c.stance], c.claim): c for c in rows}
+    holders = {}
+    for other in _citing(view, ours):
+        row = ours[other.evidence, STANCE_EDGES[other.stance], other.claim]
+        if dataset_of(other) not in (None, dataset_of(row)):
+            holders[row.id] = str(other.attributes.get("dataset", ""))
+    return holders
+
+
+def _citing(view: View, wanted: Collection[tuple[str, str, str]]) -> list[Citation]:
+    """The standing citations with these: evidence, type of edge and claim."""
+    edges = view.edges({evidence for evidence, _, _ in wanted}, CITATION_EDGES, "out")
+    same = view.entries(
+        [e.via for e in standing_edges(view, [e for e in edges if e[:3] in wanted])]
+    )
+    return [cast(Citation, same[id].record) for id in sorted(same)]
+
+
 def _check_for_copy(
     context: ImportContext, name: str, rows: list[ResolvedRow], choice: DatasetChoice, place: str
 ) -> None:
@@ -142,10 +162,10 @@ def _check_for_copy(
     Two searches that are cited for one claim overlap, and neither is a copy.
     """
     view = context.view
-    ours = {(c.evidence, STANCE_EDGES[c.row.stance or "neutral"], c.claim) for c in rows}
-    edges = view.edges({evidence for evidence, _, _ in ours}, CITATION_EDGES, "out")
-    same = view.entries([e.via for e in standing_edges(view, [e for e in edges if e[:3] in ours])])
-    datasets = Counter(filter(None, (dataset_of(same[id].record) for id in sorted(same))))
+    same = _citing(
+        view, {(c.evidence, STANCE_EDGES[c.row.stance or "neutral"], c.claim) for c in rows}
+    )
+    datasets = Counter(filter(None, map(dataset_of, same)))
     for id, shared in datasets.most_common(1):
         if not (other := load_dataset(view, id)).name:
             continue
