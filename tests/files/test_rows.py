@@ -206,3 +206,9 @@ def test_a_sync_names_the_data_set_that_keeps_a_gone_row_counting(kb, write):
     ]
     assert ["the data set 'kelp' has it too" in each for each in said] == [True, False]
     assert reports(kb) == [2]
+
+
+def test_a_fence_or_a_ruler_is_no_row(kb, write):
+    rows = ["```csv", "claim,stance,quote", "---,---,---", f"{CLAIM},supports,It does", "```"]
+    kb.import_files(write("kelp.csv", "\n".join(rows)))
+    assert [(each.text, each.support.reports) for each in kb.claims()] == [(CLAIM, 1)]

@@ -68,6 +68,8 @@ _REPEATABLE = ("source", "studies", "source_id")
 _LINKING = ("document", "title", "source")
 # Any two of these headers mark the table that `graph-kb reports` writes.
 _RESULT_HEADERS = {header_key(name) for name in ("standing", "line", "line_shares")}
+# A line of dashes, or the fence around a table that an assistant wrote.
+_RULER = re.compile(r"[-=`~]{3,}")
 _SLOT = re.compile(r"\{([^{}]+)\}")
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
@@ -146,7 +148,11 @@ class Table:
         self._above = grid.rows[:at]
         self._links = grid.links
         self._unsaved = [cell for cell in grid.unsaved if cell[0] > grid.rows[at][0]]
-        self._rows = [row for row in grid.rows[at + 1 :] if row[1] != self.headers]
+        self._rows = [
+            (line, cells)
+            for line, cells in grid.rows[at + 1 :]
+            if cells != self.headers and not _RULER.fullmatch("".join(cells))
+        ]
         self.patterns: dict[str, list[str | int]] = {}
         self._doubled: list[str] = []
         self._find_columns()
