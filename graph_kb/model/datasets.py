@@ -26,7 +26,7 @@ class Dataset:
 class DatasetRow:
     """One reading of a row. It holds while its citation does, until a later one names that too.
 
-    `digest` is of all that the row says, salted with its data set's id. `gave` are the amendments
+    `checksum` is of all that the row says, salted with its data set's id. `gave` are the amendments
     and references that it asked for. `title`, `published_at` and `authors` are what it said of its
     document, so that an edit can tell them from what others said.
     """
@@ -36,7 +36,7 @@ class DatasetRow:
     dataset: Id
     citation: Id
     key: Label | None = None
-    digest: Label | None = None
+    checksum: Label | None = None
     reader: Offset
     gave: Ids = ()
     title: Label | None = None

@@ -1,6 +1,7 @@
 """Whatever the engine accepts, the explorer can show."""
 
 import pytest
+from pandas import DataFrame
 
 from graph_kb import ClaimOrder, KnowledgeBase
 from graph_kb.model.graph import RETRACTABLE
@@ -42,6 +43,8 @@ def show_every_page(location, seed, batches):
     """Returns the records that were shown."""
     with KnowledgeBase(location, clock=(clock := Clock())) as kb, Reader(kb) as reader:
         fill(kb, clock, seed, batches)
+        # Only an import writes the records of a data set and its rows.
+        kb.import_files(DataFrame([{"claim": "Kelp grows", "stance": "for"}]), dataset="kelp")
         records = kb.records([id for type in RECORD_CLASSES for id in kb.ids(type)]).values()
         pages = [
             (path, {})

@@ -31,7 +31,9 @@ def stored(kb, type):
 def without_random_parts(records):
     """Records as JSON that is equal in two stores: the ids that imports make end at random."""
     pattern = r"(:[0-9a-f]{12})(?:[0-9a-f]{16}|[0-9a-f]{8})\b"
-    return [re.sub(pattern, r"\1", json.dumps(to_fields(record))) for record in records]
+    return [
+        re.sub(pattern, r"\1", json.dumps(to_fields(record), sort_keys=True)) for record in records
+    ]
 
 
 def names(kb, ids):

@@ -115,7 +115,7 @@ class RowCitations:
             if last and is_current and (Description.of(last), tuple(last.gave)) == (said, gave):
                 continue
             row = resolved.row
-            read = {"key": row.key, "digest": digest_of(row, self._records.id), **said._asdict()}
+            read = {"key": row.key, "checksum": digest_of(row, self._records.id), **said._asdict()}
             self._writer.add(
                 row.place, "row", citation=id, reader=READER_VERSION, gave=gave, **read
             )

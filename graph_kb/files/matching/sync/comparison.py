@@ -115,7 +115,7 @@ class DatasetComparison:
             new, old = certain.get(id, (None, None))
             reading = self._records.readings.get(old.citation.id if old else id)
             if reading and reading.reader == READER_VERSION:
-                is_unedited = reading.digest == digest_of(self.rows[id].row, self._records.id)
+                is_unedited = reading.checksum == digest_of(self.rows[id].row, self._records.id)
             elif id in losing:
                 is_unedited = False
             elif new and old:

@@ -59,7 +59,7 @@ def unchanged_rows(
 ) -> dict[Row, StoredRow]:
     """The rows that today's reader has read before, just as they are."""
     by_digest = {
-        each.reading.digest: each
+        each.reading.checksum: each
         for each in stored
         if each.reading and each.reading.reader == READER_VERSION
     }
