@@ -84,7 +84,9 @@ class _Audit:
         self._check_chain(self._read_rows())
         self._check_edges()
         replayed = self._check_rules_and_cache(history)
-        self._findings += self._store.log.faults()
+        # A cache that awaits its rebuild is never read, and may be half written.
+        unread = () if self._store.is_current() else ("VERDICT_MISMATCH",)
+        self._findings += (each for each in self._store.log.faults() if each.code not in unread)
         # Staged rows are seen by no reader, and will be published or deleted.
         if not (was_staging or self._store.log.is_staging()):
             written = newest(self._store.log)

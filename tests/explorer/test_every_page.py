@@ -44,7 +44,9 @@ def show_every_page(location, seed, batches):
     with KnowledgeBase(location, clock=(clock := Clock())) as kb, Reader(kb) as reader:
         fill(kb, clock, seed, batches)
         # Only an import writes the records of a data set and its rows.
-        kb.import_files(DataFrame([{"claim": "Kelp grows", "stance": "for"}]), dataset="kelp")
+        kb.import_files(
+            DataFrame([{"claim": "Kelp", "stance": "for", "quote": "Yes"}]), dataset="kelp"
+        )
         records = kb.records([id for type in RECORD_CLASSES for id in kb.ids(type)]).values()
         pages = [
             (path, {})
