@@ -67,7 +67,10 @@ class Watch:
             self.checks += 1
             if self.hold_at is None:
                 self.note_stretch()
-            elif self.checks >= self.hold_at or limits.should_stop():
+            elif self.checks < self.hold_at:
+                # The check at which the work stops must not depend on the machine's speed.
+                return False
+            else:
                 while not limits.should_stop():
                     time.sleep(0.005)
                 self.checks += self.hold_at
