@@ -1,6 +1,7 @@
 """A request for a page: its caller, its parameters, and links that keep those parameters."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -12,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from graph_kb import InputError, KnowledgeBase, Snapshot
-from graph_kb.control.cancellation import stop_if_asked
+from graph_kb.control.cancellation import limited, stop_if_asked
 from graph_kb.model.actors import Actor, Role
 from graph_kb.model.permissions import retraction_barrier
 from graph_kb.results import Matches, RecordDetails
@@ -137,6 +138,10 @@ class PageRequest:
         """Say that something was written other than through `writer`."""
         self._has_written = True
 
+    def finishing(self) -> AbstractContextManager[object]:
+        """A block that is not stopped after a write, so that a repeated form finds its answer."""
+        return limited(None) if self._has_writer or self._has_written else nullcontext()
+
     def has_written_since(self, revision: int) -> bool:
         return self._has_written or (self._has_writer and self.kb.revision != revision)
 
@@ -255,9 +260,10 @@ class PageRequest:
     def render(self, template: str, status: int = 200, /, **context: object) -> Response:
         page = templates().get_template(template)
         parts = []
-        for part in page.generate(request=self, **context):
-            stop_if_asked()
-            parts.append(part)
+        with self.finishing():
+            for part in page.generate(request=self, **context):
+                stop_if_asked()
+                parts.append(part)
         return HTMLResponse("".join(parts), status)
 
     def download(self, content: bytes | str, stem: str, ending: str) -> Response:

@@ -128,7 +128,8 @@ def upload(request: PageRequest) -> Response:
             answer.problem, status = str(error), status_of(error).http
             answer.headers = error.columns if isinstance(error, ColumnsError) else {}
     # A preview answers 200 even when it finds faults.
-    page = _page(request, answer, status if is_asked_to_commit else 200)
+    with request.finishing():
+        page = _page(request, answer, status if is_asked_to_commit else 200)
     # Remove the temporary folder from file names in the report.
     text = bytes(page.body).decode().replace(escape(folder + os.sep), "")
     return HTMLResponse(text, page.status_code)
