@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import TypeAlias, TypeVar, cast
 
-from graph_kb.loading.facts import neighbours, out_of_force
+from graph_kb.loading.facts import actions_on, neighbours, out_of_force
 from graph_kb.loading.reach import erased_by
 from graph_kb.model.actions import Amend, Redact, Reinstate, Retract, Review, Succession, Transition
 from graph_kb.model.content import AUTO_PREFIX, Citation, Claim, Document, Evidence, stable_id
@@ -77,12 +77,13 @@ class _Spread:
             if edit.successor in ids:
                 yield edit.target, "an earlier form of", edit.successor
         cited = _citations(view, ids)
-        amended = set(map(_holder, _on(view, cited, Amend)))
+        amended = set(map(_holder, _actions(view, cited, Amend)))
         for citation in _read(view, cited, Citation):
             if citation.attributes or citation.id in amended:
                 yield citation.id, "a citation of", citation.evidence
         # These keep their effect once they are redacted. A data set's have fixed reasons.
-        for action in _on(view, ids, Retract, Reinstate, Review, Transition):
+        decisions: list[Record] = _actions(view, ids, Retract, Reinstate, Review, Transition)
+        for action in decisions:
             if not (dataset_of(action) or action.id.startswith(AUTO_PREFIX)):
                 yield action.id, "a decision on", links_of(action)[0][1]
 
@@ -163,13 +164,13 @@ def _read(view: View, ids: Collection[str], *types: type[_R]) -> list[_R]:
     return [entry.record for _, entry in entries if isinstance(entry.record, types)]
 
 
-def _on(view: View, ids: Collection[str], *types: type[Record]) -> list[Record]:
+def _actions(view: View, ids: Collection[str], *types: type[_R]) -> list[_R]:
     return _read(view, neighbours(view, ids, ["TARGETS"], "in"), *types)
 
 
 def _successions(view: View, ids: Collection[str]) -> list[Succession]:
     """Without those that a curator has retracted, to say that the two records are unrelated."""
-    found = _read(view, neighbours(view, ids, ["TARGETS"], "in"), Succession)
+    found = _actions(view, ids, Succession)
     retracted = out_of_force(view, [each.id for each in found])
     return [each for each in found if each.id not in retracted]
 
@@ -235,7 +236,7 @@ def _dropped_for(view: View, entries: list[Entry]) -> Iterator[tuple[Citation, s
     cited = view.entries({edge.via for edge in view.edges(claims, CITATION_EDGES, "in")})
     succeeded = {edit.target for edit in _successions(view, cited)}
     went: dict[object, list[Entry]] = defaultdict(list)
-    for entry in view.entries(neighbours(view, cited, ["TARGETS"], "in")).values():
+    for entry in actions_on(view, cited).values():
         if isinstance(drop := entry.record, Retract) and drop.target not in succeeded:
             claim = cast(Citation, cited[drop.target].record).claim
             went[entry.revision.number, dataset_of(drop), claim].append(cited[drop.target])

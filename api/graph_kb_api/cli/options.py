@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from graph_kb_api.cli.output import console, plain, progress_if_told
+from graph_kb_api.cli.output import console, lazy_progress_bar, plain
 from graph_kb_api.shared.parameters import spelt_out
 
 if TYPE_CHECKING:
@@ -47,19 +47,16 @@ class Commands(typer.Typer):
         return lambda function: declare(spelt_out(function))
 
 
-def open_kb(db: str, *, create: bool = False, dry_run: bool = False) -> "KnowledgeBase":
+def open_kb(
+    db: str, *, create: bool = False, dry_run: bool = False, upgrade: bool = True
+) -> "KnowledgeBase":
     """Open the store. A dry run creates none, and leaves an earlier release's as it is."""
     from graph_kb import KnowledgeBase
 
     if create and dry_run and "://" not in db and not Path(db).exists():
         return KnowledgeBase()
-    with progress_if_told() as progress:
-        return KnowledgeBase(db, create=create, upgrade=not dry_run, progress=progress)
-
-
-def open_as_it_is(db: str) -> "KnowledgeBase":
-    """Open the store without upgrading it."""
-    return open_kb(db, dry_run=True)
+    with lazy_progress_bar() as progress:
+        return KnowledgeBase(db, create=create, upgrade=upgrade and not dry_run, progress=progress)
 
 
 def parse_when(text: str | None) -> str | None:

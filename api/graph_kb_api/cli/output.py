@@ -135,10 +135,12 @@ def progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
 
 
 @contextmanager
-def progress_if_told() -> Iterator[Callable[[str, int, int | None], None]]:
+def lazy_progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
     """A `progress_bar` that appears with the first report, and ignores those after the block."""
     with ExitStack() as stack:
-        bar, is_open = cache(lambda: stack.enter_context(progress_bar())), True
+        bar = cache(lambda: stack.enter_context(progress_bar()))
+        # A store that is not upgraded keeps the listener, and may report long after it is opened.
+        is_open = True
 
         def listen(stage: str, done: int, total: int | None) -> None:
             if is_open:

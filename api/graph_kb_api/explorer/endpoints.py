@@ -39,7 +39,7 @@ _FOREIGN_FORM = (
     "This form did not come from this explorer, or its cookie is gone. Nothing was written. "
     "Go back, reload the page and send it again."
 )
-_REMEMBERED = 2_000
+_MOST_FORMS_REMEMBERED = 2_000
 
 
 class Assets(StaticFiles):
@@ -195,7 +195,7 @@ class Repeats:
         with self._lock:
             # Inserted anew, so that the form unused for longest is the first.
             form = self._forms[key] = self._forms.pop(key, _Form())
-            if len(self._forms) > _REMEMBERED:
+            if len(self._forms) > _MOST_FORMS_REMEMBERED:
                 del self._forms[next(iter(self._forms))]
         return form
 

@@ -39,7 +39,7 @@ class SQLiteStore:
         self._files = StoreFiles(path)
         try:
             self._open(path, create)
-            self._prepare(False)
+            self._prepare(create=False)
             self.is_current()
         except BaseException:
             self.discard()
@@ -55,7 +55,7 @@ class SQLiteStore:
         self._is_new = create and self._files.create()
         inode = version_of(self._files.main).inode
         try:
-            self._prepare(create)
+            self._prepare(create=create)
         except DiskFullError as error:
             if not size_of(self._files.main) or self._is_new:
                 raise
@@ -63,7 +63,7 @@ class SQLiteStore:
             self._database.close()
             self._database = ReadOnlyDatabase(path)
             self._database.lacks_room = str(error)
-            self._prepare(False)
+            self._prepare(create=False)
         except StoreError:
             if version_of(self._files.main).inode == inode:
                 raise
@@ -72,7 +72,7 @@ class SQLiteStore:
             self._database.close()
             self._open(path, create)
 
-    def _prepare(self, create: bool) -> None:
+    def _prepare(self, *, create: bool) -> None:
         """Give an empty file its tables."""
         if self._format():
             return

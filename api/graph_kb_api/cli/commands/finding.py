@@ -54,7 +54,7 @@ def find(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Propose passages of the stored documents as evidence on a claim."""
-    table_output = TableOutput(output, force, as_csv, as_json)
+    table_output = TableOutput(output=output, force=force, as_csv=as_csv, as_json=as_json)
     with reading(db, as_of) as snapshot:
         passages = snapshot.find_evidence(
             id_of(snapshot, claim, "claim"),

@@ -17,7 +17,6 @@ from graph_kb_api.cli.options import (
     Limit,
     Reason,
     ids_of,
-    open_as_it_is,
     open_kb,
 )
 from graph_kb_api.cli.output import console, plain, print_json, progress_bar, refusals
@@ -41,7 +40,7 @@ def verify(
     as_json: Json = False,
 ) -> None:
     """Check that nothing but graph-kb has changed the store, and print the head hash."""
-    with open_as_it_is(db) as kb, progress_bar() as progress:
+    with open_kb(db, upgrade=False) as kb, progress_bar() as progress:
         result = kb.verify(head, history=history, progress=progress)
     out = console()
     if as_json:
@@ -70,7 +69,7 @@ def backup(
     as_json: Json = False,
 ) -> None:
     """Write the whole log to a file, which either kind of store can restore."""
-    with open_as_it_is(db) as kb, refusals(as_json), progress_bar() as progress:
+    with open_kb(db, upgrade=False) as kb, refusals(as_json), progress_bar() as progress:
         written = kb.backup(file, force=force, progress=progress)
     _print_backup("Backed up", written, as_json)
 
@@ -105,7 +104,7 @@ def upgrade(
     """Count a store from an earlier release again, under the present rules. Counts may fall."""
     from graph_kb_api.cli.claim_text import print_changes
 
-    with open_as_it_is(db) as kb, refusals(as_json), progress_bar() as progress:
+    with open_kb(db, upgrade=False) as kb, refusals(as_json), progress_bar() as progress:
         is_needed = kb.needs_upgrade
         outcome = kb.upgrade(dry_run=dry_run, progress=progress)
     out = console()

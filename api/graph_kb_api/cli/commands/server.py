@@ -40,23 +40,26 @@ def _option(name: str, help: str, **options: Any) -> Any:
     return typer.Option(envvar=f"GRAPH_KB_{name}", help=help, **options)
 
 
-def _limit(name: str) -> inspect.Parameter:
+def _limit_parameter(name: str) -> inspect.Parameter:
     """The option for a limit, with the type and the default that `Settings` gives it."""
     (help, least), setting = _LIMITS[name], inspect.signature(Settings).parameters[name]
     option = _option(name.upper(), help, min=least, rich_help_panel="Limits")
     return setting.replace(annotation=Annotated[setting.annotation, option])
 
 
-def _limits(**given: Any) -> dict[str, Any]:
+def _collect_limits(**given: Any) -> dict[str, Any]:
+    """Gather the limits given to `serve`. The signature set below declares them to Typer."""
     return given
 
 
-vars(_limits)["__signature__"] = inspect.Signature([_limit(name) for name in _LIMITS])
+vars(_collect_limits)["__signature__"] = inspect.Signature(
+    [_limit_parameter(name) for name in _LIMITS]
+)
 
 
 @app.command()
 def serve(
-    limits: Annotated[dict[str, Any], MadeBy(_limits)],
+    limits: Annotated[dict[str, Any], MadeBy(_collect_limits)],
     host: Annotated[str, _option("HOST", "Any but loopback needs a token.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
     workers: Annotated[int, _option("WORKERS", "Server processes.", min=1)] = 1,

@@ -30,7 +30,7 @@ _FIRST_QUERY = """{
 """
 _LONGEST_SHARED = 4_000
 # The demo's ids tell their type. Its evidence has no prefix.
-_TYPES = {"claim": "claim", "doc": "document", "source": "source"}
+_TYPE_BY_ID_PREFIX = {"claim": "claim", "doc": "document", "source": "source"}
 _ID_DEFAULT = re.compile(r'(\$\w+: \[?ID!?\]?!? = \[?)"([^"]+)"')
 _DEMO_REMARK = re.compile(r"^# The default ids .*\n", re.MULTILINE)
 
@@ -68,7 +68,7 @@ def example_for(snapshot: Snapshot, name: str) -> Example:
     if len(snapshot.records(given)) == len(set(given)):
         return Example(query)
     own = _typical_records(snapshot)
-    types = {id: _TYPES.get(id.partition(":")[0], "evidence") for id in given}
+    types = {id: _TYPE_BY_ID_PREFIX.get(id.partition(":")[0], "evidence") for id in given}
     if lacks := next((type for type in types.values() if type not in own), None):
         return Example(query, lacks)
     query = _ID_DEFAULT.sub(

@@ -43,7 +43,7 @@ _TEXT_SHOWN = 60_000
 _QUOTES_SHOWN, _COPIES_SHOWN, _PASSAGES_SHOWN = 40, 5, 4
 # The key of a passage that the address asks for by its offsets. No record has an empty id.
 _ASKED_FOR = ""
-_SHOWN = 5
+_STANDINGS_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -194,7 +194,9 @@ def standings_of(
         cited = {edge.via: edge.target for edge in edges}
     else:
         return None
-    cut = request.truncate("standings", _with_successors(snapshot, set(cited.values())), _SHOWN)
+    cut = request.truncate(
+        "standings", _with_successors(snapshot, set(cited.values())), _STANDINGS_SHOWN
+    )
     found = []
     for explanation in snapshot.explanations(cut.shown).values():
         claim = explanation.claim

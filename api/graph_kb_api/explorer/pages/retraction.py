@@ -17,7 +17,7 @@ from graph_kb_api.explorer.security import local_address
 _LISTED = 10
 
 _OFFERED = 20
-_TYPES = ("source", "document")
+_OFFERED_TYPES = ("source", "document")
 
 
 def preview(request: PageRequest) -> Response:
@@ -89,11 +89,11 @@ def _candidates(request: PageRequest) -> list[RecordDetails]:
     recorded, text = request.recorded, request.text("q")
     enough = max(_OFFERED, request.number("offered", 0)) + 1
     ids = [text] if text else []
-    for type in _TYPES:
+    for type in _OFFERED_TYPES:
         if text:
             ids += (hit.id for hit in recorded.search_all(text, types=type, limit=enough).hits)
         else:
             ids += recorded.ids(type, limit=enough)
     records = recorded.records(ids)
     found = (records[id] for id in dict.fromkeys(ids) if id in records)
-    return [each for each in found if each.type in _TYPES and not each.retracted]
+    return [each for each in found if each.type in _OFFERED_TYPES and not each.retracted]

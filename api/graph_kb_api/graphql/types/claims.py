@@ -15,7 +15,7 @@ from graph_kb_api.graphql.types.citations import Corroboration, Mention
 from graph_kb_api.graphql.types.declared import with_fields_of
 from graph_kb_api.graphql.types.fields import Cost, about, field, load
 from graph_kb_api.graphql.types.likenesses import Likeness, page_of_likenesses
-from graph_kb_api.graphql.types.nodes import Node, linked, stating
+from graph_kb_api.graphql.types.nodes import Node, page_of_edge_records, page_of_neighbours
 from graph_kb_api.graphql.types.paging import Connection, First, Paged, each, page_at, page_size
 from graph_kb_api.graphql.types.verdicts import Verdict, VerdictFields
 
@@ -35,17 +35,19 @@ class Reasons:
 @with_fields_of(content.Claim)
 class Claim(VerdictFields, Node):
     reasons: Reasons = load("explanation.reasons", "The reason for each state.")
-    mentions: Connection[Mention] = stating("in", ["MENTIONS"], "Its neutral citations.")
+    mentions: Connection[Mention] = page_of_edge_records(
+        "in", ["MENTIONS"], "Its neutral citations."
+    )
     disputes: Connection[refs.Action] = page_at(
         "explanation.disputes", "Its open challenges and contradictions."
     )
-    premise_of: Connection[refs.Evidence] = linked(
+    premise_of: Connection[refs.Evidence] = page_of_neighbours(
         "in", "RELIES_ON", "The evidence that takes it as a premise."
     )
-    supersedes: Connection[refs.Claim] = linked(
+    supersedes: Connection[refs.Claim] = page_of_neighbours(
         "out", "SUPERSEDES", "The claims that it was named as superseding."
     )
-    superseded_by: Connection[refs.Claim] = linked(
+    superseded_by: Connection[refs.Claim] = page_of_neighbours(
         "in", "SUPERSEDES", "The claims that were named as superseding it."
     )
 

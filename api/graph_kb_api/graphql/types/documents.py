@@ -9,7 +9,7 @@ from graph_kb.model import content
 from graph_kb_api.graphql.types import refs
 from graph_kb_api.graphql.types.declared import with_fields_of
 from graph_kb_api.graphql.types.fields import Cost, about, field, load, read, record_at, records_at
-from graph_kb_api.graphql.types.nodes import Node, linked
+from graph_kb_api.graphql.types.nodes import Node, page_of_neighbours
 from graph_kb_api.graphql.types.paging import Connection, Found, Page, Paged, page_at
 from graph_kb_api.graphql.types.questions import AfterRetraction
 
@@ -81,10 +81,12 @@ class Document(Node):
     aliases: Connection[Node] = page_at(
         "details.aliases", "The sources and documents that are one origin with it."
     )
-    evidence: Connection[refs.Evidence] = linked(
+    evidence: Connection[refs.Evidence] = page_of_neighbours(
         "in", "QUOTES", "The evidence that is taken from this version."
     )
-    cites: "Connection[Document]" = linked("out", "CITES", "The documents in its bibliography.")
+    cites: "Connection[Document]" = page_of_neighbours(
+        "out", "CITES", "The documents in its bibliography."
+    )
 
     @field("The publisher's notices on its work, pending ones too.")
     async def notices(self) -> list[Notice]:

@@ -16,7 +16,7 @@ from graph_kb_api.graphql.types import refs
 from graph_kb_api.graphql.types.declared import with_fields_of
 from graph_kb_api.graphql.types.documents import Document, DocumentUnit, Notice, Source
 from graph_kb_api.graphql.types.fields import about, field, load, read, record_at, records_at
-from graph_kb_api.graphql.types.nodes import Node, linked, stating
+from graph_kb_api.graphql.types.nodes import Node, page_of_edge_records, page_of_neighbours
 from graph_kb_api.graphql.types.paging import Connection, Edge, Page, Paged, PageInfo, page_at
 
 
@@ -24,7 +24,7 @@ from graph_kb_api.graphql.types.paging import Connection, Edge, Page, Paged, Pag
 class Algorithm(Node):
     name: str = read("record.name", "Its name.")
     version: str = read("record.version", "Its version.")
-    evidence: Connection[refs.Evidence] = linked(
+    evidence: Connection[refs.Evidence] = page_of_neighbours(
         "in", "DERIVED_BY", "The evidence that it derived."
     )
 
@@ -121,16 +121,16 @@ class Evidence(Node):
     parents: Connection[refs.Evidence] = page_at(
         "details.parents", "The evidence that it was computed from."
     )
-    children: Connection[refs.Evidence] = linked(
+    children: Connection[refs.Evidence] = page_of_neighbours(
         "in", "DERIVED_FROM", "The evidence that was computed from it."
     )
     premises: Connection[refs.Claim] = page_at(
         "record.premises", "The claims that its derivation takes for granted."
     )
-    citations: Connection[refs.Citation] = stating(
+    citations: Connection[refs.Citation] = page_of_edge_records(
         "out", COUNTED_EDGES, "Where it supports or refutes a claim."
     )
-    mentions: Connection[refs.Mention] = stating(
+    mentions: Connection[refs.Mention] = page_of_edge_records(
         "out", ["MENTIONS"], "Where it bears on a claim and takes no side."
     )
 

@@ -70,7 +70,7 @@ class Node:
         return self.scope.loader(Snapshot.records).load(self.record.id)
 
 
-def linked(heading: Heading, type: EdgeType, description: str) -> Any:
+def page_of_neighbours(heading: Heading, type: EdgeType, description: str) -> Any:
     """A field for the records at the far end of a node's edges of one type."""
 
     async def resolve(root: Node, page: Paged) -> Any:
@@ -79,7 +79,7 @@ def linked(heading: Heading, type: EdgeType, description: str) -> Any:
     return field(description)(resolve)
 
 
-def stating(heading: Heading, types: Sequence[EdgeType], description: str) -> Any:
+def page_of_edge_records(heading: Heading, types: Sequence[EdgeType], description: str) -> Any:
     """A field for the records that state a node's edges of these types, retracted ones too."""
 
     async def resolve(root: Node, page: Paged) -> Any:

@@ -8,7 +8,7 @@ from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.resolved_rows import ResolvedRow
 from graph_kb.files.matching.sources import SourceMatcher
 from graph_kb.files.matching.sync.corrections import Description, description_in
-from graph_kb.files.matching.sync.stored_rows import digest_of
+from graph_kb.files.matching.sync.stored_rows import checksum_of
 from graph_kb.files.matching.sync.writer import DatasetWriter
 from graph_kb.model.content import Citation
 from graph_kb.model.scalars import Scalar
@@ -115,7 +115,11 @@ class RowCitations:
             if last and is_current and (Description.of(last), tuple(last.gave)) == (said, gave):
                 continue
             row = resolved.row
-            read = {"key": row.key, "checksum": digest_of(row, self._records.id), **said._asdict()}
+            read = {
+                "key": row.key,
+                "checksum": checksum_of(row, self._records.id),
+                **said._asdict(),
+            }
             self._writer.add(
                 row.place, "row", citation=id, reader=READER_VERSION, gave=gave, **read
             )

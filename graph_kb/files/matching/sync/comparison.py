@@ -14,7 +14,7 @@ from graph_kb.files.matching.sync.ownership import (
 )
 from graph_kb.files.matching.sync.records import DatasetRecords
 from graph_kb.files.matching.sync.row_changes import RowChanges
-from graph_kb.files.matching.sync.stored_rows import digest_of
+from graph_kb.files.matching.sync.stored_rows import checksum_of
 from graph_kb.files.matching.sync.writer import DatasetWriter
 from graph_kb.files.report import DatasetChanges
 from graph_kb.model.actions import Amend
@@ -103,20 +103,19 @@ class DatasetComparison:
     def _read_otherwise(self, edits: RowChanges | None, changed: list[str]) -> set[str]:
         """The changed rows that nobody has edited, and that therefore need no sync.
 
-        Another reader's digest shows nothing, so there the claim, stance and words must be equal,
-        and the row must still name every origin that it did.
+        Checksums of two readers cannot be compared. A row that an older one read must keep its
+        claim, stance and words, and still name every origin that it did.
         """
         certain = (
             {new.citation.id: (new, old) for new, old in edits.certain.items()} if edits else {}
         )
-        losing = edits.losing_origins() if edits else set()
         found = set()
         for id in changed:
             new, old = certain.get(id, (None, None))
             reading = self._records.readings.get(old.citation.id if old else id)
             if reading and reading.reader == READER_VERSION:
-                is_unedited = reading.checksum == digest_of(self.rows[id].row, self._records.id)
-            elif id in losing:
+                is_unedited = reading.checksum == checksum_of(self.rows[id].row, self._records.id)
+            elif edits and id in edits.losing_origins:
                 is_unedited = False
             elif new and old:
                 is_unedited = _gist(new) == _gist(old)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Set
+from functools import cached_property
 
 from graph_kb.files.formats.bibliography.headers import names_a_database
 from graph_kb.files.matching.context import ImportContext
@@ -67,6 +68,7 @@ class RowChanges:
         id = document.id if document else ""
         return self._authors_before[id] - self._authors_now[id]
 
+    @cached_property
     def losing_origins(self) -> set[str]:
         """The rows that no longer name a source, document, context or parent row that they did."""
         earlier = {new.evidence.id: old.evidence.id for new, old in self.pairs.items()}

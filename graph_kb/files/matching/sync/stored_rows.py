@@ -15,8 +15,8 @@ from graph_kb.model.datasets import DatasetRow
 _PLACES = ("file", "line", "place")
 
 
-def digest_of(row: Row, dataset: str) -> str:
-    """Of all that a row says, as it was read with its options."""
+def checksum_of(row: Row, dataset: str) -> str:
+    """A digest of all that a row says as it was read, salted with its data set's id."""
     # Its references are compared in every import, so they are left out.
     said = _said(row) | {"document": row.document and _said(row.document), "cites": None}
     return stable_id("", dataset, json.dumps(said, default=_plain))
@@ -58,10 +58,12 @@ def unchanged_rows(
     rows: Iterable[Row], stored: Iterable[StoredRow], dataset: str
 ) -> dict[Row, StoredRow]:
     """The rows that today's reader has read before, just as they are."""
-    by_digest = {
+    by_checksum = {
         each.reading.checksum: each
         for each in stored
         if each.reading and each.reading.reader == READER_VERSION
     }
-    found = ((row, by_digest.get(digest_of(row, dataset))) for row in (rows if by_digest else ()))
+    found = (
+        (row, by_checksum.get(checksum_of(row, dataset))) for row in (rows if by_checksum else ())
+    )
     return {row: each for row, each in found if each}
