@@ -1,6 +1,8 @@
 import json
 import os
+import sqlite3
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -88,5 +90,19 @@ def cli(capsys):
         with pytest.raises(SystemExit) as exit:
             main([str(argument) for argument in arguments])
         return Run(exit.value.code or 0, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def tamper(location, request):
+    """Change the store behind the engine's back, in whichever language it speaks."""
+
+    def run(sql, cypher):
+        if "://" in location:
+            request.getfixturevalue("cypher")(cypher)
+            return
+        with closing(sqlite3.connect(location)) as connection:
+            connection.executescript(sql)
 
     return run

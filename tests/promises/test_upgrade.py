@@ -7,13 +7,11 @@ them. The first was made from `rules-1/files` and some records. Never regenerate
 import json
 import os
 import socket
-import sqlite3
 import stat
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -231,11 +229,14 @@ def test_checks_backups_and_dry_runs_leave_the_store_untouched(
     monkeypatch.chdir(tmp_path)
     Path("answer.txt").write_text("Kelp lowers blood pressure.")
     before = contents()
+    # This store has nothing that these four could act on.
+    refused = {"accept": 1, "contradict": 1, "reinstate": 1, "settle": 2}
     with socket.create_server(("127.0.0.1", 0)) as unasked:
         url = ("--url", f"http://127.0.0.1:{unasked.getsockname()[1]}")
         for name, arguments in (DRY_RUNS | {"enrich": (*DRY_RUNS["enrich"], *url)}).items():
             run = cli(*name.split(), *arguments, "--dry-run", "--db", old)
             assert ("Usage:" in run.err, contents() == before) == (False, True), (name, run.err)
+            assert run.status == refused.get(name, 0), (name, run.err)
     for command in (["doctor"], ["verify", "--history"], ["backup", "copy.jsonl"]):
         assert (cli(*command, "--db", old).status, contents() == before) == (0, True), command
     assert Path("copy.jsonl").read_bytes() == (SECOND / "backup.jsonl").read_bytes()
@@ -271,12 +272,8 @@ def test_without_its_copy_a_file_is_not_upgraded(old_file, tmp_path, monkeypatch
     assert (list(tmp_path.iterdir()), old_file.read_bytes()) == ([old_file], before)
 
 
-def test_a_damaged_store_is_left_for_verify(old, contents, cli, request):
-    if "://" in old:
-        request.getfixturevalue("cypher")("MATCH (n {id: 'sign'}) DETACH DELETE n")
-    else:
-        with closing(sqlite3.connect(old, isolation_level=None)) as connection:
-            connection.execute("DELETE FROM records WHERE id = 'sign'")
+def test_a_damaged_store_is_left_for_verify(old, contents, cli, tamper):
+    tamper("DELETE FROM records WHERE id = 'sign'", "MATCH (n {id: 'sign'}) DETACH DELETE n")
     before = contents()
     with pytest.raises(StoreError, match=r"damaged.*graph-kb verify"):
         KnowledgeBase(old)
@@ -302,13 +299,9 @@ def test_several_may_open_it_at_once_and_one_upgrades_it(old, folder, caplog):
         check_whole(kb, folder)
 
 
-def test_a_cache_of_other_rules_in_todays_format_is_rebuilt_or_refused(kb, location, request):
+def test_a_cache_of_other_rules_in_todays_format_is_rebuilt_or_refused(kb, location, tamper):
     def name_rules(rules):
-        if "://" in location:
-            request.getfixturevalue("cypher")(f"MATCH (h:KBHead) SET h.rules = {rules}")
-        else:
-            with closing(sqlite3.connect(location, isolation_level=None)) as connection:
-                connection.execute(f"UPDATE cache SET rules = {rules}")
+        tamper(f"UPDATE cache SET rules = {rules}", f"MATCH (h:KBHead) SET h.rules = {rules}")
 
     kb.restore(SECOND / "backup.jsonl")
     name_rules(RULES_VERSION + 1)
