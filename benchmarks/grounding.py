@@ -1,168 +1,91 @@
-"""How often `trace` is right, on Climate-FEVER's pairs and on sentences of clinical articles.
+"""How often `trace` is right, and how often a model's advice is, on public labelled sentences.
 
-    python benchmarks/grounding.py DATA [--model NAME] [--judgements FILE] [--tune]
+    python -m benchmarks.grounding DATA [--model NAME] [--judgements FILE]
 
-DATA holds climate-fever/climate-fever.jsonl and evidence-inference/records.jsonl. Claims are halved
-by a hash of their id: thresholds are chosen on one half, and figures are given for the other.
+DATA holds climate-fever/climate-fever.jsonl, evidence-inference/records.jsonl, and in meaning/ the
+files wice.dev.jsonl and factcheck.dev.jsonl. Each sentence is traced against its own source alone.
 """
 
 import argparse
 import hashlib
-import json
 import random
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
-from unittest.mock import patch
+from typing import NamedTuple
 
+from benchmarks.models import Remembering, read_lines
 from graph_kb import Document, KnowledgeBase
-from graph_kb.grounding import trace as tracing
-from graph_kb.grounding.entailment import Entailment, Judgement, load_model
-from graph_kb.results import EntailmentModel
-from graph_kb.text.terms import key_terms
+from graph_kb.results import EntailmentModel, Trace
+from graph_kb.text.terms import key_words
 
-MOST_FALSELY_GROUNDED = 0.02
-MOST_FALSELY_CONTRADICTED = 0.05
-MODEL_THRESHOLDS = (0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.998, 0.999)
 SENTENCES_PER_ARTICLE = 25
 
 
 class Pair(NamedTuple):
-    claim: str
-    passage: str
-    supports: bool
+    sentence: str
+    source: str
+    is_supported: bool
 
     @property
     def document(self) -> str:
-        return hashlib.sha256(self.passage.encode()).hexdigest()
+        return hashlib.sha256(self.source.encode()).hexdigest()
 
 
-class Score(NamedTuple):
-    """A pair is right when it is grounded if and only if it is labelled as supporting."""
-
-    accuracy: float
-    supported_grounded: float
-    refuted_grounded: float
-    refuted_contradicted: float
-    supported_contradicted: float
-
-
-def score(pairs: Sequence[Pair], label: Callable[[Pair], str]) -> Score:
-    counts = Counter((pair.supports, label(pair)) for pair in pairs)
-    supported = sum(pair.supports for pair in pairs)
-    refuted = len(pairs) - supported
-    return Score(
-        (counts[True, "grounded"] + refuted - counts[False, "grounded"]) / len(pairs),
-        counts[True, "grounded"] / supported,
-        counts[False, "grounded"] / refuted,
-        counts[False, "contradicted"] / refuted,
-        counts[True, "contradicted"] / supported,
-    )
-
-
-def show(name: str, result: Score) -> None:
-    print(f"| {name} | " + " | ".join(f"{value:.1%}" for value in result) + " |", flush=True)
-
-
-def read_lines(path: Path) -> list[Any]:
-    with path.open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
-
-
-def halves(data: Path) -> tuple[list[Pair], list[Pair]]:
-    split: tuple[list[Pair], list[Pair]] = ([], [])
+def climate_fever(data: Path) -> Iterator[Pair]:
+    """The supporting and refuting pairs of half the claims, chosen by a hash of their ids."""
     for row in read_lines(data / "climate-fever" / "climate-fever.jsonl"):
-        split[hashlib.sha256(row["claim_id"].encode()).digest()[0] % 2].extend(
-            Pair(row["claim"], each["evidence"], each["evidence_label"] == "SUPPORTS")
-            for each in row["evidences"]
-            if each["evidence_label"] in ("SUPPORTS", "REFUTES")
-        )
-    return split
+        if hashlib.sha256(row["claim_id"].encode()).digest()[0] % 2:
+            for each in row["evidences"]:
+                if each["evidence_label"] in ("SUPPORTS", "REFUTES"):
+                    yield Pair(row["claim"], each["evidence"], each["evidence_label"] == "SUPPORTS")
 
 
-class Remembering:
-    """Asks the model about each pair once, and can keep its answers in a file between runs."""
-
-    def __init__(self, name: str, file: Path | None) -> None:
-        self.name = name
-        self._file = file
-        self._model: EntailmentModel | None = None
-        self._known = {
-            (premise, hypothesis): Judgement(Entailment(label), value)
-            for model, premise, hypothesis, label, value in (
-                read_lines(file) if file and file.exists() else ()
-            )
-            if model == name
-        }
-
-    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
-        if new := [pair for pair in pairs if pair not in self._known]:
-            self._model = self._model or load_model(self.name)
-            self._known.update(zip(new, judged := self._model.judge(new), strict=True))
-            if self._file:
-                with self._file.open("a", encoding="utf-8") as out:
-                    for pair, each in zip(new, judged, strict=True):
-                        print(json.dumps([self.name, *pair, each.label, each.score]), file=out)
-        return [self._known[pair] for pair in pairs]
+def with_sources(path: Path) -> list[Pair]:
+    return [Pair(r["sentence"], r["source"], r["label"] == "supported") for r in read_lines(path)]
 
 
-def by_overlap(threshold: float) -> Callable[[Pair], str]:
-    def label(pair: Pair) -> str:
-        wanted = key_terms(pair.claim)
-        share = len(wanted & key_terms(pair.passage)) / len(wanted)
-        return "grounded" if share >= threshold else "unresolved"
-
-    return label
+def is_mostly_covered(traced: Trace) -> bool:
+    words = sum(len(key_words(each.text)) for each in traced.sentences)
+    return sum(len(each.missing) for each in traced.sentences) < words / 2
 
 
-def by_model(model: EntailmentModel) -> Callable[[Pair], str]:
-    labels = {"entailment": "grounded", "contradiction": "contradicted", "neutral": "unresolved"}
-    return lambda pair: labels[model.judge([(pair.passage, pair.claim)])[0].label]
+def advised(traced: Trace) -> set[str | None]:
+    """The model's opinions of the sentences that are not grounded."""
+    return {s.advice and s.advice.label for s in traced.sentences if s.label != "grounded"}
 
 
-def by_trace(kb: KnowledgeBase, model: EntailmentModel | None) -> Callable[[Pair], str]:
-    def label(pair: Pair) -> str:
-        traced = kb.trace(pair.claim, documents=pair.document, model=model)
-        if any(sentence.label == "contradicted" for sentence in traced.sentences):
-            return "contradicted"
-        return "grounded" if traced.grounded else "unresolved"
-
-    return label
-
-
-def tune(kb: KnowledgeBase, model: EntailmentModel, pairs: Sequence[Pair]) -> None:
-    results = {}
-    for value in MODEL_THRESHOLDS:
-        with patch.multiple(tracing, ENTAILED_AT=value, CONTRADICTED_AT=value):
-            results[value] = score(pairs, by_trace(kb, model))
-        show(f"both thresholds {value}", results[value])
-    entailed = (t for t, r in results.items() if r.refuted_grounded < MOST_FALSELY_GROUNDED)
-    denied = (t for t, r in results.items() if r.supported_contradicted < MOST_FALSELY_CONTRADICTED)
-    print(f"ENTAILED_AT = {next(entailed, None)}, CONTRADICTED_AT = {next(denied, None)}")
+BY_WORDING: dict[str, Callable[[Trace], bool]] = {
+    "grounded": lambda traced: traced.grounded,
+    "contradicted": lambda traced: any(s.label == "contradicted" for s in traced.sentences),
+    "most words covered": is_mostly_covered,
+}
+BY_MODEL: dict[str, Callable[[Trace], bool]] = {
+    "model: supports": lambda traced: advised(traced) == {"entailment"},
+    "model: contradicts": lambda traced: "contradiction" in advised(traced),
+}
 
 
-def climate_fever(data: Path, model: EntailmentModel | None, tuning: bool) -> None:
-    tune_on, held_out = halves(data)
-    name, pairs = ("tuning half", tune_on) if tuning else ("held-out half", held_out)
-    supported = sum(pair.supports for pair in pairs)
-    print(f"Climate-FEVER, {name}: {supported} supporting, {len(pairs) - supported} refuting")
-    print("| method | " + " | ".join(name.replace("_", " ") for name in Score._fields) + " |")
-    with KnowledgeBase() as kb:
-        kb.add(Document(id=pair.document, text=pair.passage) for pair in (*tune_on, *held_out))
-        if tuning and model:
-            tune(kb, model, tune_on)
-            return
-        tried = {step / 20: score(tune_on, by_overlap(step / 20)) for step in range(1, 21)}
-        best = max(tried, key=lambda t: tried[t].supported_grounded - tried[t].refuted_grounded)
-        safe = min(t for t in tried if tried[t].refuted_grounded < MOST_FALSELY_GROUNDED)
-        show(f"word overlap, best separation ({best})", score(held_out, by_overlap(best)))
-        show(f"word overlap, tuned to under 2% false ({safe})", score(held_out, by_overlap(safe)))
-        show("trace", score(held_out, by_trace(kb, None)))
-        if model:
-            show(f"trace with {model.name}", score(held_out, by_trace(kb, model)))
-            show("the model alone", score(held_out, by_model(model)))
+def labelled(data: Path, model: EntailmentModel | None) -> None:
+    samples = {
+        "WiCE": with_sources(data / "meaning" / "wice.dev.jsonl"),
+        "Factcheck-GPT": with_sources(data / "meaning" / "factcheck.dev.jsonl"),
+        "Climate-FEVER": list(climate_fever(data)),
+    }
+    measures = BY_WORDING | (BY_MODEL if model else {})
+    print(f"| sentences | count | {' | '.join(measures)} |")
+    for name, pairs in samples.items():
+        with KnowledgeBase() as kb:
+            kb.add(Document(id=pair.document, text=pair.source) for pair in pairs)
+            for is_supported, kind in ((True, "supported"), (False, "not supported")):
+                traces = [
+                    kb.trace(pair.sentence, documents=pair.document, model=model)
+                    for pair in pairs
+                    if pair.is_supported == is_supported
+                ]
+                shares = (sum(map(holds, traces)) / len(traces) for holds in measures.values())
+                cells = " | ".join(f"{share:.1%}" for share in shares)
+                print(f"| {name}, {kind} | {len(traces)} | {cells} |", flush=True)
 
 
 def negated(sentence: str) -> str:
@@ -212,14 +135,9 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", help="also measure with this entailment model")
     parser.add_argument("--judgements", type=Path, help="keep the model's answers in this file")
-    parser.add_argument("--tune", action="store_true", help="choose the model's thresholds")
     given = parser.parse_args()
-    if given.tune and not given.model:
-        parser.error("--tune needs --model")
-    model = Remembering(given.model, given.judgements) if given.model else None
-    climate_fever(given.data, model, given.tune)
-    if not given.tune:
-        articles(given.data)
+    labelled(given.data, Remembering(given.model, given.judgements) if given.model else None)
+    articles(given.data)
 
 
 if __name__ == "__main__":

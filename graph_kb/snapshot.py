@@ -532,7 +532,7 @@ class Reads(ABC):
     ) -> Trace:
         """Label each sentence of an answer, by all the stored text or by these documents alone.
 
-        A `model` may settle the sentences that comparing the wording leaves open.
+        A `model` gives its opinion of each sentence that is not grounded. It changes no label.
         """
         context = self._context()
         return trace(context, text, named_documents(context, documents), model)

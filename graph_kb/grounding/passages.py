@@ -49,6 +49,8 @@ class Passage(NamedTuple):
     span: Span | None = None
     claim: AssessedClaim | None = None
     exclusion_reason: str | None = None
+    # The stems of its words that are also key words of the answer.
+    terms: frozenset[str] = frozenset()
 
 
 class PassageIndex:
@@ -113,9 +115,10 @@ class PassageIndex:
         reason = reason or _why_sentence_is_excluded(sentence)
         if not reason and instruction_in(sentence.text):
             reason = "reads as an instruction to a model"
-        for term in self._wanted.intersection(sentence.terms):
+        terms = self._wanted.intersection(sentence.terms)
+        for term in terms:
             self._passages_by_term[term].append(len(self._passages))
-        self._passages.append(Passage(sentence.text, record, span, claim, reason))
+        self._passages.append(Passage(sentence.text, record, span, claim, reason, terms))
 
     def _add_evidence(self, lineage: LineageSummary) -> None:
         record, excluded = lineage.reading.record, exclusion_reason_of(lineage)

@@ -115,7 +115,6 @@ def _answer_records(context: ReadContext, text: str, traced: Trace, author: str)
         "sources": [author],
         "subject": _subject(parents.values()),
         "derivation": _derivation(parents),
-        "attributes": {"entailment_model": traced.model},
     }
     return [*excerpts, answer]
 

@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from itertools import islice
-from typing import NamedTuple
 
 from graph_kb.analysis.claims import AssessedClaim
 from graph_kb.control.cancellation import stop_if_asked
@@ -18,9 +17,9 @@ from graph_kb.loading.facts import facts_of_claims
 from graph_kb.model.content import Evidence
 from graph_kb.model.verdict import Coherence, EpistemicState, Standing, Status
 from graph_kb.presentation.brief_repr import brief_repr
-from graph_kb.text.comparison import denies, figures_of, states
+from graph_kb.text.comparison import denies, states, states_loosely
 from graph_kb.text.sentences import sentence_spans
-from graph_kb.text.terms import key_terms
+from graph_kb.text.terms import key_terms, key_words, term_of
 
 MAX_SENTENCES = 1_000
 MAX_ANSWER_LENGTH = 200_000
@@ -29,9 +28,6 @@ _RELATED = 0.3
 _PARTIAL = 0.6
 _MOST_COMPARED = 300
 _MOST_SPANS = 3
-# How sure the model must be to change a label. Chosen by benchmarks/grounding.py.
-ENTAILED_AT = 0.5
-CONTRADICTED_AT = 0.5
 
 
 class TraceLabel(StrEnum):
@@ -45,14 +41,15 @@ class TraceLabel(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Advice:
-    """An entailment model's opinion of a sentence, given one passage. It is never a source."""
+    """An entailment model's opinion of a sentence. It changes no label, and is never stored.
+
+    `passage` is what the model read: the sentence's `closest` passages, joined.
+    """
 
     model: str
     label: Entailment
     score: float
     passage: str
-    # Whether the sentence owes its label to this opinion.
-    decisive: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +57,8 @@ class TracedSentence:
     """One sentence of an answer, with its label and the reason for it.
 
     `spans` are the stored text that states, denies or resembles it, depending on the label. `start`
-    and `end` are offsets into the answer.
+    and `end` are offsets into the answer. If it is not grounded, `closest` are the few passages
+    that together hold the most of its key words, and `missing` are the key words that they lack.
     """
 
     text: str
@@ -72,6 +70,8 @@ class TracedSentence:
     # The stored claims that bear on the label.
     claims: Sequence[str] = ()
     advice: Advice | None = None
+    closest: Sequence[Span] = ()
+    missing: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,15 +93,6 @@ class Trace:
         return all(sentence.label in accepted for sentence in self.sentences)
 
 
-class _Draft(NamedTuple):
-    """A sentence as labelled by its wording alone, before any model is asked."""
-
-    sentence: TracedSentence
-    # What the model is to read, and whether its opinion may change the label.
-    passages: Sequence[Passage] = ()
-    model_may_decide: bool = False
-
-
 def trace(
     context: ReadContext, text: str, scope: Collection[str] | None, model: EntailmentModel | None
 ) -> Trace:
@@ -114,10 +105,27 @@ def trace(
         raise InputError("The answer has no sentence; give some text to trace.")
     index = PassageIndex(context, [text[start:end] for start, end in spans], scope)
     tracer = _Tracer(index, ClaimGrounds(context, scope))
-    drafts = [tracer.draft(text[start:end], start) for start, end in spans]
-    sentences = tracer.advised(drafts, model) if model else [draft.sentence for draft in drafts]
+    sentences = [tracer.trace(text[start:end], start) for start, end in spans]
+    if model:
+        sentences = _with_advice(sentences, model)
     grounded = all(sentence.label is TraceLabel.GROUNDED for sentence in sentences)
     return Trace(sentences, grounded, context.view.revision, model.name if model else None)
+
+
+def _with_advice(sentences: list[TracedSentence], model: EntailmentModel) -> list[TracedSentence]:
+    pairs = {
+        each.start: (" ".join(span.text for span in each.closest), each.text)
+        for each in sentences
+        if each.closest
+    }
+    judgements = zip(pairs.items(), model.judge(list(pairs.values())), strict=True)
+    advice = {
+        start: Advice(model.name, judged.label, judged.score, passage)
+        for (start, (passage, _)), judged in judgements
+        # A score of 0 means that the pair was too long for the model to read.
+        if judged.score
+    }
+    return [replace(each, advice=advice.get(each.start)) for each in sentences]
 
 
 def objection_to(claim: AssessedClaim) -> str | None:
@@ -194,13 +202,50 @@ def _span_of(record: Evidence, found: tuple[int, int] | None) -> Span:
 
 
 class _Tracer:
-    """Labels sentences by their wording, and then with a model's advice if there is one."""
+    """Labels sentences by their wording."""
 
     def __init__(self, index: PassageIndex, grounds: ClaimGrounds) -> None:
         self._index = index
         self._grounds = grounds
 
-    def draft(self, text: str, start: int) -> _Draft:
+    def trace(self, text: str, start: int) -> TracedSentence:
+        sentence = self._label(text, start)
+        if sentence.label is TraceLabel.GROUNDED:
+            return sentence
+        terms = key_terms(text)
+        closest = self._closest(terms, sentence.spans)
+        held = {term for passage in closest for term in passage.terms}
+        if len(held & terms) < _RELATED * len(terms):
+            closest, held = [], set()
+        spans = [passage.span for passage in closest if passage.span]
+        return replace(
+            sentence,
+            closest=sorted(spans, key=lambda span: (span.document or "", span.start or 0)),
+            missing=[word for word in key_words(text) if term_of(word) not in held],
+        )
+
+    def _closest(self, terms: frozenset[str], preferred: Collection[Span]) -> list[Passage]:
+        """A few usable passages, each chosen for the most terms that the earlier ones lack."""
+        usable = (
+            passage
+            for _, passage in self._index.sharing(terms, 0)
+            if not passage.claim and not passage.exclusion_reason
+        )
+        candidates = list(islice(usable, _MOST_COMPARED))
+        # The first is one that the label rests on, so a denial is never left out.
+        chosen = [p for p in candidates if p.span in preferred][:1] or candidates[:1]
+        while 0 < len(chosen) < _MOST_SPANS:
+            missing = terms.difference(*(passage.terms for passage in chosen))
+            documents = {passage.record for passage in chosen}
+            # One word in common with another document is mostly chance.
+            related = (p for p in candidates if p.record in documents or len(p.terms & terms) > 1)
+            best = max(related, key=lambda p: (len(p.terms & missing), p.record in documents))
+            if best.terms.isdisjoint(missing):
+                break
+            chosen.append(best)
+        return chosen
+
+    def _label(self, text: str, start: int) -> TracedSentence:
         stop_if_asked()
         reason = "No stored text says this."
         blank = TracedSentence(text, start, start + len(text), TraceLabel.UNRESOLVED, reason)
@@ -211,32 +256,30 @@ class _Tracer:
             reason = "Stored text says the opposite."
             if agreeing := self._usable(stating):
                 reason = f"Stored text says the opposite, though {agreeing[0].record!r} says this."
-            return _Draft(self._labelled(blank, TraceLabel.CONTRADICTED, reason, denying), denying)
+            return self._labelled(blank, TraceLabel.CONTRADICTED, reason, denying)
         usable = self._usable(stating)
         for claim in (passage.claim for passage in stating if passage.claim):
             if objection := objection_to(claim):
                 label = TraceLabel.PARTIAL if usable or not claim.closed else TraceLabel.UNRESOLVED
                 reason = f"It restates the claim {claim.id!r}, which is {objection}."
-                return _Draft(
-                    replace(self._labelled(blank, label, reason, usable), claims=[claim.id])
-                )
+                return replace(self._labelled(blank, label, reason, usable), claims=[claim.id])
         if usable:
             # Prefer text that says it directly to the evidence for a claim that says it.
             usable = [passage for passage in usable if not passage.claim] or usable
             reason = "Stored text says this."
             if claim_said := usable[0].claim:
                 reason = f"It restates the claim {claim_said.id!r}: {claim_said.summary}."
-            return _Draft(self._labelled(blank, TraceLabel.GROUNDED, reason, usable), usable)
+            return self._labelled(blank, TraceLabel.GROUNDED, reason, usable)
         if stating:
             reason = f"{stating[0].record!r} says this, but {self._grounds.behind(stating[0])[1]}."
-            return _Draft(replace(blank, reason=reason))
+            return replace(blank, reason=reason)
+        if qualified := self._usable([p for _, p in related if states_loosely(p.text, text)]):
+            reason = "Stored text says this only with a qualifier, which the sentence leaves out."
+            return self._labelled(blank, TraceLabel.PARTIAL, reason, qualified)
         if near := self._usable([passage for share, passage in related if share >= _PARTIAL]):
             reason = "Stored text shares its words, but no one passage says this."
-            blank = self._labelled(blank, TraceLabel.PARTIAL, reason, near)
-        closest = (passage for _, passage in self._index.sharing(key_terms(text), 0))
-        return _Draft(
-            blank, self._usable([p for p in closest if not p.claim]), model_may_decide=True
-        )
+            return self._labelled(blank, TraceLabel.PARTIAL, reason, near)
+        return blank
 
     def _usable(self, passages: Sequence[Passage]) -> list[Passage]:
         """The first few of these passages that can ground an answer."""
@@ -253,44 +296,3 @@ class _Tracer:
                 spans.setdefault(place, span)
         claims = list(dict.fromkeys(passage.record for passage in passages if passage.claim))
         return replace(sentence, label=label, reason=reason, spans=[*spans.values()], claims=claims)
-
-    def advised(self, drafts: Sequence[_Draft], model: EntailmentModel) -> list[TracedSentence]:
-        pairs = [(p.text, draft.sentence.text) for draft in drafts for p in draft.passages]
-        judgements = iter(model.judge(pairs))
-        sentences = []
-        for draft in drafts:
-            opinions = [
-                (Advice(model.name, judged.label, judged.score, passage.text), passage)
-                for passage, judged in zip(draft.passages, judgements, strict=False)
-            ]
-            sentences.append(self._weigh(draft, opinions) if opinions else draft.sentence)
-        return sentences
-
-    def _weigh(self, draft: _Draft, opinions: list[tuple[Advice, Passage]]) -> TracedSentence:
-        sentence = draft.sentence
-        outcomes = [(advice, p, _label_by(advice, sentence)) for advice, p in opinions]
-        if draft.model_may_decide:
-            # A model calls unrelated passages contradictory readily, so entailment comes first.
-            for label, verb in (
-                (TraceLabel.GROUNDED, "entails"),
-                (TraceLabel.CONTRADICTED, "denies"),
-            ):
-                for advice, passage, outcome in outcomes:
-                    if outcome is label:
-                        reason = f"The model {advice.model} advises that stored text {verb} this."
-                        decided = self._labelled(sentence, label, reason, [passage])
-                        return replace(decided, advice=replace(advice, decisive=True))
-        return replace(sentence, advice=opinions[0][0])
-
-
-def _label_by(advice: Advice, sentence: TracedSentence) -> TraceLabel | None:
-    """The label that a model's advice would give, or None if the advice is not safe to follow."""
-    if advice.label is Entailment.ENTAILMENT and advice.score >= ENTAILED_AT:
-        # Models are careless with figures, so each must be in the passage.
-        is_covered = figures_of(sentence.text) <= figures_of(advice.passage)
-        return TraceLabel.GROUNDED if is_covered else None
-    if advice.label is Entailment.CONTRADICTION and advice.score >= CONTRADICTED_AT:
-        terms = key_terms(sentence.text)
-        is_related = len(terms & key_terms(advice.passage)) >= _RELATED * len(terms)
-        return TraceLabel.CONTRADICTED if is_related else None
-    return None

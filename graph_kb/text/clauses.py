@@ -69,6 +69,8 @@ class Token(NamedTuple):
     after_pause: bool = False
     # If this word opens brackets that can be skipped, the number of words in them; otherwise 0.
     aside: int = 0
+    # Whether those brackets hold a digit or a capital letter.
+    opens_note: bool = False
 
     @property
     def text(self) -> str:
@@ -101,7 +103,8 @@ def read_tokens(text: str) -> list[Token]:
                 tokens.append(Token(each, paused))
                 paused = False
         if in_brackets and tokens[first:] and not _qualifies(tokens[first:]):
-            tokens[first] = tokens[first]._replace(aside=len(tokens) - first)
+            is_note = any(char.isdigit() or char.isupper() for char in piece)
+            tokens[first] = tokens[first]._replace(aside=len(tokens) - first, opens_note=is_note)
     return _without_connective(tokens)
 
 
@@ -159,20 +162,20 @@ def may_be_shortened(tokens: Tokens) -> bool:
     return not any(t.text in _SCOPE_SENSITIVE or t.text.endswith("est") for t in tokens)
 
 
-def with_opening_moved(tokens: Tokens) -> Tokens:
-    """Move an opening phrase to the end of its clause.
+def order_with_opening_moved(tokens: Tokens) -> Sequence[int]:
+    """The tokens' positions, with an opening phrase moved to the end of its clause.
 
     "In 2025, revenue rose" becomes "revenue rose in 2025".
     """
     pauses = [index for index, token in enumerate(tokens) if index and token.after_pause]
     if _text_at(tokens, 0) not in lexicon.PREPOSITIONS or not pauses:
-        return tokens
+        return range(len(tokens))
     comma = pauses[0]
     if comma > _LONGEST_OPENING:
-        return tokens
+        return range(len(tokens))
     breaks = (n for n in range(comma + 1, len(tokens)) if tokens[n].text in _CONTRASTS | {"and"})
     end = min(next(breaks, len(tokens)), *pauses[1:2], len(tokens))
-    return [*tokens[comma:end], *tokens[:comma], *tokens[end:]]
+    return [*range(comma, end), *range(comma), *range(end, len(tokens))]
 
 
 def opens_clause(tokens: Tokens, start: int) -> bool:
@@ -209,9 +212,22 @@ def closes_clause(tokens: Tokens, end: int) -> bool:
     rest = _past_asides(tokens, end)
     if not rest:
         return True
-    first = rest[0]
-    is_clause = _contrasts(first) or (first.after_pause and first.text in ("and", "which"))
-    return is_clause and not _is_undermined_by(rest)
+    return _joins_clause(rest[0]) and not _is_undermined_by(rest)
+
+
+def _joins_clause(token: Token) -> bool:
+    return _contrasts(token) or (token.after_pause and token.text in ("and", "which"))
+
+
+def end_of_clause(tokens: Tokens, index: int) -> int:
+    """The first position from here on at which another clause begins, or the sentence ends."""
+    while index < len(tokens) and (tokens[index].aside or not _joins_clause(tokens[index])):
+        index += tokens[index].aside or 1
+    return index
+
+
+def is_year_or_date(token: Token) -> bool:
+    return bool(re.fullmatch(r"\d{4}(-\d\d)*", token.word.stem))
 
 
 def precedes_phrase(tokens: Tokens, end: int) -> bool:
@@ -219,8 +235,8 @@ def precedes_phrase(tokens: Tokens, end: int) -> bool:
     rest = _past_asides(tokens, end)
     if not rest or _is_undermined_by(rest):
         return False
-    last = tokens[end - 1].word
-    ends_in_amount = last.is_figure and not re.fullmatch(r"\d{4}(-\d\d)*", last.stem)
+    last = tokens[end - 1]
+    ends_in_amount = last.word.is_figure and not is_year_or_date(last)
     gives_amount = rest[0].text in ("by", "to", "from") and any(t.word.is_figure for t in rest[1:3])
     adds_detail = rest[0].after_pause and rest[0].text in ("with", "driven", "up", "compared")
     return adds_detail or (not ends_in_amount and (gives_amount or rest[0].text in _ADJUNCTS))

@@ -1,12 +1,15 @@
 """Decides whether a passage states a sentence or denies it, by its words and their order."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
 
 from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.text import clauses, lexicon
 from graph_kb.text.clauses import Tokens
+from graph_kb.text.qualifiers import drops_qualifier
 from graph_kb.text.statements import (
     MAX_STATEMENT_LENGTH,
     conflict_in_wording,
@@ -37,61 +40,91 @@ def _without_markup(text: str) -> str:
     return _EMPHASIS.sub(r"\2", _FOOTNOTES.sub(unless_value, text))
 
 
+class _Reading(NamedTuple):
+    """One way to read a text: its tokens as written, and the order in which to take them."""
+
+    written: Tokens
+    order: Sequence[int]
+
+    @property
+    def tokens(self) -> Tokens:
+        return [self.written[index] for index in self.order]
+
+
 @lru_cache(maxsize=4096)
-def _readings(text: str) -> list[Tokens]:
+def _readings(text: str) -> list[_Reading]:
     """The ways to read a text: with and without its markup, and with its opening phrase moved."""
-    readings: list[Tokens] = []
+    readings: list[_Reading] = []
     for spelling in dict.fromkeys(
         [text, _without_markup(text), _LINE_END_HYPHEN.sub("", _without_markup(text))]
     ):
         tokens = clauses.read_tokens(spelling)
-        for reading in (tokens, clauses.with_opening_moved(tokens)):
-            if reading and reading not in readings:
-                readings.append(reading)
+        for order in (range(len(tokens)), clauses.order_with_opening_moved(tokens)):
+            if tokens and _Reading(tokens, order) not in readings:
+                readings.append(_Reading(tokens, order))
     return readings
 
 
 def states(passage: str, sentence: str) -> bool:
-    """Whether the passage asserts the sentence's words, in their order."""
-    stop_if_asked()
-    if len(sentence) > 3 * len(passage) + 200:
-        return False
+    """Whether the passage asserts the sentence's words, in their order, with no qualifier."""
     return any(
-        _asserts(source, wanted) for source in _readings(passage) for wanted in _readings(sentence)
+        not drops_qualifier(source, kept) for source, kept in _matches(passage, sentence)
     ) or _differ_in_voice(passage, sentence)
 
 
-def _asserts(source: Tokens, wanted: Tokens) -> bool:
-    """Whether `wanted` is the whole of `source`, or a part that `source` asserts on its own."""
+def states_loosely(passage: str, sentence: str) -> bool:
+    """Like `states`, but the sentence may drop a qualifier, such as "at trace doses"."""
+    return any(_matches(passage, sentence)) or _differ_in_voice(passage, sentence)
+
+
+def _matches(passage: str, sentence: str) -> Iterator[tuple[Tokens, set[int]]]:
+    """Each match of the sentence: the passage's tokens, and the positions of those it keeps."""
+    stop_if_asked()
+    if len(sentence) > 3 * len(passage) + 200:
+        return
+    for source, wanted in product(_readings(passage), _readings(sentence)):
+        for kept in _asserted_parts(source.tokens, wanted.tokens):
+            yield source.written, {source.order[index] for index in kept}
+
+
+def _asserted_parts(source: Tokens, wanted: Tokens) -> Iterator[Sequence[int]]:
+    """The positions at which `wanted` is the whole of `source`, or a part that it asserts."""
     keys = [token.key for token in wanted]
     if keys == [token.key for token in source]:
-        return True
-    if len(source) > _MOST_TOKENS or len(wanted) < 2:
-        return False
-    shorten = clauses.may_be_shortened(wanted)
-    for start, token in enumerate(source):
-        if token.key == keys[0] and (
-            clauses.opens_clause(source, start)
-            or (shorten and clauses.follows_opening(source, start))
-        ):
-            for end in _ends_of_match(source, start, keys, shorten):
-                if clauses.closes_clause(source, end) or (
-                    shorten and clauses.precedes_phrase(source, end)
-                ):
-                    return True
-    return False
+        yield range(len(source))
+    elif len(source) <= _MOST_TOKENS and len(wanted) > 1:
+        shorten = clauses.may_be_shortened(wanted)
+        for start, token in enumerate(source):
+            if token.key == keys[0] and (
+                clauses.opens_clause(source, start)
+                or (shorten and clauses.follows_opening(source, start))
+            ):
+                for kept in _matches_from(source, start, keys, shorten):
+                    if _may_end(source, kept[-1] + 1, shorten):
+                        yield kept
 
 
-def _ends_of_match(source: Tokens, start: int, keys: list[str], shorten: bool) -> set[int]:
-    """The positions at which a match of `keys` from `start` can end.
+def _may_end(source: Tokens, index: int, shorten: bool) -> bool:
+    return any(
+        clauses.closes_clause(source, end) or (shorten and clauses.precedes_phrase(source, end))
+        for end in (index, *_past_degree(source, index, shorten))
+    )
+
+
+def _matches_from(source: Tokens, start: int, keys: list[str], shorten: bool) -> list[list[int]]:
+    """The positions of `keys` from `start` on: one match for each place at which one can end.
 
     A match may skip brackets and, if `shorten` is set, words of degree such as "sharply".
     """
-    places = {start + 1}
+    by_end = {start: [start]}
     for key in keys[1:]:
-        reachable = (index for place in places for index in _next_positions(source, place, shorten))
-        places = {index + 1 for index in reachable if source[index].key == key}
-    return {end for place in places for end in (place, *_past_degree(source, place, shorten))}
+        by_end = {
+            index: [*kept, index]
+            for last, kept in by_end.items()
+            for index in _next_positions(source, last + 1, shorten)
+            if source[index].key == key
+        }
+    return list(by_end.values())
 
 
 def _next_positions(source: Tokens, index: int, shorten: bool) -> Iterator[int]:
@@ -139,7 +172,7 @@ def _without_surrogates(text: str) -> str:
 
 def _clauses(passage: str) -> Iterator[str]:
     """Yield the clauses that a passage asserts, each in full and in its essential words."""
-    for tokens in _readings(passage):
+    for tokens in (reading.tokens for reading in _readings(passage)):
         starts = [index for index in range(len(tokens)) if clauses.opens_clause(tokens, index)]
         for end in range(1, len(tokens) + 1):
             is_whole = clauses.closes_clause(tokens, end)
@@ -160,9 +193,3 @@ def _essential_words(clause: Tokens) -> Iterator[str]:
         if not step:
             yield clause[index].text
         index += step or 1
-
-
-def figures_of(text: str) -> set[str]:
-    """The numbers and dates in a text. A date also gives its year."""
-    stems = {word.stem for word in split_words(_without_markup(text)) if word.is_figure}
-    return stems | {stem[:4] for stem in stems if re.match(r"\d{4}-", stem)}

@@ -3,12 +3,12 @@
 import re
 from functools import cached_property
 
-from graph_kb.text.comparison import states
+from graph_kb.text.comparison import states_loosely
 from graph_kb.text.runs import joined_words, word_runs
 
 # Fewer words, such as "Yes" or "It is", repeat nothing in particular.
 _LEAST_WORDS = 3
-# What speech puts around a statement. `states` takes these for a part of it.
+# What speech puts around a statement. `states_loosely` takes these for a part of it.
 _OPENING = re.compile(
     r"^(?:(?:so|ok|okay|yes|yeah|well|right|sure|thanks|thank you|and|but|then|indeed|actually"
     r"|apparently|got it|i see|in short|as you (?:said|say)|you (?:said|say)|it seems|it looks like"
@@ -39,7 +39,7 @@ class Sentence:
         if shared < max(_LEAST_WORDS - 1, fewest // 3):
             return False
         return not self._runs.isdisjoint(earlier._runs) or any(
-            states(theirs, ours) or states(ours, theirs)
+            states_loosely(theirs, ours) or states_loosely(ours, theirs)
             for ours in self._statements
             for theirs in earlier._statements
         )

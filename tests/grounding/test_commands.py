@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from tests.grounding.models import Opinionated
 from tests.samples import add, claim
 
 
@@ -51,6 +52,14 @@ def test_trace_exits_by_its_labels(run, answer):
     assert run("trace", answer("Revenue rose in 2024."), "--allow", "partial").status == 0
     denied = run("trace", answer("Revenue fell in 2025."), "--allow", "partial", "--json")
     assert (denied.status, denied.json["sentences"][0]["label"]) == (1, "contradicted")
+
+
+def test_trace_shows_the_closest_text_and_a_models_opinion(run, answer, monkeypatch):
+    monkeypatch.setattr("graph_kb.load_model", lambda: Opinionated("entailment"))
+    shown = run("trace", answer("Revenue went up in 2025."), "--entailment")
+    assert (shown.status, shown.out.count("report 9-30")) == (1, 1)
+    assert "Not in these passages: went." in shown.out
+    assert "model opinionated, the closest text supports it" in shown.out
 
 
 def test_trace_records_only_an_accepted_answer(run, answer, reported):

@@ -35,7 +35,7 @@ def test_models_with_different_label_orders_agree(name):
 
 
 @needs_models
-def test_a_model_from_a_folder_grounds_a_paraphrase():
+def test_a_model_from_a_folder_advises_on_a_paraphrase():
     from huggingface_hub import snapshot_download
 
     folder = snapshot_download(DEFAULT_MODEL, allow_patterns=["*.json", "*.safetensors"])
@@ -43,7 +43,7 @@ def test_a_model_from_a_folder_grounds_a_paraphrase():
         add(kb, document("d", text=ROSE))
         answer = "Revenue went up in 2025. Revenue went down in 2025."
         traced = kb.trace(answer, model=load_model(folder))
-    assert [each.label for each in traced.sentences] == ["grounded", "contradicted"]
+    assert [each.advice.label for each in traced.sentences] == ["entailment", "contradiction"]
     assert {each.advice.model for each in traced.sentences} == {folder}
 
 

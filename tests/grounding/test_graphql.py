@@ -1,5 +1,8 @@
 import pytest
 
+from graph_kb_api.shared.settings import Settings
+from tests.grounding.models import Opinionated
+
 
 @pytest.fixture
 def query(cli, reported):
@@ -40,3 +43,16 @@ def test_trace_now_and_as_of(query):
     span = {"start": 9, "document": {"id": "report"}, "evidence": {"nodes": [{"id": "q"}]}}
     expected = {"label": "GROUNDED", "claims": [{"id": "c"}], "spans": [span]}
     assert found["now"]["sentences"]["nodes"] == [expected]
+
+
+def test_trace_gives_the_closest_text_and_advice_if_asked(query, monkeypatch):
+    monkeypatch.setattr(Settings, "model", Opinionated("entailment"))
+    fields = "sentences { nodes { label closest { start } missing advice { label model } } }"
+    found = query(f"""{{
+        plain: trace(text: "Revenue went up in 2025.") {{ {fields} }}
+        advised: trace(text: "Revenue went up in 2025.", advise: true) {{ {fields} }}
+    }}""")
+    plain = {"label": "PARTIAL", "closest": [{"start": 9}], "missing": ["went"], "advice": None}
+    assert found["plain"]["sentences"]["nodes"] == [plain]
+    advice = {"label": "ENTAILMENT", "model": "opinionated"}
+    assert found["advised"]["sentences"]["nodes"] == [plain | {"advice": advice}]

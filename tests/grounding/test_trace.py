@@ -1,10 +1,12 @@
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from graph_kb import Actor, InputError, NotFoundError
-from graph_kb.grounding.entailment import Entailment, Judgement
+from graph_kb.results import Advice, Entailment, TraceLabel
+from tests.grounding.models import Opinionated
 from tests.samples import action, add, cite, claim, document, evidence, sources, standings
 
 ROSE = "Revenue rose in 2025."
@@ -204,32 +206,46 @@ def test_recording_launders_nothing(stocked):
         stocked.record_answer(ROSE, "ann", author_kind="ai")
 
 
-class Opinionated:
-    name = "opinionated"
-
-    def __init__(self, label):
-        self.label = Entailment(label)
-
-    def judge(self, pairs):
-        return [Judgement(self.label, 0.9999) for _ in pairs]
-
-
-def test_a_model_settles_open_sentences_under_its_own_name(stocked):
-    model = Opinionated("entailment")
-    (sentence,) = stocked.trace("Revenue went up in 2025.", model=model).sentences
-    assert (sentence.label, sentence.spans[0].text) == ("grounded", ROSE)
-    assert (sentence.advice.model, sentence.advice.decisive) == ("opinionated", True)
-    recorded = stocked.record_answer("Revenue went up in 2025.", "ann", model=model)
-    assert list(stocked.record(recorded.evidence).sources) == ["ann"]
+@pytest.mark.parametrize("opinion", Entailment)
+def test_a_model_advises_and_changes_nothing_else(stocked, opinion):
+    answer = f"{ROSE} Revenue went up in 2025. Revenue fell in 2025. Owls hunt."
+    plain, advised = (stocked.trace(answer, model=m) for m in (None, Opinionated(opinion)))
+    assert [replace(each, advice=None) for each in advised.sentences] == plain.sentences
+    advice = Advice("opinionated", opinion, 0.9999, ROSE)
+    assert [each.advice for each in advised.sentences] == [None, advice, advice, None]
 
 
-def test_a_model_overrules_no_figure_denial_or_retraction(stocked):
-    model = Opinionated("entailment")
-    answer = "Revenue rose in 2024. Revenue never rose in 2025."
-    assert labels(stocked, answer, model=model) == ["partial", "contradicted"]
-    assert labels(stocked, ROSE, model=Opinionated("contradiction")) == ["grounded"]
+def test_a_model_changes_no_recorded_answer(stocked):
+    model, loose = Opinionated("entailment"), "Revenue went up in 2025."
+    assert stocked.record_answer(loose, "ann", model=model).evidence is None
+    first = stocked.record_answer(f"{ROSE} {loose}", "ann", allow=TraceLabel)
+    again = stocked.record_answer(f"{ROSE} {loose}", "ann", allow=TraceLabel, model=model)
+    assert (again.evidence, again.report.inserted) == (first.evidence, 0)
+
+
+def test_the_closest_passages_cover_a_sentence_together(stocked):
+    add(stocked, document("echo", "bob", text=f"{ROSE} Suddenly it rained."))
+    answer = "Revenue rose in 2025 after the plant closed suddenly in Leeds."
+    (sentence,) = stocked.trace(answer, documents=["report", "memo"]).sentences
+    assert [span.text for span in sentence.closest] == ["The plant closed in March.", ROSE]
+    assert sentence.missing == ["suddenly", "leeds"]
+    (sentence,) = stocked.trace(answer, model=Opinionated("neutral")).sentences
+    assert sentence.advice.passage == f"{ROSE} Suddenly it rained. The plant closed in March."
+    assert sentence.missing == ["leeds"]
+
+
+def test_excluded_text_is_never_among_the_closest(stocked):
     stocked.retract("report", "Wrong.")
-    assert labels(stocked, "Revenue went up in 2025.", model=model) == ["unresolved"]
+    (sentence,) = stocked.trace(ROSE, model=Opinionated("entailment")).sentences
+    assert (sentence.closest, sentence.advice) == ([], None)
+
+
+def test_a_dropped_qualifier_makes_a_sentence_partial(kb):
+    said = "Salt is harmless at trace doses."
+    add(kb, document("d", text=f"Salt is not always harmless. {said}"))
+    (sentence,) = kb.trace("Salt is harmless.").sentences
+    assert (sentence.label, [span.text for span in sentence.closest]) == ("partial", [said])
+    assert "qualifier" in sentence.reason
 
 
 def test_the_manuals_examples(kb):

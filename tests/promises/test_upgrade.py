@@ -228,7 +228,7 @@ def test_checks_backups_and_dry_runs_leave_the_store_untouched(
 ):
     assert set(with_dry_run(typer.main.get_command(build_app()))) == DRY_RUNS.keys()
     monkeypatch.chdir(tmp_path)
-    Path("answer.txt").write_text("Kelp lowers blood pressure.")
+    Path("answer.txt").write_text("Kelp lowers blood pressure (invented).")
     before = contents()
     # This store has nothing that these four could act on.
     refused = {"accept": 1, "contradict": 1, "reinstate": 1, "settle": 2}

@@ -1,6 +1,6 @@
 import pytest
 
-from graph_kb.text.comparison import denies, states
+from graph_kb.text.comparison import denies, states, states_loosely
 from graph_kb.text.sentences import sentence_spans
 
 ROSE = "Revenue rose in 2025."
@@ -23,6 +23,15 @@ ROSE = "Revenue rose in 2025."
         ("It didn’t cost 1,000 euros.", "It did not cost 1000 euros."),
         ("In addition, no costs rose; sales held.", "No costs rose;"),
         ("Acme acquired Beta.", "Beta was acquired by Acme."),
+        ("The plant closed on 3 March.", "The plant closed."),
+        ("In May 2025, revenue rose by 4%, up from 3%.", "Revenue rose."),
+        ("Exercise lowers the risk by 20%.", "Exercise lowers the risk."),
+        ("Salt is harmless because it dissolves in water.", "Salt is harmless."),
+        ("Sodium chloride (NaCl) is harmless (Table 2).", "Sodium chloride is harmless."),
+        ("At trace doses, salt is harmless.", "Salt is harmless at trace doses."),
+        ("Salt is harmless at trace doses.", "At trace doses, salt is harmless."),
+        ("Salt is harmless (at trace doses).", "Salt is harmless at trace doses."),
+        ("Costs fell in Spain, but revenue rose in 2025.", ROSE),
         ("收入在2025年增长。", "收入在2025年增长。"),
     ],
 )
@@ -75,6 +84,32 @@ def test_a_passage_states_a_sentence(passage, sentence):
 )
 def test_shared_words_are_not_support(passage, sentence):
     assert not states(passage, sentence)
+
+
+@pytest.mark.parametrize(
+    ("passage", "sentence"),
+    [
+        ("Salt is harmless at trace doses.", "Salt is harmless."),
+        ("Salt was harmless at 5 mg.", "Salt was harmless."),
+        ("Salt was harmless from 1 to 5 mg.", "Salt was harmless."),
+        ("At trace doses, salt is harmless.", "Salt is harmless."),
+        ("At trace doses, salt is harmless, and sugar is safe.", "Sugar is safe."),
+        ("Salt is harmless (at 5 mg).", "Salt is harmless."),
+        ("Salt is (usually) harmless.", "Salt is harmless."),
+        ("Salt is harmless, but not at high doses.", "Salt is harmless."),
+        ("Salt is harmless, compared with arsenic.", "Salt is harmless."),
+        ("The drug worked in mice.", "The drug worked."),
+        ("The drug worked in 2000 mice.", "The drug worked."),
+        ("The drug lowered pain by 20% among smokers.", "The drug lowered pain."),
+        ("The drug works in adults after surgery.", "The drug works in adults."),
+        ("The road is closed in March.", "The road is closed."),
+        ("Revenue rose in 2025 in Spain.", ROSE),
+    ],
+)
+def test_a_dropped_qualifier_is_no_support(passage, sentence):
+    assert states_loosely(passage, sentence)
+    assert not states(passage, sentence)
+    assert states(passage, passage)
 
 
 @pytest.mark.parametrize(

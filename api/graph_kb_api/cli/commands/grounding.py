@@ -32,6 +32,11 @@ app = Commands("Ground answers")
 # More than the longest answer that can be traced takes in UTF-8.
 _MOST_BYTES = 1_000_000
 _STYLES = {"grounded": "green", "partial": "yellow", "contradicted": "red", "unresolved": "magenta"}
+_OPINIONS = {
+    "entailment": "supports it",
+    "contradiction": "contradicts it",
+    "neutral": "neither supports nor contradicts it",
+}
 
 
 def _many(name: str, metavar: str, help: str) -> Any:
@@ -261,11 +266,16 @@ def _print_trace(traced: "Trace") -> None:
         label = Text.assemble((f"{sentence.label:<13}", _STYLES[sentence.label]))
         out.print(label + plain(sentence.text), soft_wrap=True)
         detail(sentence.reason)
-        for span in sentence.spans:
+        # Text that merely resembles the sentence is better shown by the closest passages.
+        resembles = sentence.label == "partial" and not sentence.claims
+        for span in dict.fromkeys([*(() if resembles else sentence.spans), *sentence.closest]):
             where = f"{span.document} {span.start}-{span.end}"
             detail(f"{', '.join(span.evidence) if span.start is None else where}: “{span.text}”")
+        if sentence.closest and sentence.missing:
+            detail(f"Not in these passages: {', '.join(sentence.missing)}.")
         if advice := sentence.advice:
-            detail(f"Advice from {advice.model}: {advice.label} ({advice.score:.2f}).")
+            opinion = f"{_OPINIONS[advice.label]} ({advice.score:.2f})"
+            detail(f"In the opinion of the model {advice.model}, the closest text {opinion}.")
     grounded = sum(sentence.label == "grounded" for sentence in traced.sentences)
     out.print(f"Grounded: {grounded:,} of {len(traced.sentences):,}.")
 

@@ -6,19 +6,20 @@ from enum import StrEnum, auto
 import strawberry
 
 from graph_kb import Coherence, EpistemicState, QuoteState, Standing, Status, results
-from graph_kb.results import SearchOrder, TraceLabel
+from graph_kb.results import Entailment, SearchOrder, TraceLabel
 from graph_kb_api.graphql.operations.records import ClaimFilter
-from graph_kb_api.graphql.runtime.context import ScopeAsOf
+from graph_kb_api.graphql.runtime.context import Info, ScopeAsOf, When
 from graph_kb_api.graphql.types.claims import Claim
 from graph_kb_api.graphql.types.documents import Document
 from graph_kb_api.graphql.types.evidence import Evidence
-from graph_kb_api.graphql.types.fields import Cost, field, read, record_at, records_at
+from graph_kb_api.graphql.types.fields import Cost, about, field, read, record_at, records_at
 from graph_kb_api.graphql.types.nodes import Node
 from graph_kb_api.graphql.types.paging import Connection, Found, Paged, each, page_at, read_cursor
 
 _MOST_HITS = 1_000
 _USUAL_TYPES = ("claim", "evidence", "document")
 
+strawberry.enum(Entailment, description=Entailment.__doc__)
 strawberry.enum(SearchOrder, description=SearchOrder.__doc__)
 strawberry.enum(TraceLabel, description=TraceLabel.__doc__)
 
@@ -109,6 +110,13 @@ class Span(Found[results.Span]):
     )
 
 
+@strawberry.type(description="A model's opinion of a sentence. It changes no label.")
+class Advice:
+    label: Entailment = about("What the model takes the closest passages to say of it.")
+    score: float = about("The model's probability for that.")
+    model: str = about("The model's name.")
+
+
 @strawberry.type(description="One sentence of an answer.")
 class TracedSentence(Found[results.TracedSentence]):
     text: str = read("found.text", "The sentence.")
@@ -117,10 +125,16 @@ class TracedSentence(Found[results.TracedSentence]):
     label: TraceLabel = read("found.label", "What the stored text says of it.")
     reason: str = read("found.reason", "Why, in a sentence.")
     claims: list[Claim] = records_at("found.claims", "The stored claims that bear on the label.")
+    missing: list[str] = read("found.missing", "Its key words that the closest passages lack.")
+    advice: Advice | None = read("found.advice", "A model's opinion of the closest passages.")
 
     @field("What says it, denies it or comes near it, as the label has it.")
     def spans(self) -> list[Span]:
         return [Span(scope=self.scope, found=span) for span in self.found.spans]
+
+    @field("If it is not grounded, the few passages that together hold the most of its key words.")
+    def closest(self) -> list[Span]:
+        return [Span(scope=self.scope, found=span) for span in self.found.closest]
 
 
 @strawberry.type(description="An answer, sentence by sentence.")
@@ -245,8 +259,20 @@ class GroundingQuery:
         )
         return ContextPack(scope=scope, found=pack)
 
-    @field("Label each sentence of an answer, by its wording alone.", Cost.INDEXED)
+    @field(
+        "Label each sentence of an answer, by its wording alone. With `advise`, a server that was "
+        "started with an entailment model also gives that model's opinions.",
+        Cost.HEAVY,
+    )
     def trace(
-        self, scope: ScopeAsOf, text: str, documents: list[strawberry.ID] | None = None
+        self,
+        info: Info,
+        text: str,
+        documents: list[strawberry.ID] | None = None,
+        advise: bool = False,
+        as_of: When = None,
     ) -> Trace:
-        return Trace(scope=scope, found=scope.snapshot.trace(text, documents=documents))
+        scope = info.context.scope(as_of)
+        model = info.context.settings.model if advise else None
+        traced = scope.snapshot.trace(text, documents=documents, model=model)
+        return Trace(scope=scope, found=traced)
