@@ -12,6 +12,7 @@ from graph_kb.errors import (
     RefusedError,
     StoreError,
 )
+from graph_kb.grounding.comparer import ClaimComparer
 from graph_kb.grounding.entailment import load_model
 from graph_kb.knowledge_base import KnowledgeBase
 from graph_kb.model.actors import Actor
@@ -38,6 +39,7 @@ __all__ = [
     "BusyError",
     "Citation",
     "Claim",
+    "ClaimComparer",
     "ClaimFilter",
     "ClaimOrder",
     "Coherence",

@@ -460,7 +460,7 @@ class KnowledgeBase(Reads):
         return self._act("same_origin", reason, dry_run, {"members": id_list(members)})
 
     def distinct(self, one: str, other: str, reason: str, *, dry_run: bool = False) -> Outcome:
-        """Record that two alike sources or documents are not one origin."""
+        """Record that two sources or documents are not one origin, or dismiss a pair of claims."""
         return self._act("distinct", reason, dry_run, {"members": [one, other]})
 
     def settle(

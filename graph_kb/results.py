@@ -42,6 +42,7 @@ from graph_kb.files.report import (
     NewQuote,
 )
 from graph_kb.grounding.effects import LineEffect
+from graph_kb.grounding.embedding import EmbeddingModel
 from graph_kb.grounding.entailment import Entailment, EntailmentModel, Judgement
 from graph_kb.grounding.finding import MOST_PASSAGES as MOST_PASSAGES
 from graph_kb.grounding.finding import FoundPassage, SuggestedStance
@@ -109,6 +110,7 @@ __all__ = [
     "Direction",
     "DocumentCopy",
     "Edge",
+    "EmbeddingModel",
     "Enrichment",
     "Entailment",
     "EntailmentModel",

@@ -34,12 +34,14 @@ from graph_kb.analysis.questions.subsets import ClaimReports
 from graph_kb.analysis.questions.timeline import Timeline, timeline
 from graph_kb.analysis.queue import Task, TaskKind, work_queue
 from graph_kb.analysis.studies import Studies, studies_of
-from graph_kb.analysis.suggestions import Suggestion, suggest_pairs, suggestion_position
+from graph_kb.analysis.suggestions import Suggestion, SuggestionKind, suggest_pairs
 from graph_kb.analysis.what_if import try_retracting
-from graph_kb.errors import NotFoundError, check_not_negative
+from graph_kb.errors import NotFoundError, check_choice, check_not_negative
+from graph_kb.grounding.comparer import ClaimComparer
 from graph_kb.grounding.context import Options, context_pack
 from graph_kb.grounding.entailment import EntailmentModel
 from graph_kb.grounding.finding import FoundPassage, find_evidence
+from graph_kb.grounding.meaning import with_meaning
 from graph_kb.grounding.packs import DEFAULT_BUDGET, ContextPack
 from graph_kb.grounding.search import Filters, Hit, named_documents, search
 from graph_kb.grounding.search_all import Conditions, Matches, SearchOrder, search_all
@@ -420,11 +422,25 @@ class Reads(ABC):
 
         return clues_at(self._context(), document, start, end)
 
-    def suggestions(self, claim: str | None = None, *, limit: int = 1000) -> list[Suggestion]:
-        """Pairs of claims that look alike or at odds, but too loosely to be disputed."""
-        context = self._context()
+    def suggestions(
+        self,
+        claim: str | None = None,
+        *,
+        limit: int = 1000,
+        kind: SuggestionKind | str | None = None,
+        comparer: ClaimComparer | None = None,
+    ) -> list[Suggestion]:
+        """Pairs of claims that look alike or at odds, but too loosely to be disputed.
+
+        A `comparer` adds its models' proposals. `contradict`, `transition` or `distinct` ends one.
+        """
+        context, most = self._context(), _bounded(limit) or 0
         about = None if claim is None else context.require(claim, "claim").record.id
-        return sorted(suggest_pairs(context, about, _bounded(limit) or 0), key=suggestion_position)
+        if kind is not None:
+            check_choice(kind, list(SuggestionKind), "a kind")
+        kinds = [each for each in SuggestionKind if kind in (None, each)]
+        found = suggest_pairs(context, about, kinds, most)
+        return with_meaning(context, about, found, comparer, kinds, most) if comparer else found
 
     def revisions(self, numbers: Iterable[int]) -> dict[int, Revision]:
         """The headers of these revisions, by number."""

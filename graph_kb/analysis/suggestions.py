@@ -1,15 +1,18 @@
 """Pairs of claims that are alike enough for a person to look at. They change nothing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from itertools import islice
 from math import ceil
 
 from graph_kb.analysis.claims import AssessedClaim, read_claims
+from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.counting.contradictions import times_overlap
 from graph_kb.loading.context import ReadContext
+from graph_kb.loading.facts import actions_on, out_of_force
+from graph_kb.model.actions import Distinct
 from graph_kb.text.statements import Statement, statement_in
 
 MIN_SIMILARITY = 0.75
@@ -27,32 +30,72 @@ class SuggestionKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
-    """Two claims that look alike. `similarity` is their share of common words, figures aside."""
+    """Two claims that look alike or at odds.
+
+    `similarity` is their share of common words, figures aside. If a `model` proposed the pair, it
+    is the cosine of their embeddings, and `score` is that model's probability.
+    """
 
     kind: SuggestionKind
     one: AssessedClaim
     other: AssessedClaim
     similarity: float
+    model: str | None = None
+    score: float | None = None
 
 
-def suggest_pairs(context: ReadContext, about: str | None, limit: int) -> list[Suggestion]:
-    """Open claims with no contradiction on record between them; it stops at `limit` pairs."""
-    view = context.view
-    ids = view.ids(["claim"]) if about is None else _candidates(context, about)
-    claims = {id: claim for id, claim in read_claims(context, ids).items() if not claim.closed}
-    statements = {id: statement_in(claims[id].text) for id in sorted(claims)}
-    recorded = {(edge.source, edge.target) for edge in view.edges(claims, ["CONTRADICTS"], "out")}
+class OpenClaims:
+    """The open ones among some claims, and the pairs of them that have been decided."""
+
+    def __init__(self, context: ReadContext, ids: Collection[str]) -> None:
+        view = context.view
+        self.by_id = {id: c for id, c in sorted(read_claims(context, ids).items()) if not c.closed}
+        actions = actions_on(view, self.by_id)
+        parted = {id: e.record for id, e in actions.items() if isinstance(e.record, Distinct)}
+        pairs = [
+            # A contradiction that was retracted has been decided too.
+            *(
+                (edge.source, edge.target)
+                for edge in view.edges(self.by_id, ["CONTRADICTS"], "out")
+            ),
+            *(parted[id].members for id in parted.keys() - out_of_force(view, parted)),
+        ]
+        self._decided: dict[str, set[str]] = defaultdict(set)
+        for one, other in pairs:
+            self._decided[one].add(other)
+            self._decided[other].add(one)
+
+    def may_pair(self, ones: Sequence[AssessedClaim], others: Sequence[AssessedClaim]) -> bool:
+        """Whether two claims, each with its duplicates, overlap in time and are undecided."""
+        decided = {id for claim in ones for id in self._decided.get(claim.id, ())}
+        is_decided = any(claim.id in decided for claim in others)
+        return not is_decided and times_overlap(ones[0].record, others[0].record)
+
+
+def suggest_pairs(
+    context: ReadContext, about: str | None, kinds: Collection[SuggestionKind], limit: int
+) -> list[Suggestion]:
+    """Open claims that are alike in wording, and undecided; it stops at `limit` pairs."""
+    ids = context.view.ids(["claim"]) if about is None else sharing_words(context, about)
+    open_claims = OpenClaims(context, ids)
+    claims = open_claims.by_id
+    statements = {id: statement_in(claim.text) for id, claim in claims.items()}
     found = (
-        Suggestion(_kind(statements[a], statements[b]), claims[a], claims[b], round(similarity, 2))
+        Suggestion(kind, claims[a], claims[b], round(similarity, 2))
         for a, b, similarity in _similar({id: _bag(each) for id, each in statements.items()})
         if about in (None, a, b)
-        and (a, b) not in recorded
-        and times_overlap(claims[a].record, claims[b].record)
+        and (kind := _kind(statements[a], statements[b])) in kinds
+        and open_claims.may_pair([claims[a]], [claims[b]])
     )
-    return list(islice(found, limit))
+    return sorted(islice(found, limit), key=suggestion_position)
 
 
-def _candidates(context: ReadContext, id: str) -> list[str]:
+def are_alike_in_wording(one: str, other: str) -> bool:
+    return any(_similar({"one": _bag(statement_in(one)), "other": _bag(statement_in(other))}))
+
+
+def sharing_words(context: ReadContext, id: str) -> list[str]:
+    """A claim, and those that share the most words with it."""
     terms = statement_in(read_claims(context, [id])[id].text).terms
     words = [term.word.text for term in terms if term.word.text.isalpha()]
     return [
@@ -73,6 +116,7 @@ def _similar(bags: Mapping[str, frozenset[str]]) -> Iterator[tuple[str, str, flo
     frequency = Counter(stem for bag in bags.values() for stem in bag)
     index: dict[str, list[str]] = defaultdict(list)
     for id, bag in bags.items():
+        stop_if_asked()
         by_rarity = sorted(bag, key=lambda stem: (frequency[stem], stem))
         rarest = by_rarity[: len(bag) - ceil(MIN_SIMILARITY * len(bag)) + 1]
         for earlier in sorted({earlier for stem in rarest for earlier in index[stem]}):
@@ -94,6 +138,6 @@ def _kind(one: Statement, other: Statement) -> SuggestionKind:
 
 
 def suggestion_position(pair: Suggestion) -> tuple[int, int, str, str]:
-    """By kind, and within a kind the most similar pair first."""
-    rank = list(SuggestionKind).index(pair.kind)
+    """By kind, and within a kind a model's last; then the most similar pair first."""
+    rank = 2 * list(SuggestionKind).index(pair.kind) + bool(pair.model)
     return rank, -round(pair.similarity * 100), pair.one.id, pair.other.id

@@ -1,19 +1,15 @@
 """Loads a model that judges whether one text follows from another. It is never a source."""
 
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from importlib import import_module
 from pathlib import Path
 from typing import Any, Protocol
 
-from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.errors import InputError
+from graph_kb.grounding.pretrained import Pretrained
 
 DEFAULT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
-_BATCH = 16
-_MAX_TOKENS = 512
 
 
 class Entailment(StrEnum):
@@ -45,32 +41,7 @@ class EntailmentModel(Protocol):
 
 def load_model(name_or_folder: str | Path = DEFAULT_MODEL) -> EntailmentModel:
     """Load an entailment model from Hugging Face or a folder, without running any of its code."""
-    name = str(name_or_folder)
-    try:
-        import_module("torch")
-        transformers = import_module("transformers")
-    except ImportError:
-        raise InputError(
-            "The entailment check needs the extra `nli`: pip install 'graph-kb[nli]'."
-        ) from None
-    transformers.logging.disable_progress_bar()
-    try:
-        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
-        labels = read_labels(name, config.id2label)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        network = transformers.AutoModelForSequenceClassification.from_pretrained(
-            name, trust_remote_code=False, use_safetensors=True, dtype="float32"
-        )
-    except InputError:
-        raise
-    # The hub, the tokenizer and the weights' reader each raise errors of their own.
-    except Exception as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise InputError(
-            f"The model {name!r} cannot be loaded ({cause}). Give the name of a model on "
-            "Hugging Face, or a folder with its config, tokenizer and safetensors weights."
-        ) from error
-    return _CrossEncoder(name, tokenizer, network.eval(), labels)
+    return _CrossEncoder(str(name_or_folder))
 
 
 def read_labels(name: str, id2label: dict[int, str]) -> list[Entailment]:
@@ -85,34 +56,24 @@ def read_labels(name: str, id2label: dict[int, str]) -> list[Entailment]:
 
 
 class _CrossEncoder:
-    def __init__(self, name: str, tokenizer: Any, network: Any, labels: list[Entailment]) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
-        self._tokenizer = tokenizer
-        self._network = network
-        self._labels = labels
-        self._max_tokens = min(tokenizer.model_max_length, _MAX_TOKENS)
-        # A fast tokenizer refuses to be used by two threads at once.
-        self._lock = threading.Lock()
+        self._model = Pretrained(
+            name,
+            "AutoModelForSequenceClassification",
+            lambda config: read_labels(name, config.id2label),
+        )
+        self._labels = read_labels(name, self._model.config.id2label)
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
-        """Judge each (premise, hypothesis) pair.
-
-        A pair too long for the model is neutral, with score 0, because the part that would be cut
-        off might reverse its meaning.
-        """
+        """Judge each (premise, hypothesis) pair. One that is too long is neutral, with score 0."""
         judged = dict.fromkeys(pairs, Judgement(Entailment.NEUTRAL, 0.0))
-        with self._lock, import_module("torch").inference_mode():
-            encoded = {pair: self._tokenizer(*pair, verbose=False) for pair in judged}
-            lengths = {pair: len(tokens["input_ids"]) for pair, tokens in encoded.items()}
-            # Pairs of like length need the least padding.
-            fitting = sorted(
-                (p for p in judged if lengths[p] <= self._max_tokens), key=lengths.__getitem__
-            )
-            for start in range(0, len(fitting), _BATCH):
-                stop_if_asked()
-                batch = fitting[start : start + _BATCH]
-                inputs = self._tokenizer.pad([encoded[p] for p in batch], return_tensors="pt")
-                rows = self._network(**inputs).logits.softmax(dim=-1).tolist()
-                for pair, row in zip(batch, rows, strict=True):
-                    judged[pair] = Judgement(self._labels[row.index(max(row))], round(max(row), 4))
+        distinct = list(judged)
+        for index, row in self._model.run(distinct, _probabilities):
+            label = self._labels[row.index(max(row))]
+            judged[distinct[index]] = Judgement(label, round(max(row), 4))
         return [judged[pair] for pair in pairs]
+
+
+def _probabilities(output: Any, _mask: Any) -> Any:
+    return output.logits.softmax(dim=-1)

@@ -115,14 +115,16 @@ class SameOrigin(Action):
 
 @validated
 class Distinct(Action):
-    """Two records that are alike, and yet are not one origin."""
+    """Two alike records are not one origin, or two claims are neither one nor at odds."""
 
     type: Literal["distinct"] = "distinct"
     members: Ids
 
     def __post_init__(self) -> None:
         if len(self.members) != 2:
-            raise ValueError("`members` must name exactly two different sources or documents")
+            raise ValueError(
+                "`members` must name exactly two different sources, documents or claims"
+            )
 
 
 @validated

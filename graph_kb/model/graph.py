@@ -116,7 +116,7 @@ LINKS: dict[str, tuple[Link, ...]] = {
     "contradiction": (Link("claims", _CLAIM, "TARGETS"),),
     "same_origin": (Link("members", _SOURCE + _DOCUMENT, "TARGETS"),),
     # Evidence that has no document can be alike to one, through its quote.
-    "distinct": (Link("members", _SOURCE + _DOCUMENT + _EVIDENCE, "TARGETS"),),
+    "distinct": (Link("members", _SOURCE + _DOCUMENT + _EVIDENCE + _CLAIM, "TARGETS"),),
     # It makes no edge, so no count loads it, and it is in no claim's history or provenance.
     "dismissal": (Link("claim", _CLAIM), Link("document", _DOCUMENT)),
     "succession": (

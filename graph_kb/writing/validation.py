@@ -66,6 +66,7 @@ def check_batch(
     yield from actions.warn_of_other_names(batch)
     yield from content.check_identifiers(batch)
     yield from actions.check_successions(batch)
+    yield from actions.check_distinct_claims(batch)
     yield from _check_retired_claims(overlay, batch)
     yield from lineage.check_derivations(batch)
     yield from lineage.check_premises(batch, _premises_before(overlay, policy))

@@ -156,6 +156,7 @@ def test_pages_are_accessible_in_light_and_dark_and_fit_a_phone(open_page, sampl
         "/cluster?id=claim:turbines",
         "/what-if?without=source:dairy-lab",
         "/queue",
+        "/suggestions",
         "/console",
     ):
         page.emulate_media(color_scheme="light")

@@ -36,6 +36,7 @@ def analyses_of(claim):
     yield from (("/claim", {**by_id, "view": view}) for view in list(TABS)[1:])
     yield from ((path, by_id) for path in ("/figure.svg", "/table", "/report"))
     yield "/find", by_id
+    yield "/suggestions", {"claim": claim.id}
     yield "/likenesses", {"claim": claim.id, "all": "1"}
 
 

@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from graph_kb import InputError, KnowledgeBase
+from graph_kb import ClaimComparer, InputError, KnowledgeBase
 from graph_kb.grounding.entailment import DEFAULT_MODEL, load_model, read_labels
-from tests.samples import add, document
+from tests.samples import add, claim, document
 
 ROSE = "Revenue rose in 2025."
 needs_models = pytest.mark.skipif(
@@ -45,6 +45,21 @@ def test_a_model_from_a_folder_advises_on_a_paraphrase():
         traced = kb.trace(answer, model=load_model(folder))
     assert [each.advice.label for each in traced.sentences] == ["entailment", "contradiction"]
     assert {each.advice.model for each in traced.sentences} == {folder}
+
+
+@needs_models
+def test_the_models_find_claims_in_other_words():
+    texts = (
+        "Masks prevent the spread of flu.",
+        "Wearing a face covering does not stop influenza from spreading.",
+        "The museum is free to enter.",
+        "Admission to the museum costs nothing.",
+        "的" * 900,
+    )
+    with KnowledgeBase() as kb:
+        add(kb, [claim(str(number), text) for number, text in enumerate(texts)])
+        found = [(s.kind, s.one.id, s.other.id) for s in kb.suggestions(comparer=ClaimComparer())]
+    assert found == [("possible_contradiction", "0", "1"), ("near_duplicate", "2", "3")]
 
 
 @needs_models

@@ -19,6 +19,7 @@ from graph_kb_api.explorer.pages import (
     records,
     retraction,
     sign_in,
+    suggestions,
     tracing,
     upload,
 )
@@ -56,6 +57,8 @@ def explorer_routes() -> list[BaseRoute]:
         Route("/what-if", page(retraction.what_if, heavy=True)),
         Route("/queue", page(curation.queue, heavy=True)),
         Route("/likenesses", page(likenesses.listing, heavy=True)),
+        Route("/suggestions", page(suggestions.listing, heavy=True)),
+        Route("/suggestions", page(suggestions.decide), methods=["POST"]),
         Route("/amend", page(amending.form)),
         Route("/decide", page(decisions.preview)),
         Route("/decide", page(decisions.write), methods=["POST"]),

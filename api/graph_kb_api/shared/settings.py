@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from graph_kb import ClaimComparer
     from graph_kb.results import EntailmentModel
 
 
@@ -32,12 +33,19 @@ class Settings:
     writes_per_minute: int = 600
     max_subscriptions: int = 20
     poll_seconds: float = 0.25
-    # The entailment model that suggests a stance for each passage that is found.
+    # The entailment model that suggests stances and pairs of claims, and advises `trace`.
     model_name: str | None = None
+    # The model that finds the claims for it to compare.
+    embeddings_name: str | None = None
 
     @property
     def model(self) -> "EntailmentModel | None":
         return _loaded(self.model_name) if self.model_name else None
+
+    @property
+    def comparer(self) -> "ClaimComparer | None":
+        """One for the process, so that every request gains from what it remembers."""
+        return _comparer(self.model_name, self.embeddings_name) if self.model_name else None
 
     @property
     def default_page_size(self) -> int:
@@ -49,3 +57,10 @@ def _loaded(name: str) -> "EntailmentModel":
     from graph_kb import load_model
 
     return load_model(name)
+
+
+@cache
+def _comparer(model: str, embeddings: str | None) -> "ClaimComparer":
+    from graph_kb import ClaimComparer
+
+    return ClaimComparer(_loaded(model), embeddings)

@@ -88,9 +88,14 @@ class LikenessFinder:
             frozenset(map(self.origins.named, entry.record.members))
             for id, entry in self._facts.entries.items()
             if isinstance(entry.record, Distinct)
+            and not self._is_on_claims(entry.record)
             and not self._facts.is_retracted(id)
             and not self._was_edited_since(entry)
         }
+
+    def _is_on_claims(self, distinct: Distinct) -> bool:
+        members = (self._facts.entries.get(id) for id in distinct.members)
+        return any(entry and entry.record.type == "claim" for entry in members)
 
     def _was_edited_since(self, distinct: Entry) -> bool:
         """The curator judged the records as they were, so the judgement does not pass on."""

@@ -1,10 +1,10 @@
-"""The rules on successions and on repeated retractions."""
+"""The rules on successions, on distinct claims and on repeated retractions."""
 
 from collections.abc import Iterable, Iterator
 
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.identities import Identities
-from graph_kb.model.actions import Retract, Succession
+from graph_kb.model.actions import Distinct, Retract, Succession
 from graph_kb.model.findings import Finding
 from graph_kb.model.imported import dataset_of
 from graph_kb.model.retractions import standing_retractions
@@ -22,6 +22,13 @@ def check_successions(batch: Batch) -> Iterator[Finding]:
                 "a record is succeeded by one of its own type.",
                 succession.id,
             )
+
+
+def check_distinct_claims(batch: Batch) -> Iterator[Finding]:
+    for distinct in batch.records(Distinct):
+        if sum(batch.facts.record(id).type == "claim" for id in distinct.members) == 1:
+            message = "A claim can be distinct only from another claim; name two claims."
+            yield Finding("MISSING_REFERENCE", message, distinct.id)
 
 
 def check_retired_claims(facts: Facts, successions: Iterable[Succession]) -> Iterator[Finding]:

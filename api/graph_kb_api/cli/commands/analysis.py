@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from graph_kb_api.cli.commands.grounding import ModelName, UseModel
 from graph_kb_api.cli.options import (
     DEFAULT_DB,
     DEFAULT_LIMIT,
@@ -164,21 +165,38 @@ def proposals(limit: Limit = DEFAULT_LIMIT, as_json: Json = False, db: Db = DEFA
 @app.command()
 def suggest(
     claim: Annotated[str | None, typer.Argument(help="Only pairs with this claim.")] = None,
+    kind: Annotated[
+        Literal["possible_contradiction", "differing_figure", "near_duplicate"] | None,
+        typer.Option(help="Only pairs of this kind."),
+    ] = None,
+    entailment: UseModel = False,
+    model_name: ModelName = None,
+    embeddings: Annotated[
+        str | None, typer.Option(help="The model that finds near claims. Implies --entailment.")
+    ] = None,
     limit: Limit = DEFAULT_LIMIT,
     as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
     """List claims that look alike or at odds, but too loosely to be disputed."""
+    from graph_kb import ClaimComparer
+
     with reading(db) as snapshot:
-        found = snapshot.suggestions(claim and id_of(snapshot, claim, "claim"), limit=limit + 1)
+        about = claim and id_of(snapshot, claim, "claim")
+        is_wanted = entailment or model_name or embeddings
+        comparer = ClaimComparer(model_name, embeddings) if is_wanted else None
+        found = snapshot.suggestions(about, limit=limit + 1, kind=kind, comparer=comparer)
     if as_json:
         print_json({"truncated": len(found) > limit, "suggestions": found[:limit]})
         return
     rows = table("Kind", "One", "Other")
     for each in found[:limit]:
-        rows.add_row(
-            state(each.kind), *(plain(f"{c.id}: {c.text}") for c in (each.one, each.other))
-        )
+        shown = state(each.kind) + plain(f" (model, {each.score:.2f})" if each.model else "")
+        rows.add_row(shown, *(plain(f"{c.id}: {c.text}") for c in (each.one, each.other)))
     console().print(rows if found else "No suggestions.")
+    if model := next((each.model for each in found[:limit] if each.model), None):
+        console().print(plain(f"The model is {model}, and it is often wrong."))
+    if found:
+        console().print("Decide a pair with contradict, transition --superseded-by or distinct.")
     if len(found) > limit:
         console().print("… and more; raise --limit to see them.", style="dim")

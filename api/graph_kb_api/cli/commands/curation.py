@@ -154,14 +154,15 @@ def same_origin(act: Act, members: Targets, reason: Reason) -> None:
 @app.command()
 def distinct(
     act: Act,
-    one: Annotated[str, typer.Argument(help="A source or a document.")],
+    one: Annotated[str, typer.Argument(help="A source, a document or a claim.")],
     other: Annotated[str, typer.Argument(help="The one that it is alike to.")],
     reason: Reason,
 ) -> None:
-    """Record that two alike sources or documents are not one origin."""
+    """Record that two sources or documents are not one origin, or dismiss a pair of claims."""
+    types = (*_ORIGINS, "claim")
     act(
         lambda kb: kb.distinct(
-            id_of(kb, one, *_ORIGINS), id_of(kb, other, *_ORIGINS), reason, dry_run=act.dry_run
+            id_of(kb, one, *types), id_of(kb, other, *types), reason, dry_run=act.dry_run
         )
     )
 

@@ -77,7 +77,10 @@ def serve(
     ] = "info",
     model: Annotated[
         str | None,
-        _option("MODEL", "An entailment model's name or folder, to suggest stances (extra `nli`)."),
+        _option("MODEL", "An entailment model's name or folder, for its advice (extra `nli`)."),
+    ] = None,
+    embeddings: Annotated[
+        str | None, _option("EMBEDDINGS", "With --model, the model that finds near claims.")
     ] = None,
     db: Db = DEFAULT_DB,
 ) -> None:
@@ -92,6 +95,7 @@ def serve(
         log_level=log_level,
         public_read=public_read,
         model_name=model,
+        embeddings_name=embeddings,
         cors_origins=[origin.rstrip("/").lower() for origin in cors_origin or ()],
         root_path=root_path.rstrip("/"),
         **limits,

@@ -66,6 +66,7 @@ def claim(request: PageRequest) -> Response:
         },
         may_retract_citation=partial(_may_retract_citation, request),
         suggestions=snapshot.suggestions(id, limit=_SUGGESTED),
+        has_model=bool(request.http.app.state.settings.model_name),
         present=present,
         events=events,
         chart=history_chart(events, request.recorded.revision if request.at else None),

@@ -10,7 +10,7 @@ from graph_kb import results
 from graph_kb.model import graph
 from graph_kb.model.scalars import normal_id
 from graph_kb.results import ClusterLink, ClusterOrder, Direction, SuggestionKind, TaskKind
-from graph_kb_api.graphql.runtime.context import AsOf, Info, ScopeAsOf
+from graph_kb_api.graphql.runtime.context import AsOf, Info, ScopeAsOf, When
 from graph_kb_api.graphql.runtime.scope import Scope
 from graph_kb_api.graphql.types import enums
 from graph_kb_api.graphql.types.actions import Action
@@ -80,7 +80,11 @@ class Task(Found[results.Task]):
 @strawberry.type(description="Two claims that look alike or at odds. It changes nothing.")
 class Suggestion(Found[results.Suggestion]):
     kind: SuggestionKind = read("found.kind", "What is alike, or unlike.")
-    similarity: float = read("found.similarity", "The share of their words that is common.")
+    similarity: float = read(
+        "found.similarity", "The share of their words that is common, or a model's cosine."
+    )
+    model: str | None = read("found.model", "The model that proposed it, if one did.")
+    score: float | None = read("found.score", "That model's probability for it.")
 
     @field("The two claims.")
     def claims(self) -> list[Claim]:
@@ -189,13 +193,23 @@ class AnalysisQuery:
         return page_of_likenesses(scope, found, page)
 
     @field(
-        "Pairs too loose to be disputed, for one claim or for all. It stops at 1,000 pairs.",
+        "Pairs too loose to be disputed, for one claim or for all. It stops at `limit` pairs. With "
+        "`byMeaning`, a server that was started with an entailment model adds its proposals.",
         Cost.HEAVY,
     )
     def suggestions(
-        self, page: Paged, scope: ScopeAsOf, claim: strawberry.ID | None = None
+        self,
+        page: Paged,
+        info: Info,
+        claim: strawberry.ID | None = None,
+        kind: SuggestionKind | None = None,
+        by_meaning: bool = False,
+        limit: int = 1000,
+        as_of: When = None,
     ) -> Connection[Suggestion]:
-        found = scope.snapshot.suggestions(claim, limit=1000)
+        scope = info.context.scope(as_of)
+        comparer = info.context.settings.comparer if by_meaning else None
+        found = scope.snapshot.suggestions(claim, limit=limit, kind=kind, comparer=comparer)
         return page.of(found, results.suggestion_position, Suggestion.each(scope))
 
 

@@ -153,7 +153,10 @@ class Mutation:
     def same_origin(self, act: Act, members: list[ID], reason: Reason) -> ActionResult | None:
         return act(lambda kb: kb.same_origin(members, reason, dry_run=act.dry_run))
 
-    @field("Record that two alike sources or documents are not one origin. Takes a curator.")
+    @field(
+        "Record that two alike sources or documents are not one origin, or dismiss a suggested "
+        "pair of claims. Takes a curator."
+    )
     def distinct(self, act: Act, one: ID, other: ID, reason: Reason) -> ActionResult | None:
         return act(lambda kb: kb.distinct(one, other, reason, dry_run=act.dry_run))
 

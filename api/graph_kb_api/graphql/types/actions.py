@@ -64,7 +64,9 @@ class SameOrigin(Action):
     pass
 
 
-@strawberry.type(description="Its two targets are alike, and yet are not one origin.")
+@strawberry.type(
+    description="Its two targets are not one origin or, if claims, not one or at odds."
+)
 class Distinct(Action):
     pass
 
