@@ -41,14 +41,11 @@ def _without_markup(text: str) -> str:
 
 
 class _Reading(NamedTuple):
-    """One way to read a text: its tokens as written, and the order in which to take them."""
+    """One way to read a text. `order` gives the position in `written` of each of `tokens`."""
 
+    tokens: Tokens
     written: Tokens
     order: Sequence[int]
-
-    @property
-    def tokens(self) -> Tokens:
-        return [self.written[index] for index in self.order]
 
 
 @lru_cache(maxsize=4096)
@@ -60,8 +57,9 @@ def _readings(text: str) -> list[_Reading]:
     ):
         tokens = clauses.read_tokens(spelling)
         for order in (range(len(tokens)), clauses.order_with_opening_moved(tokens)):
-            if tokens and _Reading(tokens, order) not in readings:
-                readings.append(_Reading(tokens, order))
+            reading = _Reading([tokens[index] for index in order], tokens, order)
+            if tokens and reading not in readings:
+                readings.append(reading)
     return readings
 
 
