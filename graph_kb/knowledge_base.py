@@ -29,13 +29,14 @@ from graph_kb.integrity.restore import restore
 from graph_kb.integrity.upgrading import open_counted, upgrade
 from graph_kb.integrity.verify import Verification, verify
 from graph_kb.loading.context import ReadContext, When, context_at, present_context
+from graph_kb.memory.results import AddedTurn, Remembered
 from graph_kb.model.actions import Amendment, ReviewOutcome, SettableStatus
 from graph_kb.model.actors import LOCAL_ADMIN, Actor, Role
 from graph_kb.model.content import SourceKind, Stance
 from graph_kb.model.findings import Finding, Report
 from graph_kb.model.inherited import is_copy
 from graph_kb.model.permissions import is_tracing
-from graph_kb.model.records import Record
+from graph_kb.model.records import Located, Record
 from graph_kb.model.scalars import id_list
 from graph_kb.presentation.table import Table, Tabular
 from graph_kb.snapshot import Reads, Snapshot
@@ -372,13 +373,13 @@ class KnowledgeBase(Reads):
         `rests_on` names those from whom the passage has it, unless it is `own_reporting`.
         With neither, the outcome's `attributions` offers the names that the document gives.
         """
-        from graph_kb.files.matching.selections import Selection, add_citation
+        from graph_kb.files.matching.selections import Selection, add_citation, claim_meant
         from graph_kb.tracing.recording import add_basis_of_quote
 
-        names = id_list(rests_on or ())
+        names, selection = id_list(rests_on or ()), Selection(document, start, end)
 
         def fill(batch: ImportContext) -> str:
-            evidence = add_citation(batch, claim, Selection(document, start, end), stance)
+            evidence = add_citation(batch, claim_meant(batch, claim), selection, stance)
             if names or own_reporting:
                 add_basis_of_quote(batch, Basis(evidence, names, own_reporting))
             return evidence
@@ -407,6 +408,50 @@ class KnowledgeBase(Reads):
             lambda batch: add_dismissal(batch, claim, selection, reason), dry_run
         )
         return outcome_of(self._store, plan)
+
+    def add_turn(
+        self,
+        conversation: str,
+        speaker: str,
+        kind: SourceKind,
+        text: str,
+        *,
+        time: datetime | str | None = None,
+        id: str | None = None,
+        dry_run: bool = False,
+    ) -> AddedTurn:
+        """Append a turn to a conversation, which is made if no record has that id.
+
+        `speaker` is a name, and `kind` is "person", or "ai" for an assistant and its tools. `time`
+        is now by default. With an `id` of your own, sending the turn again writes nothing.
+        """
+        from graph_kb.memory.appending import NewTurn, add_turn
+
+        new = NewTurn(conversation, speaker, kind, text, time, id)
+        added, plan = self._submit_matched(lambda batch: add_turn(batch, new), dry_run)
+        return AddedTurn(added, plan.report)
+
+    def remember(
+        self,
+        claim: str,
+        quote: str,
+        document: str,
+        *,
+        stance: Stance = "supports",
+        speaker: str | None = None,
+        supersedes: str | None = None,
+        dry_run: bool = False,
+    ) -> Remembered:
+        """Cite a quote on a claim, which is written unless it is stored.
+
+        `document` is a turn, a conversation or any other document. `speaker` says whose words are
+        meant, where several say them. `supersedes` is the id or text of a claim that has changed.
+        """
+        from graph_kb.memory.remembering import Memory, add_memory, remembered
+
+        memory = Memory(claim, quote, document, stance, speaker, supersedes)
+        written, plan = self._submit_matched(lambda batch: add_memory(batch, memory), dry_run)
+        return remembered(plan.before_and_after(self._store)[1], plan.report, written)
 
     def _submit_matched(
         self, fill: Callable[[ImportContext], _T], dry_run: bool
@@ -451,7 +496,11 @@ class KnowledgeBase(Reads):
         superseded_by: str | None = None,
         dry_run: bool = False,
     ) -> Outcome:
-        """Move a claim through the workflow."""
+        """Move a claim through the workflow.
+
+        A contributor may close or reopen their own claim, while nobody else has built on it.
+        Otherwise that is a proposal, and the report says so.
+        """
         fields = {"claim": claim, "status": str(status), "superseded_by": superseded_by}
         return self._act("transition", reason, dry_run, fields)
 
@@ -559,13 +608,34 @@ class KnowledgeBase(Reads):
         issued_at: datetime | str | None = None,
         dry_run: bool = False,
     ) -> Outcome:
-        """Withdraw records, and report what that changes. `issued_at` is a publisher's date."""
-        each = ({**target, "issued_at": issued_at} for target in _targets(ids))
-        return self._act("retract", reason, dry_run, *each)
+        """Withdraw records, and report what that changes. `issued_at` is a publisher's date.
+
+        To retract a claim is a `transition` to rejected.
+        """
+        actions = [
+            new_action("transition", reason, {"claim": id, "status": "rejected"})
+            if type == "claim"
+            else new_action("retract", reason, {"target": id, "issued_at": issued_at})
+            for id, type in self._types_of(ids).items()
+        ]
+        return self._submit_actions(actions, dry_run)
 
     def accept(self, ids: str | Iterable[str], reason: str, *, dry_run: bool = False) -> Outcome:
-        """Put proposed amendments or notices in force. To decline one, retract it."""
-        return self.reinstate(ids, reason, dry_run=dry_run)
+        """Put proposals in force, or agree with the stances of an AI's citations.
+
+        A claim stands for all its unchecked citations. To decline either, retract it.
+        """
+        actions = []
+        for id, type in self._types_of(ids).items():
+            targets = [each.id for each in self.unchecked(id)] if type == "claim" else [id]
+            action = "acceptance" if type in ("claim", "citation") else "reinstate"
+            actions += [new_action(action, reason, {"target": each}) for each in targets]
+        return self._submit_actions(actions, dry_run)
+
+    def _types_of(self, ids: str | Iterable[str]) -> dict[str, str | None]:
+        """The type of each record, or None for a missing one, which the write rules report."""
+        entries = self._context().view.entries(wanted := id_list(ids))
+        return {id: entries[id].record.type if id in entries else None for id in wanted}
 
     def reinstate(self, ids: str | Iterable[str], reason: str, *, dry_run: bool = False) -> Outcome:
         """Undo retractions."""
@@ -599,7 +669,9 @@ class KnowledgeBase(Reads):
         return Outcome(Report(True, head.number if head else 0, dry_run=dry_run), (), changes)
 
     def _act(self, type: str, reason: str, dry_run: bool, *each: Mapping[str, Any]) -> Outcome:
-        actions = [new_action(type, reason, fields) for fields in each]
+        return self._submit_actions([new_action(type, reason, fields) for fields in each], dry_run)
+
+    def _submit_actions(self, actions: list[Located], dry_run: bool) -> Outcome:
         outcome = outcome_of(self._store, self._submitter.submit(actions, dry_run=dry_run))
         # A retry under an idempotency key writes nothing, but still names its actions.
         ids = [cast(dict[str, str], action.value)["id"] for action in actions]

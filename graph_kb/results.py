@@ -5,6 +5,7 @@ from graph_kb.analysis.annotations import Annotations, DocumentCopy, Quotation
 from graph_kb.analysis.assumptions import Assumptions
 from graph_kb.analysis.claims import AssessedClaim
 from graph_kb.analysis.clusters import Anchor, Cluster, ClusterLink, ClusterOrder
+from graph_kb.analysis.conflicts import Conflict, ConflictKind
 from graph_kb.analysis.dependents import Dependents
 from graph_kb.analysis.details import QuoteCheck, RecordDetails
 from graph_kb.analysis.explanation import ExplainedCitation, Explanation, Origin, Side
@@ -29,6 +30,8 @@ from graph_kb.analysis.reasons import Reasons
 from graph_kb.analysis.studies import OnBothSides, Studies, StudyCount
 from graph_kb.analysis.suggestions import Suggestion, SuggestionKind
 from graph_kb.analysis.suggestions import suggestion_position as suggestion_position
+from graph_kb.analysis.turns import Turn
+from graph_kb.analysis.unchecked import UncheckedStance
 from graph_kb.files.enrichment.result import Enrichment
 from graph_kb.files.formats.contents import ColumnReading, StanceReading
 from graph_kb.files.formats.registry import FileFormats
@@ -46,7 +49,7 @@ from graph_kb.grounding.embedding import EmbeddingModel
 from graph_kb.grounding.entailment import Entailment, EntailmentModel, Judgement
 from graph_kb.grounding.finding import MOST_PASSAGES as MOST_PASSAGES
 from graph_kb.grounding.finding import FoundPassage, SuggestedStance
-from graph_kb.grounding.packs import ContextClaim, ContextPack, ContextQuote
+from graph_kb.grounding.packs import ContextClaim, ContextPack, ContextQuote, OtherFigure
 from graph_kb.grounding.passages import Span
 from graph_kb.grounding.recording import RecordedAnswer
 from graph_kb.grounding.search import Hit
@@ -54,6 +57,7 @@ from graph_kb.grounding.search_all import Matches, SearchOrder
 from graph_kb.grounding.trace import Advice, Trace, TracedSentence, TraceLabel
 from graph_kb.integrity.backup import Backup
 from graph_kb.integrity.verify import Verification
+from graph_kb.memory.results import AddedTurn, Remembered
 from graph_kb.model.counts import Counts
 from graph_kb.model.findings import Finding, Report
 from graph_kb.model.graph import Edge
@@ -78,6 +82,7 @@ from graph_kb.tracing.results import (
 from graph_kb.writing.settling import Settlement
 
 __all__ = [
+    "AddedTurn",
     "Advice",
     "AfterRetraction",
     "Anchor",
@@ -101,6 +106,8 @@ __all__ = [
     "ClusterLink",
     "ClusterOrder",
     "ColumnReading",
+    "Conflict",
+    "ConflictKind",
     "ContextClaim",
     "ContextPack",
     "ContextQuote",
@@ -143,6 +150,7 @@ __all__ = [
     "NewQuote",
     "OnBothSides",
     "Origin",
+    "OtherFigure",
     "Outcome",
     "Overlap",
     "Policy",
@@ -154,6 +162,7 @@ __all__ = [
     "Reasons",
     "RecordDetails",
     "RecordedAnswer",
+    "Remembered",
     "Removal",
     "Report",
     "Reports",
@@ -185,6 +194,8 @@ __all__ = [
     "Tracing",
     "TracingDecision",
     "TracingProposal",
+    "Turn",
+    "UncheckedStance",
     "UntracedReport",
     "Verification",
     "Year",

@@ -11,6 +11,7 @@ from graph_kb.analysis.assumptions import Assumptions, assumptions_of
 from graph_kb.analysis.claims import AssessedClaim, claim_table, read_claims, with_records
 from graph_kb.analysis.cluster_index import cluster_index, whole_clusters
 from graph_kb.analysis.clusters import DEFAULT_LINKS, Cluster, ClusterLink, ClusterOrder
+from graph_kb.analysis.conflicts import Conflict, conflicts_of
 from graph_kb.analysis.dependents import Dependents, count_dependents, dependents_of
 from graph_kb.analysis.details import RecordDetails, read_details
 from graph_kb.analysis.explanation import Explanation, explain
@@ -35,6 +36,8 @@ from graph_kb.analysis.questions.timeline import Timeline, timeline
 from graph_kb.analysis.queue import Task, TaskKind, work_queue
 from graph_kb.analysis.studies import Studies, studies_of
 from graph_kb.analysis.suggestions import Suggestion, SuggestionKind, suggest_pairs
+from graph_kb.analysis.turns import Turn, turns_of
+from graph_kb.analysis.unchecked import UncheckedStance, unchecked_stances
 from graph_kb.analysis.what_if import try_retracting
 from graph_kb.errors import NotFoundError, check_choice, check_not_negative
 from graph_kb.grounding.comparer import ClaimComparer
@@ -244,6 +247,10 @@ class Reads(ABC):
         """A document's quotes, those from its earlier versions too, and its copies."""
         return annotations_of(self._context(), document)
 
+    def turns(self, conversation: str) -> list[Turn]:
+        """Who said what and when, in order: a transcript's messages, and the turns added since."""
+        return turns_of(self._context(), conversation)
+
     def lookup(self, reference: str, *types: str) -> list[RecordDetails]:
         """The records that a reference may mean, of these types or of any.
 
@@ -387,8 +394,21 @@ class Reads(ABC):
         return list(islice(tasks, _bounded(limit)))
 
     def proposals(self) -> list[Proposal]:
-        """The amendments and notices that await a curator, but no list's rows that meet no work."""
+        """What is proposed and awaits a curator, but no list's rows that meet no work."""
         return pending_proposals(self._context())
+
+    def unchecked(
+        self, claim: str | None = None, *, limit: int | None = None
+    ) -> list[UncheckedStance]:
+        """The stances that only an AI has judged, on one claim or on all open ones."""
+        context = self._context()
+        about = None if claim is None else context.require(claim, "claim").record.id
+        return list(islice(unchecked_stances(context, about), _bounded(limit)))
+
+    def conflicts(self, claims: str | Iterable[str]) -> dict[str, list[Conflict]]:
+        """By id: the open claims that contradict each, or say the same with another figure."""
+        context = self._context()
+        return conflicts_of(context, list(read_claims(context, id_list(claims)).values()))
 
     def likenesses(
         self,

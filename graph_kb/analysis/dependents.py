@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from graph_kb.algorithms.graphs import ancestors_first
 from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import gather, neighbours, standing_edges
+from graph_kb.loading.facts import gather, neighbours, standing_edges, versions_of
 from graph_kb.model.content import Evidence
 from graph_kb.model.graph import COUNTED_EDGES, SOURCE_EDGES
 from graph_kb.presentation.brief_repr import brief_repr
@@ -33,6 +33,7 @@ def dependents_of(context: ReadContext, id: str) -> Dependents:
         for each, entry in gather(view, nearby, ancestors=False).items()
         if entry.record.type == "document"
     }
+    nearby |= neighbours(view, versions_of(view, [id]), ["TURN_OF"], "in")
     nearby |= neighbours(view, nearby, ["QUOTES", "DERIVED_BY"], "in")
     # Edges alone find too much: a chat is attributed to all its speakers, and a quote to one.
     resolver = EvidenceResolver(context.facts(nearby))
@@ -72,6 +73,7 @@ def _rests_on(resolver: EvidenceResolver, evidence: str) -> set[str]:
     found = {evidence, *reading.all_sources}
     if reading.work:
         found.update(version.id for version in reading.work.versions)
+        found.update(reading.work.conversation)
     if algorithm := reading.record.algorithm:
         found.add(algorithm)
     return found

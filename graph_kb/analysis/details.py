@@ -68,6 +68,9 @@ class RecordDetails:
     notice_lines: Sequence[str] = ()
     # The sources from whom it has the story, by its own word or its document's.
     rests_on: Sequence[str] = ()
+    # The names of its `sources`, and when it was said, observed or published.
+    source_names: Sequence[str] = ()
+    date: datetime | None = None
     _label: str = ""
 
     __repr__ = brief_repr
@@ -124,6 +127,10 @@ def name_of(facts: Facts, id: str) -> str:
     name = sources or record.context or "; ".join(record.studies) or "An unnamed report"
     year = str(record.observed_at.year) if record.observed_at else ""
     return name if year in name else f"{name} {year}"
+
+
+def source_names(facts: Facts, ids: Sequence[str]) -> list[str]:
+    return [label_of(facts.record(id)) for id in ids]
 
 
 def mention(facts: Facts, id: str) -> str:
@@ -190,6 +197,8 @@ def _describe(resolver: EvidenceResolver, id: str, groups: dict[str, list[str]])
         notice_lines=notice_lines(resolver, id) if notices else [],
         written_by_ai=facts.written_by_ai(id),
         rests_on=rests_on,
+        source_names=source_names(facts, sources),
+        date=resolver.stated_date(reading) if reading else getattr(record, "published_at", None),
         _label=name_of(facts, id),
     )
 

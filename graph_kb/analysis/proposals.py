@@ -1,4 +1,4 @@
-"""The proposed amendments and the notices that await a curator, and the claims they bear on."""
+"""The amendments, notices and transitions that await a curator, and the claims they bear on."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -12,17 +12,17 @@ from graph_kb.counting.facts import Facts
 from graph_kb.counting.keys import CONCERN_KEY, PROPOSED_KEY, identifiers_of
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import identified_by, standing_edges
-from graph_kb.model.actions import Amend
+from graph_kb.model.actions import Amend, Transition
 from graph_kb.model.content import Citation, Notice
 from graph_kb.model.findings import excerpt
 from graph_kb.model.graph import COUNTED_EDGES, SOURCE_EDGES
-from graph_kb.presentation.labels import label_of
+from graph_kb.presentation.labels import label_of, quoted
 from graph_kb.store.protocol import View
 
 
 @dataclass(frozen=True, slots=True)
 class Proposal:
-    """An amendment or a notice that a curator should accept, or else retract."""
+    """An amendment, a notice or a transition that a curator should accept, or else retract."""
 
     id: str
     type: str
@@ -85,6 +85,8 @@ def _filed_under(context: ReadContext, key: str) -> tuple[EvidenceResolver, list
 def _subjects(resolver: EvidenceResolver, id: str) -> list[str]:
     """The stored records that an amendment or a notice is about, with their copies."""
     record, identities = resolver.facts.record(id), resolver.identities
+    if isinstance(record, Transition):
+        return [record.claim]
     if isinstance(record, Amend):
         return list(identities.members(record.target))
     named = (each for found in identifiers_of(record) for each in identities.documents_with(found))
@@ -116,6 +118,11 @@ def _claims_concerned(
 
 def _describe(facts: Facts, id: str, subjects: Sequence[str]) -> str:
     record, who = facts.record(id), facts.entries[id].actor.name
+    if isinstance(record, Transition):
+        by = record.superseded_by
+        outcome = record.status + (f" by {quoted(label_of(facts.record(by)))}" if by else "")
+        claim = quoted(label_of(facts.record(record.claim)))
+        return f"{who} proposes that {claim} be {outcome}. Reason: {record.reason}"
     if not isinstance(record, Amend):
         return f"{who} proposes a notice. {_on_its_work(facts, id, subjects)}"
     changes = (f"{name} {_shown(facts, name, value)}" for name, value in record.changes().items())

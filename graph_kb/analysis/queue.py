@@ -20,7 +20,7 @@ from graph_kb.loading.facts import facts_of_claims, neighbours
 from graph_kb.model.policy import LikenessKind, Policy
 from graph_kb.model.selection import ClaimFilter, ClaimOrder
 from graph_kb.model.verdict import EpistemicState, Status
-from graph_kb.presentation.count_wording import lines_phrase, reports_phrase
+from graph_kb.presentation.count_wording import counted, lines_phrase, reports_phrase
 
 _FIRST_BATCH = 64
 
@@ -34,6 +34,7 @@ class TaskKind(StrEnum):
     PROPOSAL = auto()
     CONCERN = auto()
     LOST_SUPPORT = auto()
+    UNCHECKED = auto()
     UNTRACED = auto()
     LIKENESS = auto()
     STALE = auto()
@@ -184,6 +185,16 @@ def _lost_support(context: ReadContext, claims: dict[str, AssessedClaim]) -> Ite
             yield Task(TaskKind.LOST_SUPPORT, claim, f"It has {lines} left of {peak[id]}.")
 
 
+def _unchecked(_: ReadContext, claims: dict[str, AssessedClaim]) -> Iterator[Task]:
+    for claim in claims.values():
+        stances = counted(claim.support.unchecked + claim.refutation.unchecked, "stance")
+        yield Task(
+            TaskKind.UNCHECKED,
+            claim,
+            f"It has {stances} that only an AI has judged, for someone to accept or retract.",
+        )
+
+
 def _untraced(_: ReadContext, claims: dict[str, AssessedClaim]) -> Iterator[Task]:
     for claim in claims.values():
         if claim.support.untraced or claim.refutation.untraced:
@@ -221,6 +232,7 @@ _BY_CLAIM: dict[TaskKind, tuple[Callable[[Policy], ClaimFilter], _ClaimTasks]] =
         ),
         _lost_support,
     ),
+    TaskKind.UNCHECKED: (lambda _: ClaimFilter(has_unchecked=True), _unchecked),
     TaskKind.UNTRACED: (lambda _: ClaimFilter(has_range=True), _untraced),
     TaskKind.STALE: (lambda _: ClaimFilter(epistemic_state=[EpistemicState.STALE]), _stale),
     TaskKind.LINCHPIN: (lambda _: ClaimFilter(min_independent=1, max_independent=1), _linchpins),

@@ -65,8 +65,12 @@ def reason_for_standing(resolver: EvidenceResolver, cited: Cited, noun: str = "l
         case Standing.WEAK:
             least = facts.policy.min_strength
             return f"Its strength, {citation.strength:g}, is under {least:g}."
-        case Standing.AI_OUTPUT if cause == citation.id:
-            return "An AI wrote this citation, and the policy does not count those."
+        case Standing.UNCHECKED:
+            verb = "assert" if citation.stance == "supports" else "deny"
+            return (
+                f"An AI chose its stance, and its wording does not {verb} the claim. "
+                "It is no line until another actor accepts it."
+            )
         case Standing.AI_OUTPUT if cause:
             return f"{subject} {_why_ai_output(resolver, cause)}"
         case Standing.INFERRED:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from graph_kb.model.content import Claim, stable_id
 from graph_kb.model.policy import Policy
+from graph_kb.text.figures import frames_of
 from graph_kb.text.statements import conflict_in_wording, statement_in
 
 
@@ -37,14 +38,29 @@ def signature_of(claim: Claim, policy: Policy) -> Signature:
         filed.append(_key(own, *statement.stems))
         opposed.append(_key(other, *statement.stems))
         opposed += [_key("affirmed", *stems) for stems in statement.opposite_wordings()]
-    return Signature(tuple(filed), tuple(opposed))
+    return Signature((*filed, *figure_keys(claim)), tuple(opposed))
+
+
+def figure_keys(claim: Claim) -> list[str]:
+    """The keys that a claim shares with those that differ from it in just one figure or date."""
+    return [_key("figure", *frame) for frame in frames_of(statement_in(claim.text))]
+
+
+def gives_other_figure(one: Claim, other: Claim) -> bool:
+    """Whether two claims say the same but for one figure or date. That disputes neither."""
+    ours, theirs = (frames_of(statement_in(each.text)) for each in (one, other))
+    differs = any(ours[frame] != theirs[frame] for frame in ours.keys() & theirs.keys())
+    return differs and _may_conflict(one, other)
+
+
+def _may_conflict(one: Claim, other: Claim) -> bool:
+    is_on_two_subjects = one.subject and other.subject and one.subject != other.subject
+    return times_overlap(one, other) and not is_on_two_subjects
 
 
 def conflict_between(one: Claim, other: Claim, policy: Policy) -> str | None:
     """Why two claims cannot both hold. It quotes neither, so that redacting one leaves no trace."""
-    if not times_overlap(one, other):
-        return None
-    if one.subject and other.subject and one.subject != other.subject:
+    if not _may_conflict(one, other):
         return None
     return _typed_conflict(one, other, policy) or conflict_in_wording(
         statement_in(one.text), statement_in(other.text)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from graph_kb.algorithms.graphs import ancestors_first
 from graph_kb.control.cancellation import stop_if_asked
-from graph_kb.counting.conversations import Turns
+from graph_kb.counting.conversations import Conversations, Speakers, Turn
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.identities import Identities
 from graph_kb.counting.second_hand import (
@@ -52,6 +52,12 @@ class Reading(NamedTuple):
     def report(self) -> str:
         """The record that a likeness names it by: its document, or else itself."""
         return self.record.document or self.record.id
+
+    @property
+    def is_spoken(self) -> bool:
+        """Whether it is from a message or a turn, whose sources are its speakers."""
+        is_turn = bool(self.work and self.work.conversation)
+        return is_turn or any(unit.sources for unit in self.units)
 
     @property
     def authors(self) -> set[str]:
@@ -143,7 +149,8 @@ class EvidenceResolver:
         self.workflows = Workflows(facts)
         self.identities = Identities(facts)
         self._works: dict[str, Work] = {}
-        self._turns: dict[str, Turns] = {}
+        self._speakers: dict[str, Speakers] = {}
+        self._conversations = Conversations(facts, self.identities, self.is_ai_source)
         self._lineages: dict[str, LineageSummary] = {}
 
     def work(self, document: str, authors: Sequence[str] = ()) -> Work:
@@ -168,8 +175,10 @@ class EvidenceResolver:
                 span = locate(record, own.text, own.units)
                 misquoted = record.quote is not None and span is None
             if span:
-                span, units, is_ambiguous = self.turns(own).place_of(record, span)
+                span, units, is_ambiguous = self._speakers_in(own).place_of(record, span)
             speakers = sources_of_units(units)
+            # Whoever quotes a turn cannot put its words in another's mouth.
+            sources = () if work.conversation else sources
             sources = speakers or sorted(work.sources.union(sources))
             all_sources = speakers or sorted(work.pooled_sources.union(sources))
             # A page that says it in other words than its feed did has withdrawn nothing.
@@ -198,18 +207,17 @@ class EvidenceResolver:
             is_ambiguous,
         )
 
-    def turns(self, document: Document) -> Turns:
-        if document.id not in self._turns:
-            turns = Turns(self.facts, self.identities, document, self.is_ai_source)
-            self._turns[document.id] = turns
-        return self._turns[document.id]
+    def _speakers_in(self, document: Document) -> Speakers:
+        if document.id not in self._speakers:
+            self._speakers[document.id] = Speakers(self.facts, self.identities, document)
+        return self._speakers[document.id]
 
-    def repeated_turn(self, reading: Reading) -> Unit | None:
+    def repeated_turn(self, reading: Reading) -> Turn | None:
         """The earlier turn of an assistant that a quote from a conversation repeats."""
-        if not (reading.span and reading.record.document and self._ai_groups):
+        document = reading.record.document
+        if not (reading.span and document and reading.is_spoken):
             return None
-        turns = self.turns(self.facts.get(reading.record.document, Document))
-        return turns.repeated_turn(reading.span, reading.units)
+        return self._conversations.repeated_turn(document, reading.span, reading.units)
 
     def lineage(self, id: str) -> LineageSummary:
         stop_if_asked()
@@ -293,10 +301,12 @@ class EvidenceResolver:
         return stated and min(stated, recorded), recorded
 
     def stated_date(self, reading: Reading) -> datetime | None:
-        """When a record was observed, or else when its document was published."""
+        """When a record was observed, or else when its message or its document appeared."""
         record = reading.record
         if record.observed_at or not record.document or not reading.work:
             return record.observed_at
+        if sent := min((unit.time for unit in reading.units if unit.time), default=None):
+            return sent
         dates = (v.published_at for v in reading.work.versions if v.published_at)
         return self.facts.get(record.document, Document).published_at or min(dates, default=None)
 

@@ -8,9 +8,10 @@ from graph_kb.algorithms.graphs import Partition, distances
 from graph_kb.counting.amendments import amended
 from graph_kb.model.actions import Action, Amend, SameOrigin, Succession, Transfer
 from graph_kb.model.content import Citation, Document, Evidence, Reference, Source
-from graph_kb.model.graph import RETRACTABLE, targets_of
+from graph_kb.model.graph import is_retractable, targets_of
 from graph_kb.model.imported import is_dropping
 from graph_kb.model.log import Entry
+from graph_kb.model.permissions import is_proposal
 from graph_kb.model.policy import Policy
 from graph_kb.model.records import Record
 from graph_kb.model.retractions import standing_retractions
@@ -38,6 +39,7 @@ class Facts:
         self._citations: dict[str, list[Citation]] = defaultdict(list)
         self._references: dict[str, list[Reference]] = defaultdict(list)
         self._next_version: dict[str, str] = {}
+        self._turns: dict[str, list[Entry]] = defaultdict(list)
         self._amended: dict[str, Record] = {}
         self._versions: dict[str, tuple[str, ...]] = {}
         actions = []
@@ -51,6 +53,8 @@ class Facts:
                 self._references[record.citing].append(record)
             elif isinstance(record, Document) and record.replaces:
                 self._next_version[record.replaces] = record.id
+            elif isinstance(record, Document) and record.turn_of:
+                self._turns[record.turn_of].append(entry)
         for entry in sorted(actions, key=lambda action: action.order):
             for target in targets_of(entry.record):
                 self._actions[target].append(entry)
@@ -92,8 +96,8 @@ class Facts:
 
     def is_pending(self, id: str) -> bool:
         """Whether it is a proposal that nobody has accepted or declined yet."""
-        is_proposal = getattr(self.entries[id].record, "proposed", False)
-        return is_proposal and not self.actions_on(id, *_SWITCHES, "redact")
+        record = self.entries[id].record
+        return is_proposal(record) and not self.actions_on(id, *_SWITCHES, "redact")
 
     def is_retracted(self, id: str) -> bool:
         """Whether a record is out of force. A proposal is, until it is accepted."""
@@ -102,9 +106,9 @@ class Facts:
         # Erased text cannot be weighed, so it counts for nothing in readings of the past either.
         if entry.erased and type in ("source", "document", "evidence", "notice"):
             return True
-        if type in ("amend", "notice") and self.is_pending(id):
+        if type in ("amend", "notice", "transition") and self.is_pending(id):
             return True
-        if id not in self._actions or type not in RETRACTABLE:
+        if id not in self._actions or not is_retractable(entry.record):
             return False
         if self.is_redacted(id) or standing_retractions(self.actions_on(id)):
             return True
@@ -125,10 +129,12 @@ class Facts:
         return sorted(decisions, key=lambda decision: decision.order)
 
     def in_force_since(self, id: str) -> tuple[int, int]:
-        """The place in the log where a record was written, or last came back from retraction."""
-        since = self.entries[id].order
+        """The place in the log where a record was written, or last came into force."""
+        since, switches = self.entries[id].order, self.actions_on(id, *_SWITCHES)
+        if switches and is_proposal(self.entries[id].record):
+            since = switches[0].order
         standing: list[Entry] = []
-        for switch in self.actions_on(id, *_SWITCHES):
+        for switch in switches:
             before, standing = standing, standing_retractions([*standing, switch])
             if before and not standing:
                 since = max(since, switch.order)
@@ -218,6 +224,16 @@ class Facts:
                 chain.append(self._next_version[chain[-1]])
             self._versions.update(dict.fromkeys(chain, tuple(chain)))
         return self._versions[id]
+
+    def conversation_of(self, document: str) -> str | None:
+        """The first version of the conversation that a document is a turn of, if it is one."""
+        named = cast(Document, self.entries[self.versions(document)[0]].record).turn_of
+        return self.versions(named)[0] if named else None
+
+    def turns_of(self, conversation: str) -> list[Entry]:
+        """The turns that were added to a conversation, in the order of the log."""
+        turns = (each for id in self.versions(conversation) for each in self._turns.get(id, ()))
+        return sorted(turns, key=lambda turn: turn.order)
 
     def text_entry(self, document: str) -> Entry | None:
         """The entry that supplied a document's text: its own, or an amendment's."""

@@ -12,6 +12,7 @@ from graph_kb.model.actions import Amend, Dismissal
 from graph_kb.model.content import Claim, Document, Evidence, Notice, Source, stable_id
 from graph_kb.model.datasets import Dataset
 from graph_kb.model.new_ids import is_generated
+from graph_kb.model.permissions import is_proposal
 from graph_kb.model.records import Record
 from graph_kb.text import lookups
 from graph_kb.text.addresses import normal_url, url_key
@@ -195,11 +196,11 @@ def lookup_keys(record: Record) -> list[str]:
         keys.append(saying_key(*said))
     if isinstance(record, Evidence | Amend) and ROW_KEY in record.attributes:
         keys.append(row_lookup_key(record.attributes[ROW_KEY]))
+    if is_proposal(record):
+        keys.append(TITLED_KEY if isinstance(record, Notice) and record.title else PROPOSED_KEY)
     if record.type not in _LOOKED_UP_TYPES:
         return keys
     keys += map(identifier_key, identifiers_of(record) | joining_identifiers(record))
-    if isinstance(record, Amend | Notice) and record.proposed:
-        keys.append(TITLED_KEY if isinstance(record, Notice) and record.title else PROPOSED_KEY)
     if isinstance(record, Notice):
         keys += map(notice_key, set(titles_of(record)))
     if isinstance(record, Notice) and record.kind == "concern":

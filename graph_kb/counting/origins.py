@@ -100,7 +100,11 @@ class Origins:
                 ("identifier", each) for each in self._resolver.identities.identifiers(first)
             ]
             for document in work.copies:
-                if document.text:
+                # Two people may well say one short sentence in the same words.
+                if conversation := self._facts.conversation_of(document.id):
+                    origins.append(self.named(conversation))
+                    origins += self._contexts(self._facts.get(conversation, Document))
+                elif document.text:
                     origins.append(("text", text_hash(document.text)))
                 origins += self._contexts(document)
         return self._of_work[first]

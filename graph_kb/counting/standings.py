@@ -9,12 +9,15 @@ from graph_kb.counting.facts import Facts
 from graph_kb.counting.independence import Independence
 from graph_kb.counting.origins import CountUnit
 from graph_kb.counting.outlets import resting_on_untraced
+from graph_kb.counting.stances import is_unchecked
 from graph_kb.model.actions import Retract
 from graph_kb.model.content import Citation
 from graph_kb.model.counts import NO_COUNTS, Counts
 from graph_kb.model.imported import dataset_of
 from graph_kb.model.retractions import standing_retractions
 from graph_kb.model.verdict import Standing
+
+_PENDING = (Standing.NOTICE_PENDING, Standing.UNCHECKED)
 
 
 class Cited(NamedTuple):
@@ -31,6 +34,11 @@ class Cited(NamedTuple):
     def is_untraced(self) -> bool:
         stands_for_untraced = self.standing is Standing.COUNTED and self.cause is not None
         return self.standing is Standing.UNTRACED or stands_for_untraced
+
+    @property
+    def is_pending(self) -> bool:
+        """Whether it awaits a decision, and until then gives its side no line."""
+        return self.standing in _PENDING
 
 
 class Tally(NamedTuple):
@@ -59,7 +67,7 @@ class Tally(NamedTuple):
 
     def possible(self) -> list[Citation]:
         """The citations that the upper figure is found among."""
-        pending = (c.citation for c in self.cited if c.standing is Standing.NOTICE_PENDING)
+        pending = (c.citation for c in self.cited if c.is_pending)
         return [*self.lines(), *pending]
 
 
@@ -80,8 +88,6 @@ def screen(resolver: EvidenceResolver, citation: Citation, unit: CountUnit = "li
         return Cited(citation, Standing.WEAK, citation.id)
     if cause := lineage.ai_record:
         return Cited(citation, Standing.AI_OUTPUT, cause)
-    if not policy.count_ai_citations and resolver.facts.written_by_ai(citation.id):
-        return Cited(citation, Standing.AI_OUTPUT, citation.id)
     if cause := lineage.premise:
         return Cited(citation, Standing.INFERRED, cause)
     if cause := lineage.unattributed_root:
@@ -91,6 +97,8 @@ def screen(resolver: EvidenceResolver, citation: Citation, unit: CountUnit = "li
         return Cited(citation, Standing.UNVERIFIED, cause)
     if cause := lineage.pending_notice:
         return Cited(citation, Standing.NOTICE_PENDING, cause)
+    if is_unchecked(resolver, citation):
+        return Cited(citation, Standing.UNCHECKED, citation.id)
     doubt = lineage.authorless_root if unit == "lines" else lineage.retelling_root
     if cause := lineage.untraced_root or doubt:
         return Cited(citation, Standing.UNTRACED, cause)
@@ -141,9 +149,8 @@ def tally(
         for citation, standing, cause in cited
     )
     eligible, untraced = first[Standing.SHARED_ORIGIN], first[Standing.UNTRACED]
-    witness, exact, at_most = independence.witness(
-        eligible, untraced, first[Standing.NOTICE_PENDING]
-    )
+    pending = {each.citation.evidence for each in cited if each.is_pending}
+    witness, exact, at_most = independence.witness(eligible, untraced, pending)
     for evidence in witness:
         index = (eligible or untraced)[evidence]
         cited[index] = cited[index]._replace(standing=Standing.COUNTED)
@@ -157,12 +164,13 @@ def tally(
         untraced=numbers[Standing.UNTRACED] - authorless,
         authorless=authorless,
         notice_pending=numbers[Standing.NOTICE_PENDING],
+        unchecked=numbers[Standing.UNCHECKED],
     )
     return Tally(cited, counts, repeats)
 
 
 def _with_doubts_of_outlets(resolver: EvidenceResolver, cited: list[Cited]) -> list[Cited]:
-    untraced = (c.citation.evidence for c in cited if c.standing is Standing.UNTRACED)
+    untraced = (c.citation.evidence for c in cited if c.standing.doubtful)
     if not (roots := {id: root for id in untraced if (root := resolver.lineage(id).untraced_root)}):
         return cited
     eligible = {each.citation.evidence for each in cited if each.standing.eligible}

@@ -1,6 +1,6 @@
 """What actions alone decide about a claim: its status, its coherence and its open disputes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, cast
 
 from graph_kb.counting.facts import Facts
@@ -80,14 +80,17 @@ class Workflows:
     def _latest(self, claim: str, type: str) -> Entry | None:
         """Its own latest action of a type, or a later one on an earlier form that lowers trust."""
         facts = self._facts
-        own = next(reversed(facts.actions_on(claim, type)), None)
+
+        def newest(actions: Iterable[Entry]) -> Entry | None:
+            return max(actions, key=lambda each: facts.in_force_since(each.record.id), default=None)
+
+        own = newest(facts.standing_actions_on(claim, type))
         if own and _outcome(own) in _CLOSING:
             return own
         forms = (claim, *facts.predecessors(claim))
-        actions = (each for id in forms for each in facts.actions_on(id, type))
+        actions = (each for id in forms for each in facts.standing_actions_on(id, type))
         # The engine promotes each form for its own support, which says nothing of the others.
-        actions = (each for each in actions if not is_promotion(each))
-        latest = max(actions, key=lambda action: action.order, default=None)
+        latest = newest(each for each in actions if not is_promotion(each))
         return latest if latest and _outcome(latest) not in _RAISING_TRUST else own
 
     def _with_disputes(self, claim: str, decided: Workflow) -> Workflow:

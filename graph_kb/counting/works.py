@@ -14,7 +14,7 @@ class Work(NamedTuple):
 
     versions: list[Document]
     sources: frozenset[str]
-    # The version that is retracted, or the notice that withdraws the work.
+    # The version or the conversation that is retracted, or the notice that withdraws the work.
     retracted: str | None
     # Every document whose origins it carries, its own versions included, and all their sources.
     copies: Sequence[Document]
@@ -23,6 +23,8 @@ class Work(NamedTuple):
     pending_notice: str | None
     # Every notice on it, proposed and retracted ones too.
     notices: Sequence[Notice]
+    # For a turn: the versions of its conversation.
+    conversation: Sequence[str]
 
 
 def work_of(
@@ -35,13 +37,15 @@ def work_of(
     ids = facts.versions(document)
     versions = [facts.get(id, Document) for id in ids]
     copies = identities.documents(document)
-    retracted = next(filter(facts.is_retracted, ids), None)
+    conversation = facts.conversation_of(document)
+    holding = facts.versions(conversation) if conversation else ()
+    retracted = next(filter(facts.is_retracted, (*ids, *holding)), None)
     pooled = _sources(copies)
     by_title = notices_by_title(facts, identities, document, pooled.union(authors))
     notices = [*identities.notices(document), *by_title]
     withdrawal = retracted or retracting_notice(facts, notices)
     pending = next(iter(pending_notices(facts, notices)), None)
-    return Work(versions, _sources(versions), withdrawal, copies, pooled, pending, notices)
+    return Work(versions, _sources(versions), withdrawal, copies, pooled, pending, notices, holding)
 
 
 def _sources(documents: Sequence[Document]) -> frozenset[str]:

@@ -100,8 +100,7 @@ def _with_ranges(plan: Plan) -> Report:
 
 
 def _is_wider_than_its_doubts(side: Counts) -> bool:
-    doubtful = side.untraced + side.notice_pending + side.authorless
-    return side.independent_at_most - side.independent > doubtful
+    return side.independent_at_most - side.independent > side.doubtful
 
 
 def _read(

@@ -21,6 +21,7 @@ CATALOGUED = frozenset({"document", "source"})
 # Writing or retracting these changes how no document or source reads.
 _WITHOUT_BEARING = frozenset(
     {"claim", "evidence", "citation", "dismissal", "challenge", "confirm", "contradiction"}
+    | {"acceptance", "transition"}
 )
 _PAGE = 500
 

@@ -5,11 +5,19 @@ from dataclasses import dataclass
 
 from graph_kb.algorithms.graphs import ancestors_first
 from graph_kb.analysis.claims import AssessedClaim, read_claims
-from graph_kb.analysis.details import notice_lines
+from graph_kb.analysis.conflicts import other_figures
+from graph_kb.analysis.details import notice_lines, source_names
 from graph_kb.counting.evidence import LineageSummary
 from graph_kb.counting.standings import Tally
 from graph_kb.counting.states import ClaimAssessor
-from graph_kb.grounding.packs import ContextClaim, ContextPack, ContextQuote, check_budget, pack
+from graph_kb.grounding.packs import (
+    ContextClaim,
+    ContextPack,
+    ContextQuote,
+    OtherFigure,
+    check_budget,
+    pack,
+)
 from graph_kb.grounding.search import Filters, Query, ranked, text_of
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import facts_of_claims, standing_edges
@@ -61,7 +69,8 @@ def context_pack(context: ReadContext, question: str, options: Options) -> Conte
     chosen = admitted[: min(_MOST_CLAIMS, options.budget // _MIN_CLAIM_LENGTH + 10)]
     facts = facts_of_claims(context.view, [claim.id for claim in chosen], context.policy)
     presenter = _ClaimPresenter(context, ClaimAssessor(facts), options)
-    shown = [each for each in map(presenter.present, chosen) if each]
+    others = other_figures(context, chosen)
+    shown = [each for claim in chosen if (each := presenter.present(claim, others[claim.id]))]
     left_out = len(relevant) - len(admitted) + len(chosen) - len(shown)
     has_more = len(chosen) < len(admitted)
     return pack(shown, on_point, options.budget, left_out, has_more, context.view.revision)
@@ -106,7 +115,7 @@ class _ClaimPresenter:
         self._options = options
         self._from_conversation: dict[str, bool] = {}
 
-    def present(self, claim: AssessedClaim) -> ContextClaim | None:
+    def present(self, claim: AssessedClaim, others: Sequence[AssessedClaim]) -> ContextClaim | None:
         """The claim's entry, or None if its text or all of its live support is excluded."""
         assessment = self._assessor.assess(claim.id)
         supporting = list(self._quotes(assessment.support))
@@ -130,6 +139,11 @@ class _ClaimPresenter:
             disputes=disputes,
             not_shown=claim.support.live + claim.refutation.live - len(supporting) - len(refuting),
             support_date=claim.support_date,
+            other_figures=[
+                OtherFigure(each.id, each.text, each.last_supported_at)
+                for each in others
+                if self._may_show(each.id, each.text)
+            ],
         )
 
     def _may_show(self, *texts: str | None) -> bool:
@@ -152,6 +166,12 @@ class _ClaimPresenter:
                     *(id, text or "", standing, reading.quote_state, reading.sources, document),
                     written_by_ai=self._facts.written_by_ai(citation),
                     notice_lines=[n if self._may_show(n) else _WITHHELD_NOTICE for n in notices],
+                    source_names=[
+                        name
+                        for name in source_names(self._facts, reading.sources)
+                        if self._may_show(name)
+                    ],
+                    date=self._assessor.resolver.stated_date(reading),
                 )
 
     def _comes_from_conversation(self, evidence: str) -> bool:
@@ -175,7 +195,8 @@ class _ClaimPresenter:
 
 def _in_conversation(lineage: LineageSummary) -> bool:
     work = lineage.reading.work
-    return bool(work and any((v.kind or "").casefold() == "conversation" for v in work.copies))
+    copies = work.copies if work else ()
+    return any(each.turn_of or (each.kind or "").casefold() == "conversation" for each in copies)
 
 
 def _marks(claim: AssessedClaim, supporting: Sequence[ContextQuote]) -> Iterator[str]:

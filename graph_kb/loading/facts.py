@@ -20,6 +20,7 @@ from graph_kb.model.graph import (
     targets_of,
 )
 from graph_kb.model.log import Entry
+from graph_kb.model.permissions import is_proposal
 from graph_kb.model.policy import Policy
 from graph_kb.store.protocol import View
 from graph_kb.text.kinds import says_secondary
@@ -28,6 +29,7 @@ from graph_kb.text.kinds import says_secondary
 _SIDEWAYS = ("claims", "superseded_by")
 # Made on first use, since building the model slows every command's start.
 _default_policy = cache(Policy)
+_PROPOSABLE_EDGES = (*SOURCE_EDGES, "DERIVED_FROM", "SUPERSEDES")
 _DECISIONS = (*DECIDING, "retract", "reinstate")
 
 
@@ -43,7 +45,8 @@ def gather(view: View, ids: Iterable[str], *, ancestors: bool) -> dict[str, Entr
     """Records with all that bears on them.
 
     That is the actions on them, what they name, their versions and aliases, the records that
-    share an identifier with them, and the notices that have their titles.
+    share an identifier with them, and the notices that have their titles. With `ancestors`, it is
+    also what they derive from, and the earlier turns of their conversations.
     """
     skipped = _SIDEWAYS if ancestors else (*_SIDEWAYS, "parents")
     entries: dict[str, Entry] = {}
@@ -53,6 +56,7 @@ def gather(view: View, ids: Iterable[str], *, ancestors: bool) -> dict[str, Entr
     looked_up: set[str] = set()
     keys: set[str] = set()
     rivals: set[str] = set()
+    read_until: dict[str, int] = {}
     while pending:
         if ancestors:
             pending.update(edge.target for edge in view.walk(pending, "DERIVED_FROM", "out"))
@@ -72,6 +76,8 @@ def gather(view: View, ids: Iterable[str], *, ancestors: bool) -> dict[str, Entr
             if record.type in ("source", "document", "amend"):
                 keys.update(map(identifier_key, joining_identifiers(record)))
                 keys.update(map(notice_key, titles_of(record)))
+        if ancestors:
+            pending |= _earlier_turns(view, found.values(), read_until)
         pending = (pending | versions_of(view, versioned)) - asked
         # Keys wait until nothing else is left to read, so that one look-up serves them all.
         if not pending and keys - looked_up:
@@ -79,6 +85,21 @@ def gather(view: View, ids: Iterable[str], *, ancestors: bool) -> dict[str, Entr
             looked_up |= keys
             view.preload(pending)
     return _with_decisions(view, rivals - asked) | entries
+
+
+def _earlier_turns(view: View, entries: Iterable[Entry], read_until: dict[str, int]) -> set[str]:
+    """The turns before these in their conversations. `read_until` notes how far each is read."""
+    further = set()
+    for entry in entries:
+        conversation = entry.record.turn_of if isinstance(entry.record, Document) else None
+        if conversation and read_until.get(conversation, 0) < entry.revision.number:
+            read_until[conversation] = entry.revision.number
+            further.add(conversation)
+    if not further:
+        return set()
+    until = {form: read_until[id] for id in further for form in versions_of(view, [id])}
+    edges = view.edges(until, ["TURN_OF"], "in")
+    return {edge.source for edge in edges if edge.revision <= until[edge.target]}
 
 
 def identified_by(view: View, identifiers: Iterable[str]) -> set[str]:
@@ -114,7 +135,8 @@ def _with_decisions(view: View, ids: set[str]) -> dict[str, Entry]:
         successions = [e.record for e in deciding.values() if isinstance(e.record, Succession)]
         forms = {id for each in successions for id in targets_of(each)} - entries.keys()
         entries |= deciding | view.entries(forms)
-        pending = forms | {succession.id for succession in successions}
+        proposals = {id for id, entry in deciding.items() if is_proposal(entry.record)}
+        pending = forms | proposals | {succession.id for succession in successions}
     return entries
 
 
@@ -167,7 +189,7 @@ def standing_edges(view: View, edges: list[Edge]) -> list[Edge]:
     """Without the edges that a retracted or merely proposed record states."""
     stated = [edge for edge in edges if edge.via != edge.source]
     doubtful = {edge.target for edge in view.edges({e.via for e in stated}, ["TARGETS"], "in")}
-    doubtful |= {edge.via for edge in stated if edge.type in (*SOURCE_EDGES, "DERIVED_FROM")}
+    doubtful |= {edge.via for edge in stated if edge.type in _PROPOSABLE_EDGES}
     if not doubtful:
         return edges
     retracted = out_of_force(view, doubtful)

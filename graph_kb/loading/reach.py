@@ -43,7 +43,10 @@ def reach_of(view: View, records: Iterable[Record], *, by_identifier: bool = Tru
     claims: set[str] = set()
     refuted: set[str] = set()
     changed: set[str] = set()
+    new_turns: set[str] = set()
     for record in records:
+        if isinstance(record, Document) and record.turn_of:
+            new_turns.add(record.id)
         if isinstance(record, Claim):
             claims.add(record.id)
         elif isinstance(record, Citation) and record.stance != "neutral":
@@ -69,6 +72,9 @@ def reach_of(view: View, records: Iterable[Record], *, by_identifier: bool = Tru
     documents = by_type["document"] | _linked(view, attributed, by_identifier).keys()
     if by_identifier:
         documents |= _retelling(view, {id: touched[id] for id in by_type["document"]})
+    # A turn bears on those after it, which may repeat it. A new one has none after it.
+    talks = neighbours(view, documents - new_turns, ["TURN_OF"], "out")
+    documents |= neighbours(view, documents | versions_of(view, talks), ["TURN_OF"], "in")
     # The documents among `attributed` do no harm here: nothing derives from one, and none is cited.
     evidence = by_type["evidence"] | attributed | neighbours(view, documents, ["QUOTES"], "in")
     evidence |= neighbours(view, by_type["algorithm"], ["DERIVED_BY"], "in")
@@ -153,8 +159,9 @@ def _retelling(view: View, documents: Mapping[str, Entry]) -> set[str]:
 
 
 def erased_by(view: View, records: Collection[Record]) -> set[str]:
-    """Each redaction's target, a document's versions and their evidence, and all amendments."""
+    """Each redaction's target, a document's versions, turns and evidence, and all amendments."""
     erased = versions_of(view, {record.target for record in records if isinstance(record, Redact)})
+    erased |= versions_of(view, neighbours(view, erased, ["TURN_OF"], "in"))
     erased |= neighbours(view, erased, ["QUOTES"], "in")
     actions = actions_on(view, erased)
     return erased | {id for id, entry in actions.items() if isinstance(entry.record, Amend)}

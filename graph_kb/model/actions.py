@@ -87,12 +87,13 @@ class Review(Action):
 
 @validated
 class Transition(Action):
-    """Moves a claim through the workflow."""
+    """Moves a claim through the workflow. A `proposed` one waits for a curator to accept it."""
 
     type: Literal["transition"] = "transition"
     claim: Id
     status: SettableStatus
     superseded_by: Id | None = None
+    proposed: Flag = False
 
     def __post_init__(self) -> None:
         if self.superseded_by and self.status != "superseded":
@@ -140,6 +141,14 @@ class Dismissal(Action):
     def __post_init__(self) -> None:
         if self.end < self.start:
             raise ValueError("`end` is before `start`; swap them")
+
+
+@validated
+class Acceptance(Action):
+    """Another actor agrees with the stance that an AI chose in a citation."""
+
+    type: Literal["acceptance"] = "acceptance"
+    target: Id
 
 
 @validated

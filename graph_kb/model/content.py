@@ -97,6 +97,7 @@ class Unit:
     start: Offset = about("Its first code point.")
     end: Offset = about("The code point after its last.")
     sources: Ids = about("Who speaks in it.", default=())
+    time: Time | None = about("When a message was sent.", default=None)
 
     def __post_init__(self) -> None:
         if self.end < self.start:
@@ -156,10 +157,19 @@ class Document:
         default=(),
         amendable=True,
     )
+    turn_of: Id | None = about(
+        "The conversation in which its `sources` say its text, after the turns written before it.",
+        default=None,
+    )
     handle: Label | None = None
     length: Offset | None = None
 
     def __post_init__(self) -> None:
+        if self.turn_of and (self.replaces or self.units or not self.sources):
+            raise ValueError(
+                "a turn has its speaker in `sources`, and neither `units` nor `replaces`; "
+                "give it just those"
+            )
         if self.replaces and self.text is None:
             raise ValueError("a document that `replaces` another needs its `text`; add it")
 

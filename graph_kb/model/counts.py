@@ -11,8 +11,8 @@ class Counts:
     unless `exact`, it is a lower bound. `independent_at_most` takes each likeness as a
     coincidence, and each doubtful citation as sound. `reports` are the citations that are not
     themselves retracted or succeeded. Of those, `untraced` do not say what they rest on,
-    `notice_pending` have a retraction notice that awaits a curator, and `authorless` name a study
-    and no author.
+    `notice_pending` have a retraction notice that awaits a curator, `authorless` name a study
+    and no author, and `unchecked` have a stance that only an AI has judged.
     """
 
     citations: int
@@ -24,6 +24,12 @@ class Counts:
     untraced: int = 0
     notice_pending: int = 0
     authorless: int = 0
+    unchecked: int = 0
+
+    @property
+    def doubtful(self) -> int:
+        """The reports that count toward the upper figure alone."""
+        return self.untraced + self.notice_pending + self.authorless + self.unchecked
 
     def as_columns(self, side: str) -> dict[str, int]:
         """Each count, under a name such as `support_live`."""

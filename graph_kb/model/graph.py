@@ -18,6 +18,7 @@ EdgeType: TypeAlias = Literal[
     "ATTRIBUTED_TO",
     "RESTS_ON",
     "REPLACES",
+    "TURN_OF",
     "CITES",
     "CONTRADICTS",
     "SUPERSEDES",
@@ -44,7 +45,8 @@ NODE_LABELS = {name: "Action" if name in ACTION_TYPES else name.title() for name
 RETRACTABLE = (
     *("source", "document", "evidence", "algorithm", "citation", "reference"),
     *("challenge", "contradiction", "confirm", "same_origin", "amend"),
-    *("notice", "distinct", "succession", "transfer", "dismissal"),
+    *("notice", "distinct", "succession", "transfer", "dismissal", "acceptance"),
+    "transition",
 )
 SUCCEEDABLE = ("source", "document", "evidence", "claim", "citation")
 
@@ -94,6 +96,7 @@ LINKS: dict[str, tuple[Link, ...]] = {
         Link("unit_sources", _SOURCE, "ATTRIBUTED_TO"),
         Link("rests_on", _SOURCE, "RESTS_ON"),
         Link("replaces", _DOCUMENT, "REPLACES"),
+        Link("turn_of", _DOCUMENT, "TURN_OF"),
     ),
     "evidence": (
         Link("document", _DOCUMENT, "QUOTES"),
@@ -119,6 +122,7 @@ LINKS: dict[str, tuple[Link, ...]] = {
     "distinct": (Link("members", _SOURCE + _DOCUMENT + _EVIDENCE + _CLAIM, "TARGETS"),),
     # It makes no edge, so no count loads it, and it is in no claim's history or provenance.
     "dismissal": (Link("claim", _CLAIM), Link("document", _DOCUMENT)),
+    "acceptance": (Link("target", ("citation",), "TARGETS"),),
     "succession": (
         Link("target", SUCCEEDABLE, "TARGETS"),
         Link("successor", SUCCEEDABLE, "TARGETS"),
@@ -135,6 +139,11 @@ LINKS: dict[str, tuple[Link, ...]] = {
     "reinstate": (Link("target", RETRACTABLE, "TARGETS"),),
     "redact": (Link("target", tuple(t for t in RECORD_CLASSES if t != "algorithm"), "TARGETS"),),
 }
+
+
+def is_retractable(record: Record) -> bool:
+    """Of transitions, only a proposed one is. Any other is undone by the next."""
+    return record.proposed if record.type == "transition" else record.type in RETRACTABLE
 
 
 def links_of(record: Record) -> list[tuple[Link, str]]:

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable
 
-from graph_kb.model.actions import Amend
+from graph_kb.model.actions import Amend, Transition
 from graph_kb.model.actors import Actor
 from graph_kb.model.content import Notice
 from graph_kb.model.imported import dataset_of
 from graph_kb.model.log import Entry
 from graph_kb.model.records import Record
 
-_RETRACTABLE_BY_WRITER = ("citation", "evidence", "challenge", "dismissal")
+_RETRACTABLE_BY_WRITER = ("citation", "evidence", "challenge", "dismissal", "acceptance")
 # What says which file a document's text came from. Whoever supplies the text may set these.
 FILE_ATTRIBUTES = ("file", "fingerprint", "extractor")
 
 
 def is_proposal(record: Record) -> bool:
-    return isinstance(record, Amend | Notice) and record.proposed
+    return isinstance(record, Amend | Notice | Transition) and record.proposed
 
 
 def is_tracing(record: Record) -> bool:

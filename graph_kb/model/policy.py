@@ -65,7 +65,7 @@ class Policy(BaseModel):
     likenesses: _LikenessKinds = _OPTIONAL_KINDS
     copy_share: Fraction = 0.2
     count_untraced: Flag = False
-    count_ai_citations: Flag = True
+    count_ai_citations: Flag = False
     max_parents: _Positive = 1024
     packing_steps: _Positive = 1_000_000
     candidate_days: Days = "never"

@@ -31,6 +31,7 @@ Record: TypeAlias = (
     | actions.SameOrigin
     | actions.Distinct
     | actions.Dismissal
+    | actions.Acceptance
     | actions.Succession
     | actions.Transfer
     | actions.Amend

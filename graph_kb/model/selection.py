@@ -32,6 +32,8 @@ class ClaimFilter:
     has_range: bool | None = None
     # Take a claim whose promotion has lapsed as active, for `status`.
     lapsed_as_active: bool = False
+    # Whether it has a citation whose stance only an AI has judged.
+    has_unchecked: bool | None = None
 
     def __init__(
         self,
@@ -48,6 +50,7 @@ class ClaimFilter:
         include_succeeded: bool = False,
         has_range: bool | None = None,
         lapsed_as_active: bool = False,
+        has_unchecked: bool | None = None,
     ) -> None:
         vars(self).update(
             ids=None if ids is None else frozenset(id_list(ids)),
@@ -62,6 +65,7 @@ class ClaimFilter:
             include_succeeded=include_succeeded or ids is not None,
             has_range=has_range,
             lapsed_as_active=lapsed_as_active,
+            has_unchecked=has_unchecked,
         )
 
     def matches(self, claim: str, verdict: Verdict, now: datetime) -> bool:
@@ -81,6 +85,7 @@ class ClaimFilter:
             and (self.include_succeeded or not verdict.succeeded)
             and self.contested in (None, verdict.contested)
             and self.has_range in (None, any(s.independent < s.independent_at_most for s in sides))
+            and self.has_unchecked in (None, any(side.unchecked for side in sides))
             and (self.min_independent is None or independent >= self.min_independent)
             and (self.max_independent is None or independent <= self.max_independent)
         )

@@ -64,6 +64,7 @@ class Standing(StrEnum):
     COUNTED = auto()
     SHARED_ORIGIN = auto()
     UNTRACED = auto()
+    UNCHECKED = auto()
     NOTICE_PENDING = auto()
     UNVERIFIED = auto()
     UNATTRIBUTED = auto()
@@ -92,7 +93,7 @@ class Standing(StrEnum):
 
 _NOT_LIVE = {Standing.WEAK, Standing.TAINTED, Standing.OUTDATED, Standing.RETRACTED}
 _ELIGIBLE = {Standing.COUNTED, Standing.SHARED_ORIGIN}
-_DOUBTFUL = {Standing.UNTRACED, Standing.NOTICE_PENDING}
+_DOUBTFUL = {Standing.UNTRACED, Standing.UNCHECKED, Standing.NOTICE_PENDING}
 _CLOSING = {Status.SUPERSEDED, Status.REJECTED, Status.ARCHIVED}
 
 

@@ -69,6 +69,9 @@ def doubts_sentence(counts: Counts, unit: str = "lines") -> str:
     if number := counts.notice_pending:
         verb = "has a retraction notice" if number == 1 else "have retraction notices"
         sentences.append(f"{counted(number, 'report')} {verb} for a curator to judge.")
+    if number := counts.unchecked:
+        verb = "has a stance" if number == 1 else "have stances"
+        sentences.append(f"{counted(number, 'report')} {verb} that only an AI has judged.")
     if number := counts.authorless:
         sentences.append(f"{counted(number, 'report')} name{'s' * (number == 1)} no author.")
     if sentences and counts.independent and counts.independent < counts.independent_at_most:

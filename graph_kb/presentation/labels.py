@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Protocol, TypeVar
 
 from graph_kb.model.content import Claim, Document, Evidence, Notice, Source
@@ -9,6 +10,7 @@ from graph_kb.model.records import Record
 from graph_kb.text.phrases import clipped
 
 _HASHED = re.compile(r"[0-9a-f]{16}$")
+_TURN_LENGTH = 80
 _SCHEME_NAMES = {
     "doi": "DOI",
     "pmid": "PMID",
@@ -41,6 +43,8 @@ def label_of(record: Record) -> str:
     match record:
         case Source():
             return record.name or record.id
+        case Document() if record.turn_of and record.text and not record.title:
+            return quoted(record.text, _TURN_LENGTH)
         case Document():
             return record.title or record.id
         case Evidence():
@@ -57,6 +61,12 @@ def identifier_in_words(identifier: str) -> str:
     scheme, _, value = identifier.partition(":")
     name = _SCHEME_NAMES.get(scheme)
     return f"the {name} {value}" if name else f"the identifier {identifier}"
+
+
+def moment(time: datetime) -> str:
+    """A date, with its hour and minute if it has them."""
+    has_clock = time.hour or time.minute
+    return f"{time:%Y-%m-%d %H:%M} UTC" if has_clock else time.date().isoformat()
 
 
 def quoted(text: str, longest: int = 120) -> str:

@@ -86,6 +86,11 @@ def range_condition(prefix: str = "") -> str:
     return "(" + " OR ".join(f"{count} < {count}_at_most" for count in counts) + ")"
 
 
+def unchecked_condition(prefix: str = "") -> str:
+    """In SQL or Cypher, whether either side has an unchecked stance."""
+    return f"({prefix}support_unchecked + {prefix}refutation_unchecked > 0)"
+
+
 def misfiled_verdict(claim: str) -> Finding:
     message = "The stored forms of its verdict disagree with one another."
     return Finding("VERDICT_MISMATCH", message, claim)

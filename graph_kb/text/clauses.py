@@ -43,6 +43,8 @@ _CONNECTIVES = lexicon.word_set(
     "however also moreover furthermore overall thus therefore additionally finally meanwhile"
     " indeed yes no result results conclusion conclusions findings summary addition contrast"
     " similarly likewise notably importantly interestingly"
+    " actually anyway btw correction fyi hello hey hi oh ok okay reminder so sorry thanks update"
+    " well yeah"
 )
 _FACTIVE = _stems("find show demonstrate confirm reveal conclude establish")
 _INTENDING = lexicon.word_set("to will must can shall")
@@ -109,14 +111,16 @@ def read_tokens(text: str) -> list[Token]:
 
 
 def _without_connective(tokens: list[Token]) -> list[Token]:
-    """The tokens without an opening "However," or "In addition,", or a closing semicolon."""
-    word = int(_text_at(tokens, 0) == "in")
-    if (
-        _text_at(tokens, word) in _CONNECTIVES
-        and tokens[word + 1 :]
-        and tokens[word + 1].after_pause
-    ):
-        tokens = tokens[word + 1 :]
+    """The tokens without an opening "However," or "By the way,", or a closing semicolon."""
+    while True:
+        is_aside = [token.text for token in tokens[:2]] == ["by", "way"]
+        word = int(is_aside or _text_at(tokens, 0) == "in")
+        rest = tokens[word + 1 :]
+        if not (
+            (is_aside or _text_at(tokens, word) in _CONNECTIVES) and rest and rest[0].after_pause
+        ):
+            break
+        tokens = rest
     return tokens[:-1] if len(tokens) > 1 and tokens[-1].text == ";" else tokens
 
 

@@ -3,11 +3,15 @@
 import re
 from functools import cached_property
 
+from graph_kb.text import lexicon
+from graph_kb.text.clauses import is_negative, read_tokens
 from graph_kb.text.comparison import states_loosely
 from graph_kb.text.runs import joined_words, word_runs
+from graph_kb.text.statements import statement_in
 
 # Fewer words, such as "Yes" or "It is", repeat nothing in particular.
 _LEAST_WORDS = 3
+_MINOR = lexicon.PREPOSITIONS | lexicon.PRONOUNS
 # What speech puts around a statement. `states_loosely` takes these for a part of it.
 _OPENING = re.compile(
     r"^(?:(?:so|ok|okay|yes|yeah|well|right|sure|thanks|thank you|and|but|then|indeed|actually"
@@ -44,6 +48,28 @@ class Sentence:
             for theirs in earlier._statements
         )
 
+    def is_within(self, earlier: "Sentence") -> bool:
+        """Whether the other has told all its key words, in order, if only as someone else's.
+
+        So "The launch is on 3 March" is within "Ana said that the launch was on 3 March".
+        """
+        if len(self._words & earlier._words) < _LEAST_WORDS - 1 or earlier.asks:
+            return False
+        if self._is_negative != earlier._is_negative:
+            return False
+        return any(
+            len(terms) >= _LEAST_WORDS and _is_subsequence(terms, earlier._terms)
+            for terms in map(_terms_in_order, self._statements)
+        )
+
+    @cached_property
+    def _terms(self) -> list[str]:
+        return _terms_in_order(self.text)
+
+    @cached_property
+    def _is_negative(self) -> bool:
+        return is_negative(read_tokens(_OPENING.sub("", self.text)))
+
     @cached_property
     def _runs(self) -> set[str]:
         return word_runs(self.text, self._run_words)
@@ -54,3 +80,12 @@ class Sentence:
         forms = {self.text, self.text.rpartition(": ")[2]}
         forms |= {_CLOSING.sub("", _OPENING.sub("", form)).rstrip(", ") for form in forms}
         return {form for form in forms if len(joined_words(form)) >= _LEAST_WORDS}
+
+
+def _terms_in_order(text: str) -> list[str]:
+    return [term.word.stem for term in statement_in(text).terms if term.word.text not in _MINOR]
+
+
+def _is_subsequence(some: list[str], others: list[str]) -> bool:
+    rest = iter(others)
+    return all(each in rest for each in some)

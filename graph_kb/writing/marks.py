@@ -14,7 +14,7 @@ from graph_kb.store.protocol import View
 from graph_kb.store.rows import chunks
 
 # The records whose edges run between two others, and so outlive their retraction unmarked.
-STATING_TYPES = ("amend", "contradiction", "reference")
+STATING_TYPES = ("amend", "contradiction", "reference", "transition")
 
 # A claim's citations for, and those against.
 Sides: TypeAlias = tuple[Sequence[Cited], Sequence[Cited]]

@@ -22,10 +22,11 @@ from graph_kb.store.overlay import Overlay
 from graph_kb.store.protocol import Store, View
 from graph_kb.writing.copies import shared_ai_marks, shared_switches
 from graph_kb.writing.decisions import first_used_algorithms, promotion
-from graph_kb.writing.detection import detect, index_keys, signatures_of
+from graph_kb.writing.detection import detect, index_keys, signatures_of, warn_of_other_figures
 from graph_kb.writing.inheritance import inherited_actions
 from graph_kb.writing.intake import Intake
 from graph_kb.writing.marks import Sides, sides_of
+from graph_kb.writing.own_claims import hold_back_transitions
 from graph_kb.writing.proposing import hold_back
 from graph_kb.writing.redaction import following_redactions
 from graph_kb.writing.validation import check_batch
@@ -63,6 +64,7 @@ def plan_batch(
     progress("Checking", 0, None)
     _preload(view, intake.records.values())
     hold_back(view, intake, pending.actor)
+    hold_back_transitions(view, intake, pending.actor)
     intake.drop_stored(view)
     records = list(intake.records.values())
     changes = (record.values for record in records if isinstance(record, PolicyChange))
@@ -81,6 +83,7 @@ def plan_batch(
     overlay.add(inherited_actions(overlay))
     overlay.add(shared_ai_marks(overlay))
     intake.report(check_batch(overlay, policy, intake.unreadable))
+    intake.report(warn_of_other_figures(view, records))
     findings = intake.findings
     report = Report(False, view.revision, findings=findings.first(), total_findings=findings.total)
     if findings.has_errors:

@@ -61,6 +61,7 @@ def check_batch(
     known = gather(overlay, _parents_taken_back(new, known), ancestors=True) | known
     batch = Batch(new, Facts(known, policy))
     yield from roles.check_ownership(batch)
+    yield from roles.check_acceptances(batch)
     yield from roles.check_redactions(batch)
     yield from actions.warn_of_repeats(batch)
     yield from actions.warn_of_other_names(batch)
@@ -72,6 +73,7 @@ def check_batch(
     yield from lineage.check_premises(batch, _premises_before(overlay, policy))
     if not derivation_cycles:
         yield from cycles.check_circular_support(_support_edges(overlay), overlay.revision)
+    yield from documents.check_turns(batch)
     yield from documents.check_texts(batch)
     yield from _check_quotes(overlay, batch)
     yield from documents.check_speakers(batch)

@@ -51,6 +51,11 @@ def _facts(snapshot: Snapshot, details: RecordDetails, limit: int) -> Iterator[t
     if isinstance(record, Document):
         yield "Published", record.published_at and day(record.published_at)
         yield "Text", record.text and counted(len(record.text), "character")
+        yield "Turn of", named(filter(None, [record.turn_of]))
+        yield (
+            "Turns",
+            f"{len(turns):,}" if (turns := snapshot.edges(id, ["TURN_OF"], "in")) else None,
+        )
         yield "Versions", "; ".join(details.versions) if len(details.versions) > 1 else None
         yield "Cites", named(edge.target for edge in snapshot.edges(id, ["CITES"]))
         yield "Cited by", named(each.id for each in snapshot.after_retraction(id).citers)

@@ -27,6 +27,7 @@ _VERBS = {
     "reinstate": "Reinstated",
     "redact": "Redacted",
     "amend": "Amended",
+    "acceptance": "Accepted",
 }
 
 

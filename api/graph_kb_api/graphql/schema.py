@@ -11,7 +11,8 @@ from graph_kb.model.scalars import parse_time
 from graph_kb_api.graphql.operations.analysis import AnalysisQuery
 from graph_kb_api.graphql.operations.finding import FindingQuery
 from graph_kb_api.graphql.operations.grounding import GroundingQuery
-from graph_kb_api.graphql.operations.mutation import Mutation
+from graph_kb_api.graphql.operations.memory import MemoryMutation, MemoryQuery
+from graph_kb_api.graphql.operations.mutation import RecordMutation
 from graph_kb_api.graphql.operations.records import LogQuery, RecordQuery
 from graph_kb_api.graphql.operations.subscription import Subscription
 from graph_kb_api.graphql.operations.tracing import TracingQuery
@@ -19,7 +20,17 @@ from graph_kb_api.graphql.types.node_classes import NODE_CLASSES
 
 
 @strawberry.type(description="One request reads one revision, whatever is written meanwhile.")
-class Query(AnalysisQuery, FindingQuery, GroundingQuery, LogQuery, RecordQuery, TracingQuery):
+class Query(
+    AnalysisQuery, FindingQuery, GroundingQuery, LogQuery, MemoryQuery, RecordQuery, TracingQuery
+):
+    pass
+
+
+@strawberry.type(
+    description="Each field is one batch: all of it is committed, or none. A field is null only "
+    "beside an error, which leaves the results of the others in place."
+)
+class Mutation(MemoryMutation, RecordMutation):
     pass
 
 

@@ -29,6 +29,7 @@ class Part(NamedTuple):
     start: int
     end: int
     speakers: Sequence[Author] = ()
+    time: datetime | None = None
 
 
 @dataclass(kw_only=True)

@@ -45,9 +45,8 @@ def add_claim(context: ImportContext, text: str) -> str:
 
 
 def add_citation(context: ImportContext, claim: str, selection: Selection, stance: Stance) -> str:
-    """Cite a passage on a claim that is given by its id or its text. Returns the quote's id."""
+    """Cite a passage on a claim whose id `claim_meant` gave. Returns the quote's id."""
     check_choice(stance, get_args(Stance), "a stance")
-    claim = _claim_meant(context, claim)
     details, document = _selected(context, selection)
     judgements = Judgements(context.read_context, claim, [document.id])
     earlier = [
@@ -78,7 +77,7 @@ def add_dismissal(
     context: ImportContext, claim: str, selection: Selection, reason: str | None
 ) -> None:
     """Note that a passage is no evidence on a claim."""
-    claim = _claim_meant(context, claim)
+    claim = claim_meant(context, claim)
     _, document = _selected(context, selection)
     judgements = Judgements(context.read_context, claim, [document.id])
     for each in _on_exactly(judgements, document, selection):
@@ -93,7 +92,7 @@ def add_dismissal(
 
 def claim_to_look_for(context: ReadContext, claim: str) -> Claim:
     """The stored claim, or else the one that citing a passage on this text would write."""
-    id = _claim_meant(ImportContext(context, LOCAL_ADMIN), claim)
+    id = claim_meant(ImportContext(context, LOCAL_ADMIN), claim)
     if (entry := context.view.entries([id]).get(id)) is None:
         return Claim(id=id, text=one_line(claim))
     if entry.erased:
@@ -101,8 +100,11 @@ def claim_to_look_for(context: ReadContext, claim: str) -> Claim:
     return cast(Claim, entry.record)
 
 
-def _claim_meant(context: ImportContext, claim: str) -> str:
-    """A mistyped id must not become a new claim, so a single word is always taken as an id."""
+def claim_meant(context: ImportContext, claim: str) -> str:
+    """The id of a claim that is given by its id or its text, which is added if it is new.
+
+    A mistyped id must not become a new claim, so a single word is always taken as an id.
+    """
     is_one_word = claim.isascii() and len(claim.split()) == 1
     if is_one_word or context.view.entries([normal_id(claim)]):
         return context.read_context.require(claim, "claim").record.id

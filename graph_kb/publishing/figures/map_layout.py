@@ -36,6 +36,7 @@ _NOT_COUNTED = {
     Standing.UNATTRIBUTED: "no source",
     Standing.UNVERIFIED: "unverified",
     Standing.NOTICE_PENDING: "notice pending",
+    Standing.UNCHECKED: "stance unchecked",
 }
 
 

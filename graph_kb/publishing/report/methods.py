@@ -73,6 +73,11 @@ def _sentences(
     yield f"A report could not be a line if it {_any_of(list(_exclusions(policy)))}."
     if policy.count_ai_citations:
         yield "Citations written by an AI, if any, were treated like others."
+    elif unchecked := sum(each.unchecked for each in counts):
+        yield (
+            "A stance that an AI chose was in doubt unless the quote's wording showed it, or "
+            f"another actor accepted it; this applied to {counted(unchecked, 'report')}."
+        )
     yield (
         "The counts reflect only the reports and ties that the records show, and take no account "
         "of study size or quality. A count is not an effect size."
@@ -125,8 +130,6 @@ def _origins(policy: Policy) -> Iterator[str]:
 def _exclusions(policy: Policy) -> Iterator[str]:
     yield "was retracted or outdated, or rested on evidence that was"
     yield from ("had no named source", "was AI output", "was inferred from another claim")
-    if not policy.count_ai_citations:
-        yield "was cited by an AI"
     if policy.require_verified_quotes:
         yield "did not rest on verified quotes"
     if policy.min_strength:

@@ -24,7 +24,7 @@ _MOST_DEPENDENTS = 200
 
 _NAMING: tuple[EdgeType, ...] = (
     *("QUOTES", "ATTRIBUTED_TO", "RESTS_ON", "DERIVED_BY"),
-    *("RELIES_ON", "REPLACES", "TARGETS"),
+    *("RELIES_ON", "REPLACES", "TURN_OF", "TARGETS"),
 )
 # The edges into a record, in the groups that are read together or not at all.
 _ACTING: tuple[EdgeType, ...] = ("TARGETS", "REPLACES")

@@ -17,7 +17,13 @@ from graph_kb.model.verdict import Verdict
 from graph_kb.store.neo4j.database import Query, distinct, sendable
 from graph_kb.store.neo4j.nodes import FOREVER, entry_of, sort_key
 from graph_kb.store.neo4j.schema import EACH_RECORD
-from graph_kb.store.rows import RevisionCache, chunks, range_condition, read_verdict
+from graph_kb.store.rows import (
+    RevisionCache,
+    chunks,
+    range_condition,
+    read_verdict,
+    unchecked_condition,
+)
 
 EACH_VERDICT = """UNWIND $ids AS wanted
     MATCH (v:KBVerdict {claim: wanted}) USING INDEX SEEK v:KBVerdict(claim)"""
@@ -187,6 +193,7 @@ def _matching(where: ClaimFilter, now: datetime) -> tuple[str, dict[str, Any]]:
         "v.succeeded =": None if where.include_succeeded else False,
         "v.contested =": where.contested,
         f"{range_condition('v.')} =": where.has_range,
+        f"{unchecked_condition('v.')} =": where.has_unchecked,
         "v.support_independent >=": where.min_independent,
         "v.support_independent <=": where.max_independent,
     }

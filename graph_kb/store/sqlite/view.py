@@ -17,6 +17,7 @@ from graph_kb.store.rows import (
     range_condition,
     read_record,
     read_verdict,
+    unchecked_condition,
 )
 from graph_kb.store.sqlite.database import Query, json_list
 from graph_kb.store.sqlite.schema import POSITION_BITS
@@ -182,6 +183,8 @@ def _condition(where: ClaimFilter, now: datetime) -> tuple[str, dict[str, Any]]:
         conditions.append("contested = 1" if where.contested else "contested = 0")
     if where.has_range is not None:
         conditions.append(f"{range_condition()} = {int(where.has_range)}")
+    if where.has_unchecked is not None:
+        conditions.append(f"{unchecked_condition()} = {int(where.has_unchecked)}")
     if where.min_independent is not None:
         conditions.append("support_independent >= :least")
         parameters["least"] = where.min_independent

@@ -115,6 +115,13 @@ def _split_passage(evidence: Evidence, quote: str, text: str) -> str | None:
     return " ".join((text[max(start - _SHOWN, 0) : start] + inside + text[end:][:_SHOWN]).split())
 
 
+def check_turns(batch: Batch) -> Iterator[Finding]:
+    for turn in batch.records(Document):
+        if turn.turn_of and batch.facts.conversation_of(turn.turn_of):
+            message = f"`turn_of` names {turn.turn_of!r}, which is a turn; name its conversation."
+            yield Finding("MISSING_REFERENCE", message, turn.id)
+
+
 def check_texts(batch: Batch) -> Iterator[Finding]:
     """Refuses an amendment that changes a text or its units, and units that end past the text."""
     facts = batch.facts

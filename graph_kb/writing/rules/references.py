@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping
 
 from graph_kb.algorithms.graphs import distances
-from graph_kb.model.actions import AMENDABLE, Amend
+from graph_kb.model.actions import AMENDABLE, Amend, Reinstate, Retract, Transition
 from graph_kb.model.content import Document
 from graph_kb.model.findings import Finding
-from graph_kb.model.graph import Link, links_of
+from graph_kb.model.graph import Link, is_retractable, links_of
 from graph_kb.model.log import Entry
 from graph_kb.model.records import Record
 from graph_kb.writing.rules.cycles import cycles_among, spell_out
@@ -37,12 +37,20 @@ def check_references(
                 )
         if isinstance(record, Amend) and record.target in known:
             yield from _check_amendable(record, known[record.target].record.type)
+        if isinstance(record, Retract | Reinstate) and record.target in known:
+            yield from _check_switchable(record, known[record.target].record)
 
 
 def _fix_for(record: Record, named: Record, link: Link) -> str:
     if (record.type, named.type) == ("retract", "claim"):
-        return "a claim is not retracted: challenge it, or close it with a transition"
+        return "to retract a claim, write a transition to rejected"
     return f"name a record of type {' or '.join(link.names)}"
+
+
+def _check_switchable(switch: Retract | Reinstate, target: Record) -> Iterator[Finding]:
+    if isinstance(target, Transition) and not is_retractable(target):
+        message = f"{target.id!r} is a transition, and no proposal; undo it with another."
+        yield Finding("MISSING_REFERENCE", message, switch.id)
 
 
 def _check_amendable(amendment: Amend, target_type: str) -> Iterator[Finding]:

@@ -5,7 +5,15 @@ from typing import cast
 
 from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.facts import Facts
-from graph_kb.model.actions import Amend, Reinstate, Retract, Succession, Transfer
+from graph_kb.model.actions import (
+    Acceptance,
+    Amend,
+    Reinstate,
+    Retract,
+    Succession,
+    Transfer,
+    Transition,
+)
 from graph_kb.model.actors import Actor, Role
 from graph_kb.model.content import Document, Evidence, Source
 from graph_kb.model.findings import Finding
@@ -34,7 +42,13 @@ HUMAN_ONLY = ("confirm", "review")
 
 def check_role(record: Record, actor: Actor) -> Finding | None:
     """What can be told without the store. It applies to records that are already stored, too."""
-    least = "contributor" if is_proposal(record) else LEAST_ROLE.get(record.type, "contributor")
+    # Unless the claim is their own to move, a contributor's transition becomes a proposal.
+    is_offered = isinstance(record, Transition) and record.status != "active"
+    least = (
+        "contributor"
+        if is_offered or is_proposal(record)
+        else LEAST_ROLE.get(record.type, "contributor")
+    )
     if not actor.is_at_least(least):
         message = f"Writing a {record.type} takes the role {least}, and yours is {actor.role}."
         return _forbidden(record, f"{message} Ask for that role, or leave the record out.")
@@ -52,6 +66,16 @@ def check_ownership(batch: Batch) -> Iterator[Finding]:
             barrier := _reserved_for_curators(resolver, entry.record, actor)
         ):
             yield _forbidden(entry.record, f"Only a curator may {barrier}; ask one to do it.")
+
+
+def check_acceptances(batch: Batch) -> Iterator[Finding]:
+    """An AI cannot check its own choice of stance, whatever its role."""
+    entries = batch.facts.entries
+    for acceptance in batch.records(Acceptance):
+        actor = entries[acceptance.id].actor
+        if actor.kind == "ai" and entries[acceptance.target].actor.is_same_as(actor):
+            message = "You chose this stance; ask a person, or another model, to accept it."
+            yield _forbidden(acceptance, message)
 
 
 def _reserved_for_curators(resolver: EvidenceResolver, record: Record, actor: Actor) -> str | None:
@@ -192,7 +216,7 @@ def _extended_by(record: Record) -> str | None:
     if isinstance(record, Evidence):
         return record.document
     if isinstance(record, Document):
-        return record.replaces
+        return record.replaces or record.turn_of
     return record.target if isinstance(record, Amend | Reinstate) else None
 
 

@@ -1,6 +1,7 @@
 """Commands that ask about the whole store."""
 
 import sys
+from collections.abc import Sequence
 from enum import StrEnum, auto
 from typing import Annotated, Literal
 
@@ -148,17 +149,31 @@ def queue(limit: Limit = DEFAULT_LIMIT, as_json: Json = False, db: Db = DEFAULT_
 
 
 @app.command()
-def proposals(limit: Limit = DEFAULT_LIMIT, as_json: Json = False, db: Db = DEFAULT_DB) -> None:
-    """List the amendments and notices that wait to be accepted or retracted."""
+def proposals(
+    stances: Annotated[
+        bool, typer.Option("--stances", help="List instead the stances that only an AI has judged.")
+    ] = False,
+    limit: Limit = DEFAULT_LIMIT,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """List what waits to be accepted or retracted: amendments, notices and changes of status."""
+    from graph_kb.results import Proposal, UncheckedStance
+
     with reading(db) as snapshot:
-        found = snapshot.proposals()
+        found: Sequence[Proposal | UncheckedStance] = (
+            snapshot.unchecked() if stances else snapshot.proposals()
+        )
     if as_json:
         print_json(found)
         return
-    rows = table("Id", "Proposal", "Claims")
+    rows = table("Id", "Proposal", *(() if stances else ("Claims",)))
     for each in found[:limit]:
-        rows.add_row(plain(each.id), plain(each.detail), f"{len(each.claims):,}")
-    console().print(rows if found else "Nothing is proposed.")
+        claims = [f"{len(each.claims):,}"] if isinstance(each, Proposal) else []
+        rows.add_row(plain(each.id), plain(each.detail), *claims)
+    console().print(
+        rows if found else "No stance is unchecked." if stances else "Nothing is proposed."
+    )
     print_rest(console(), found, limit)
 
 

@@ -169,8 +169,12 @@ def distinct(
 
 @app.command()
 def accept(act: Act, ids: Targets, reason: Reason) -> None:
-    """Put proposed amendments or notices in force. To decline one, retract it."""
-    act(lambda kb: kb.accept(ids_of(kb, ids, "amend", "notice"), reason, dry_run=act.dry_run))
+    """Put proposals in force, or agree with an AI's citations, or all those on a claim.
+
+    To decline one, retract it.
+    """
+    types = ("amend", "notice", "transition", "citation", "claim")
+    act(lambda kb: kb.accept(ids_of(kb, ids, *types), reason, dry_run=act.dry_run))
 
 
 @app.command()

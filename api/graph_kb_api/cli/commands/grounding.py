@@ -297,6 +297,6 @@ def mcp(
         raise InputError("The MCP server needs the extra `mcp`: pip install 'graph-kb[mcp]'.")
     from graph_kb_api.mcp_server import build_server
 
-    with open_kb(db) as kb:
+    with open_kb(db, create=allow_writes) as kb:
         model = load_if_wanted(entailment, model_name)
         build_server(kb, writer=actor if allow_writes else None, model=model).run("stdio")

@@ -20,7 +20,13 @@ _OPENING_REPORTS = 12
 _SAMPLED_REPORTS, _LEAST_SAMPLED = 10, 4
 _LINES_WITH_AN_ECHO = 3
 
-_ORIGIN_EDGES: tuple[EdgeType, ...] = ("ATTRIBUTED_TO", "RESTS_ON", "QUOTES", "DERIVED_BY")
+_ORIGIN_EDGES: tuple[EdgeType, ...] = (
+    "ATTRIBUTED_TO",
+    "RESTS_ON",
+    "QUOTES",
+    "TURN_OF",
+    "DERIVED_BY",
+)
 # No record's id holds a control character.
 _UNTRACED = "\tuntraced"
 _SIDE_NAMES = {"supports": "for", "refutes": "against", "mentions": "neutral"}

@@ -14,6 +14,7 @@ _WIDEST_SEARCH = 200
 # Stored from the record to what it rests on; a citation is stored the other way round.
 _UPSTREAM: tuple[EdgeType, ...] = (
     *("DERIVED_FROM", "RELIES_ON", "RESTS_ON", "QUOTES", "REPLACES", "ATTRIBUTED_TO", "DERIVED_BY"),
+    "TURN_OF",
 )
 _ORDER = {type: rank for rank, type in enumerate((*CITATION_EDGES, *_UPSTREAM))}
 LINEAGE: tuple[EdgeType, ...] = ("DERIVED_FROM", "RELIES_ON", "SUPPORTS", "REFUTES")

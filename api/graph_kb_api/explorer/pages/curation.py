@@ -17,7 +17,11 @@ _OF_ANY_CLAIM = (TaskKind.LOST_SUPPORT, TaskKind.UNTRACED, TaskKind.STALE, TaskK
 
 def queue(request: PageRequest) -> Response:
     tasks, unfinished = [], set()
-    for kind in TaskKind:
+    # Unchecked stances are listed one by one, and not by claim.
+    most_stances = max(_MOST_COUNTED, 2 * request.number(TaskKind.UNCHECKED, 0))
+    stances = request.snapshot.unchecked(request.text("claim") or None, limit=most_stances)
+    unfinished.update([TaskKind.UNCHECKED] if len(stances) == most_stances else [])
+    for kind in (each for each in TaskKind if each is not TaskKind.UNCHECKED):
         # Any claim may have a task of these kinds, so those are counted only so far.
         most = max(_MOST_COUNTED, 2 * request.number(kind, 0)) if kind in _OF_ANY_CLAIM else None
         tasks += (found := request.snapshot.queue([kind], limit=most))
@@ -28,6 +32,7 @@ def queue(request: PageRequest) -> Response:
         kinds=TaskKind,
         unfinished=unfinished,
         proposals=request.snapshot.proposals(),
+        stances=stances,
         leading={task.record: task.claim for task in tasks},
     )
 

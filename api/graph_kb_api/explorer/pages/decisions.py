@@ -158,6 +158,21 @@ def _on_proposals(request: PageRequest, kb: KnowledgeBase, *, accept: bool) -> _
     )
 
 
+def _on_stances(request: PageRequest, kb: KnowledgeBase, *, accept: bool) -> _Decision:
+    if not (ids := request.texts("id")):
+        raise InputError("No stance is ticked. Go back, and tick one or more.")
+    claims = {getattr(each.record, "claim", None) for each in kb.records(ids).values()}
+    waiting = {each.id: each.detail for id in filter(None, claims) for each in kb.unchecked(id)}
+    if not waiting.keys() >= set(ids):
+        raise InputError("One of these stances has been decided already; reload the queue.")
+    return _Decision(
+        f"{'Accept' if accept else 'Decline'} {plural(len(ids), 'stance')}",
+        [waiting[id] for id in ids],
+        partial(kb.accept if accept else kb.retract, ids),
+        "Each then counts as if you had cited it." if accept else "Each citation is retracted.",
+    )
+
+
 _READERS: dict[str, Callable[[PageRequest, KnowledgeBase], _Decision]] = {
     "settle": _settle,
     "amend": _amend,
@@ -165,4 +180,6 @@ _READERS: dict[str, Callable[[PageRequest, KnowledgeBase], _Decision]] = {
     "transition": _transition,
     "accept": partial(_on_proposals, accept=True),
     "decline": partial(_on_proposals, accept=False),
+    "accept-stances": partial(_on_stances, accept=True),
+    "decline-stances": partial(_on_stances, accept=False),
 }

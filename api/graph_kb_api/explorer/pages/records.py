@@ -7,7 +7,7 @@ from typing import cast
 from starlette.responses import Response
 
 from graph_kb import Citation, ClaimFilter, ClaimOrder, Document, Snapshot
-from graph_kb.model.graph import CITATION_EDGES, RETRACTABLE, EdgeType, Heading, links_of
+from graph_kb.model.graph import CITATION_EDGES, EdgeType, Heading, is_retractable, links_of
 from graph_kb.model.records import to_fields
 from graph_kb.results import (
     AssessedClaim,
@@ -22,7 +22,7 @@ from graph_kb_api.explorer.pages.citing import Decision, claim_choices, last_dec
 from graph_kb_api.explorer.pages.graph import provenance_picture
 from graph_kb_api.explorer.passages import Excerpt, Stretch, excerpt, in_context, stretches
 
-_LISTED = 10
+_LISTED, _TURNS_SHOWN = 10, 50
 _SHOWN_ELSEWHERE = ("type", "id", "text", "quote", "units", "attributes", "derivation", "sources")
 
 _RELATIONS: dict[str, Sequence[tuple[str, EdgeType, Heading]]] = {
@@ -72,6 +72,7 @@ def record(request: PageRequest) -> Response:
         details.withdrawn_by or "",
     )
     records = snapshot.records({*related, *others, *(id for _, id in links_of(details.record))})
+    is_conversation = isinstance(details.record, Document) and details.record.text is None
     dependents = snapshot.dependents(details.id)
     claims = snapshot.claims(ClaimFilter(ids=dependents.claims), order=ClaimOrder.MOST_CITED)
     return request.render(
@@ -87,7 +88,10 @@ def record(request: PageRequest) -> Response:
         excerpt=excerpt(details, records),
         document=document_view(request, details) if details.type == "document" else None,
         picture=provenance_picture(request, details.id) if details.type in DRAWN_TYPES else None,
-        is_retractable=details.type in RETRACTABLE and not details.redacted,
+        turns=request.truncate("turns", snapshot.turns(details.id), _TURNS_SHOWN)
+        if is_conversation
+        else None,
+        is_retractable=is_retractable(details.record) and not details.redacted,
     )
 
 

@@ -174,9 +174,7 @@ class AnalysisQuery:
             Task.each(scope),
         )
 
-    @field(
-        "The amendments and notices that await a curator, by id; those on no claim too.", Cost.HEAVY
-    )
+    @field("What is proposed and awaits a curator, by id; what bears on no claim too.", Cost.HEAVY)
     def proposals(self, page: Paged, scope: ScopeAsOf) -> Connection[Node]:
         return page.of_ids(scope, (each.id for each in scope.snapshot.proposals()))
 

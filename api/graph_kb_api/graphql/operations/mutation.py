@@ -35,12 +35,12 @@ Reason = Annotated[str, strawberry.argument(description="Why. It is kept in the 
 IssuedAt = Annotated[datetime | None, strawberry.argument(description="The publisher's own date.")]
 
 
-def _writer(info: Info) -> KnowledgeBase:
+def writer(info: Info) -> KnowledgeBase:
     context = info.context
     return context.kb.acting_as(context.gate.admit_write(context.caller))
 
 
-def _refused(info: Info, refusal: RefusedError) -> Refused:
+def refused(info: Info, refusal: RefusedError) -> Refused:
     info.context.has_refusal = True
     return Refused(report=refusal.report)
 
@@ -57,28 +57,25 @@ class _Act:
     ) -> ActionResult | None:
         context = self.info.context
         try:
-            outcome = as_first_answered(context.kb, do(_writer(self.info)))
+            outcome = as_first_answered(context.kb, do(writer(self.info)))
             return accepted_action(context.scopes, outcome, retracted)
         except RefusedError as refusal:
-            return _refused(self.info, refusal)
+            return refused(self.info, refusal)
 
 
 Act = Annotated[_Act, MadeBy(_Act)]
 
 
-@strawberry.type(
-    description="Each field is one batch: all of it is committed, or none. A field is null only "
-    "beside an error, which leaves the results of the others in place."
-)
-class Mutation:
+@strawberry.type
+class RecordMutation:
     @field("Add records. Most take a contributor.")
     def submit(
         self, info: Info, batch: BatchInput, dataset: str | None = None, dry_run: DryRun = False
     ) -> BatchResult | None:
         try:
-            report = _writer(info).add(cast(Any, batch.located()), dataset=dataset, dry_run=dry_run)
+            report = writer(info).add(cast(Any, batch.located()), dataset=dataset, dry_run=dry_run)
         except RefusedError as refusal:
-            return _refused(info, refusal)
+            return refused(info, refusal)
         return BatchAccepted(report=report)
 
     @field(
@@ -134,7 +131,10 @@ class Mutation:
     ) -> ActionResult | None:
         return act(lambda kb: kb.review(claim, as_fields(coherence), reason, dry_run=act.dry_run))
 
-    @field("Set a claim's status. Takes a curator.")
+    @field(
+        "Set a claim's status. Takes a curator. A contributor may close or reopen their own claim "
+        "while nobody else has built on it; otherwise that is a proposal."
+    )
     def transition(
         self,
         act: Act,
@@ -190,7 +190,10 @@ class Mutation:
         learnt = as_fields(changes) | {"proposed": proposed}
         return act(lambda kb: kb.amend(target, reason, dry_run=act.dry_run, **learnt))
 
-    @field("Withdraw records. Takes a curator, or the writer of a citation, evidence or challenge.")
+    @field(
+        "Withdraw records. Takes a curator, or the writer of a citation, evidence or challenge. "
+        "To retract a claim is a `transition` to REJECTED."
+    )
     def retract(
         self, act: Act, ids: list[ID], reason: Reason, issued_at: IssuedAt = None
     ) -> ActionResult | None:
@@ -198,7 +201,10 @@ class Mutation:
             lambda kb: kb.retract(ids, reason, issued_at=issued_at, dry_run=act.dry_run), ids
         )
 
-    @field("Put proposed amendments or notices in force; `retract` declines. Takes a curator.")
+    @field(
+        "Put proposals in force, which takes a curator; `retract` declines. Or agree with the "
+        "stances of an AI's citations, or all those on a claim, which takes another contributor."
+    )
     def accept(self, act: Act, ids: list[ID], reason: Reason) -> ActionResult | None:
         return act(lambda kb: kb.accept(ids, reason, dry_run=act.dry_run))
 

@@ -52,6 +52,7 @@ class Transition(ClaimAction):
     superseded_by: Claim | None = record_at(
         "record.superseded_by", "The claim that takes its place."
     )
+    pending: bool = load("details.pending", "Whether it waits for a curator to `accept` it.")
 
 
 @strawberry.type(description="Contests two claims that cannot both hold.")
@@ -76,6 +77,11 @@ class Dismissal(ClaimAction):
     start: int = read("record.start", "Where the passage starts, in code points.")
     end: int = read("record.end", "Where it ends, exclusive.")
     document: Document = record_at("record.document", "The document that has the passage.")
+
+
+@strawberry.type(description="Another actor agrees with the stance that an AI chose in its target.")
+class Acceptance(Action):
+    pass
 
 
 @strawberry.type(description="An edited form takes a record's place, with what lowered its trust.")

@@ -25,6 +25,7 @@ _COUNT_FIELDS = {
     "untraced": "untracedCount",
     "notice_pending": "noticePendingCount",
     "authorless": "authorlessCount",
+    "unchecked": "uncheckedCount",
 }
 
 

@@ -176,6 +176,9 @@ class Tally:
     notice_pending_count: int = read(
         "counts.notice_pending", "The reports whose retraction notice awaits a curator."
     )
+    unchecked_count: int = read(
+        "counts.unchecked", "The reports whose stance only an AI has judged."
+    )
     exact: bool = read("counts.exact", "If false, `independentCount` is a lower bound.")
 
     @field('Such as "At least 1 line. 12 reports do not say what they rest on." Null without any.')

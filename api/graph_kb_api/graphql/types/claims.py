@@ -13,10 +13,18 @@ from graph_kb_api.graphql.runtime.scope import Scope
 from graph_kb_api.graphql.types import enums, questions, refs
 from graph_kb_api.graphql.types.citations import Corroboration, Mention
 from graph_kb_api.graphql.types.declared import with_fields_of
-from graph_kb_api.graphql.types.fields import Cost, about, field, load
+from graph_kb_api.graphql.types.fields import Cost, about, field, load, read
 from graph_kb_api.graphql.types.likenesses import Likeness, page_of_likenesses
 from graph_kb_api.graphql.types.nodes import Node, page_of_edge_records, page_of_neighbours
-from graph_kb_api.graphql.types.paging import Connection, First, Paged, each, page_at, page_size
+from graph_kb_api.graphql.types.paging import (
+    Connection,
+    First,
+    Found,
+    Paged,
+    each,
+    page_at,
+    page_size,
+)
 from graph_kb_api.graphql.types.verdicts import Verdict, VerdictFields
 
 _Attribute = Annotated[
@@ -86,6 +94,11 @@ class Claim(VerdictFields, Node):
     async def verdict_at(self, as_of: AsOf) -> Verdict | None:
         found = await moment_of(self.scope, as_of).loader(claims_by_id).load(self.verdict.id)
         return Verdict(verdict=found) if found else None
+
+    @field("The open claims that contradict it, or say the same with another figure or date.")
+    async def conflicts(self, page: Paged) -> "Connection[Conflict]":
+        found = await self.scope.loader(Snapshot.conflicts).load(self.verdict.id)
+        return page.in_order(found, Conflict.each(self.scope))
 
     @field("The open likenesses between its lines, the most consequential first.", Cost.UNBATCHED)
     def likenesses(self, page: Paged) -> Connection[Likeness]:
@@ -186,3 +199,12 @@ def _breakdown(
 
 def _likenesses(snapshot: Snapshot, claim: str) -> list[results.Likeness]:
     return snapshot.likenesses(claim, all_open=True)
+
+
+@strawberry.type(description="An open claim that is at odds with another.")
+class Conflict(Found[results.Conflict]):
+    kind: enums.ConflictKind = read("found.kind", "How the two are at odds.")
+
+    @field("The other claim.")
+    def claim(self) -> Claim:
+        return Claim.of(self.scope, self.found.claim)

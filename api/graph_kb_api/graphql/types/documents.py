@@ -1,10 +1,11 @@
 """Sources, documents, and publishers' notices on them."""
 
+from datetime import datetime
 from typing import Any, cast
 
 import strawberry
 
-from graph_kb import Snapshot, Unit
+from graph_kb import Snapshot, Unit, results
 from graph_kb.model import content
 from graph_kb_api.graphql.types import refs
 from graph_kb_api.graphql.types.declared import with_fields_of
@@ -46,6 +47,7 @@ class DocumentUnit(Found[Unit]):
     start: int = read("found.start", "Its first code point.")
     end: int = read("found.end", "The code point after its last.")
     sources: list[Source] = records_at("found.sources", "Who speaks in it.")
+    time: datetime | None = read("found.time", "When a message was sent.")
 
 
 @strawberry.type(description="The tool that took a document's text out of its file.")
@@ -81,6 +83,7 @@ class Document(Node):
     )
     outdated: bool = load("details.outdated", "Whether a newer version replaces it.")
     replaces: "Document | None" = record_at("record.replaces", "The version before.")
+    turn_of: "Document | None" = record_at("record.turn_of", "The conversation of this turn.")
     aliases: Connection[Node] = page_at(
         "details.aliases", "The sources and documents that are one origin with it."
     )
@@ -100,6 +103,11 @@ class Document(Node):
     def units(self, page: Paged) -> Connection[DocumentUnit]:
         return page.in_order(self.record.units, DocumentUnit.each(self.scope))
 
+    @field("For a conversation: its messages and turns, in order.", Cost.UNBATCHED)
+    def turns(self, page: Paged) -> "Connection[Turn]":
+        found = self.scope.answer(Snapshot.turns, self.record.id)
+        return page.in_order(found, Turn.each(self.scope))
+
     @field("All its versions, oldest first.")
     async def versions(self, page: Paged) -> "Connection[Document]":
         ids = (await self.details).versions
@@ -118,6 +126,17 @@ class Document(Node):
         referring = self.scope.snapshot.edges([self.record.id], ["CITES"], "in")
         ids = {*(each.id for each in found.citers), *(edge.source for edge in referring)}
         return page.of_ids(self.scope, ids)
+
+
+@strawberry.type(description="What one speaker said in a conversation.")
+class Turn(Found[results.Turn]):
+    document: Document = record_at("found.document", "Its own document, or its transcript.")
+    start: int = read("found.start", "Where its text starts in that document, in code points.")
+    text: str = read("found.text", "What was said.")
+    sources: list[Source] = records_at("found.sources", "Who said it.")
+    by_ai: bool = read("found.by_ai", "Whether an AI said it, or supplied it.")
+    time: datetime | None = read("found.time", "When it was said.")
+    withdrawn: bool = read("found.withdrawn", "Whether it, or its speaker, is retracted.")
 
 
 @strawberry.type(description="One bibliography names a document. Only a RETELLING rests on it.")

@@ -34,6 +34,7 @@ _STANDINGS = """Whether a citation counts, or else the first reason why not.
 - SHARED_ORIGIN: eligible, but it shares an origin with a counted one, or is alike to it.
 - UNTRACED: a root of its lineage is second-hand, and does not say what it rests on; or it
   names its study and no author.
+- UNCHECKED: an AI chose its stance, which neither its wording nor another actor bears out.
 - NOTICE_PENDING: a notice that retracts a work in its lineage awaits a curator.
 - UNVERIFIED: its lineage has a misquote, or lacks a verified quote that the policy wants.
 - UNATTRIBUTED: a root of its lineage has no source.
@@ -44,7 +45,7 @@ _STANDINGS = """Whether a citation counts, or else the first reason why not.
 - OUTDATED: the newest version of its document lacks the quote.
 - RETRACTED: it is retracted, or its evidence is withdrawn.
 
-UNTRACED and NOTICE_PENDING count toward `independentAtMost` alone."""
+UNTRACED, UNCHECKED and NOTICE_PENDING count toward `independentAtMost` alone."""
 
 strawberry.enum(Standing, description=_STANDINGS)
 for _enum in (
@@ -63,6 +64,7 @@ if TYPE_CHECKING:
     ActionType = StrEnum
     ActorKind = StrEnum
     ClueKind = StrEnum
+    ConflictKind = StrEnum
     EdgeType = StrEnum
     NoticeKind = StrEnum
     Role = StrEnum
@@ -75,6 +77,9 @@ else:
     ActionType = _of("ActionType", records.ACTION_TYPES, "The kinds of action.")
     ActorKind = _of("ActorKind", actors.ACTOR_KINDS, "Only a human confirms or reviews.")
     ClueKind = _of("ClueKind", get_args(results.ClueKind), "How a report points to its origin.")
+    ConflictKind = _of(
+        "ConflictKind", get_args(results.ConflictKind), "Only a CONTRADICTION disputes."
+    )
     EdgeType = _of("EdgeType", graph.EDGE_TYPES, "How one record bears on another.")
     NoticeKind = _of("NoticeKind", get_args(content.NoticeKind), "What a publisher says of a work.")
     Role = _of("Role", actors.ROLES, "What an actor may write. Each includes those before it.")

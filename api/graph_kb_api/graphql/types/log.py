@@ -66,7 +66,7 @@ class Policy:
         "values.copy_share", "The share of a text's wording that makes a COPY."
     )
     count_ai_citations: bool = read(
-        "values.count_ai_citations", "Whether a citation that an AI wrote can count."
+        "values.count_ai_citations", "Whether a stance that an AI chose counts unchecked."
     )
     max_parents: int = read("values.max_parents", "The most parents that evidence may have.")
     packing_steps: int = read("values.packing_steps", "The search budget for an exact count.")

@@ -29,6 +29,7 @@ _PLAIN: dict[str, type[Node]] = {
     "same_origin": actions.SameOrigin,
     "distinct": actions.Distinct,
     "dismissal": actions.Dismissal,
+    "acceptance": actions.Acceptance,
     "succession": actions.Succession,
     "transfer": actions.Transfer,
     "amend": actions.Amend,

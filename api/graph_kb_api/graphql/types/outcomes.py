@@ -104,12 +104,15 @@ ActionResult = Annotated[
 
 def accepted_action(scopes: Scopes, outcome: Outcome, retracted: Sequence[str]) -> ActionAccepted:
     report = outcome.report
-    if report.dry_run:
-        old = scopes.at(report.revision)
-        new = old.without(retracted) if retracted else Scope(scopes, _never_written)
-    else:
-        old, new = scopes.at(max(report.revision - 1, 0)), scopes.at(report.revision)
+    old = scopes.at(report.revision if report.dry_run else max(report.revision - 1, 0))
+    is_what_if = report.dry_run and outcome.impact
+    new = old.without(retracted) if is_what_if else scope_after(scopes, report)
     return ActionAccepted(report=report, outcome=outcome, old=old, new=new)
+
+
+def scope_after(scopes: Scopes, report: Report) -> Scope:
+    """The store as a write left it. After a dry run, there is none to read."""
+    return Scope(scopes, _never_written) if report.dry_run else scopes.at(report.revision)
 
 
 def _never_written() -> NoReturn:

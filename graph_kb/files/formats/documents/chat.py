@@ -1,11 +1,16 @@
 """Chat transcripts: a JSON list of messages, or the export of ChatGPT or Claude."""
 
+import re
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
+
+from pydantic import TypeAdapter
 
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.documents.parts import Parts, document_contents
 from graph_kb.files.formats.file import File
+from graph_kb.files.formats.stated_dates import stated_date
 from graph_kb.files.values.names import Author, author_named, is_assistant
 from graph_kb.text.lookups import one_line, title_key
 
@@ -14,6 +19,9 @@ _MACHINE_ROLES = frozenset(
     {"assistant", "ai", "model", "bot", "chatbot", "gpt", "system", "developer", "tool", "function"}
     | {"llm", "ipython", "claude", "gemini", "grok", "llama"}
 )
+_TIME_FIELDS = ("time", "timestamp", "created_at", "createdat", "create_time", "created", "date")
+_SINCE_1970 = re.compile(r"(?:[0-9]{9,10}|[0-9]{12,13})(?:\.[0-9]+)?")
+_TIMES = TypeAdapter(datetime)
 
 Message = dict[str, Any]
 
@@ -63,7 +71,7 @@ def read(file: File) -> FileContents:
         texts = [block.get("text") if isinstance(block, dict) else block for block in blocks]
         left_out += sum(not isinstance(text, str) for text in texts)
         said = "\n".join(text for text in texts if isinstance(text, str))
-        parts.add(number, said, _speakers(file, fields))
+        parts.add(number, said, _speakers(file, fields), _time(file, fields))
     warnings = []
     if left_out:
         warning = f"Parts of messages that are not text ({left_out}) were left out."
@@ -74,6 +82,16 @@ def read(file: File) -> FileContents:
 
 def _by_field(message: dict[str, Any]) -> dict[str, Any]:
     return {name.strip().lower(): value for name, value in message.items()}
+
+
+def _time(file: File, fields: dict[str, Any]) -> datetime | None:
+    """When a message was sent: a date, or seconds or milliseconds since 1970."""
+    written = next(filter(None, map(fields.get, _TIME_FIELDS)), None)
+    if written is None:
+        return None
+    if _SINCE_1970.fullmatch(str(written)):
+        return _TIMES.validate_python(written)
+    return stated_date(file, str(written))
 
 
 def _speakers(file: File, fields: dict[str, Any]) -> list[Author]:
@@ -124,17 +142,17 @@ def _chatgpt(nodes: dict[str, Any]) -> Iterator[Message]:
         ):
             content = message.get("content") or {}
             parts = content.get("parts") or [content.get("text") or content.get("result")]
-            yield _message(message["author"]["role"], "ChatGPT", parts)
+            yield _message(message["author"]["role"], "ChatGPT", parts, message.get("create_time"))
 
 
 def _claude(message: dict[str, Any]) -> Message:
     files = [None] * len([*(message.get("attachments") or ()), *(message.get("files") or ())])
     blocks = message.get("content") or [message.get("text")]
-    return _message(message["sender"], "Claude", [*blocks, *files])
+    return _message(message["sender"], "Claude", [*blocks, *files], message.get("created_at"))
 
 
-def _message(role: str, model: str, content: list[Any]) -> Message:
+def _message(role: str, model: str, content: list[Any], time: object) -> Message:
     # Any role that is not plainly the user's is taken for the model's.
     is_users = title_key(role) in ("user", "human")
     speaker = {"role": "user"} if is_users else {"role": "assistant", "name": model}
-    return {**speaker, "content": content}
+    return {**speaker, "content": content, "time": time}

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from importlib.metadata import version
 
 from graph_kb.files.formats.contents import DocumentDraft, FileContents, Part
@@ -58,13 +59,21 @@ class Parts:
         self._texts: list[str] = []
         self._parts: list[Part] = []
 
-    def add(self, label: object, text: str, speakers: Sequence[Author] = ()) -> None:
+    def add(
+        self,
+        label: object,
+        text: str,
+        speakers: Sequence[Author] = (),
+        time: datetime | None = None,
+    ) -> None:
         if not (text := storable(text).strip()):
             return
         start = self._parts[-1].end + len(_BETWEEN) if self._parts else 0
         check_length(self._file, start + len(text))
         self._texts.append(text)
-        self._parts.append(Part(self._kind, one_line(label), start, start + len(text), speakers))
+        self._parts.append(
+            Part(self._kind, one_line(label), start, start + len(text), speakers, time)
+        )
 
     def to_draft(
         self, package: str, title: object = None, kind: str | None = None
@@ -74,5 +83,6 @@ class Parts:
             kind=kind,
             text=_BETWEEN.join(self._texts),
             parts=self._parts,
+            published_at=min((part.time for part in self._parts if part.time), default=None),
             extractor=extractor(package),
         )

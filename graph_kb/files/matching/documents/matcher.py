@@ -277,9 +277,9 @@ class DocumentMatcher:
         if document.opening is not None and self._is_unchanged(document, draft):
             return
         units = [
-            {"kind": kind, "label": label, "start": start, "end": end}
+            {"kind": kind, "label": label, "start": start, "end": end, "time": time}
             | {"sources": [self._sources.id_of(speaker, draft.place) for speaker in speakers]}
-            for kind, label, start, end, speakers in draft.parts
+            for kind, label, start, end, speakers, time in draft.parts
         ]
         if document.opening is not None:
             if draft.fingerprint == document.fingerprint:
@@ -297,12 +297,16 @@ class DocumentMatcher:
         document.changes |= {"fingerprint": draft.fingerprint, "extractor": draft.extractor}
 
     def _is_unchanged(self, document: KnownDocument, draft: DocumentDraft) -> bool:
-        """Whether the newest version has this text and these speakers."""
+        """Whether the newest version has this text, these speakers and these times."""
         newest = document.versions[-1]
+        times = [part.time for part in draft.parts]
+        is_same = self.text_of(newest) == draft.text and (
+            not any(times) or times == [unit.time for unit in self.units_of(document, newest)]
+        )
         if draft.fingerprint == document.fingerprint:
             may_correct = document.writer and self._context.may_amend(document.writer)
-            return not may_correct or self.text_of(newest) == draft.text
-        if self.text_of(newest) != draft.text:
+            return not may_correct or is_same
+        if not is_same:
             return False
         stored = [set(unit.sources) for unit in self.units_of(document, newest) if unit.sources]
         speakers = [set(map(self._sources.id_for, p.speakers)) for p in draft.parts if p.speakers]

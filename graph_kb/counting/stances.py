@@ -1,0 +1,44 @@
+"""Whether anything bears out the stance that an AI chose."""
+
+from graph_kb.counting.evidence import EvidenceResolver, Reading
+from graph_kb.counting.facts import Facts
+from graph_kb.model.content import Citation, Claim, Document, Source
+from graph_kb.text.quotes import Span
+from graph_kb.text.stances import shows_stance
+
+
+def is_unchecked(resolver: EvidenceResolver, citation: Citation) -> bool:
+    """Whether an AI chose its stance, and neither its wording nor another actor agrees."""
+    facts = resolver.facts
+    if facts.policy.count_ai_citations or not facts.written_by_ai(citation.id):
+        return False
+    if facts.standing_actions_on(citation.id, "acceptance"):
+        return False
+    reading = resolver.lineage(citation.evidence).reading
+    return not shows_stance(
+        *text_around(facts, reading),
+        facts.get(citation.claim, Claim).text,
+        supports=citation.stance == "supports",
+        speaker=_speaker(facts, reading),
+    )
+
+
+def text_around(facts: Facts, reading: Reading) -> tuple[str, Span]:
+    """The text that holds a piece of evidence's words, and their span in it."""
+    record = reading.record
+    if not (reading.span and record.document):
+        words = record.quote or record.text or ""
+        return words, (0, len(words))
+    text, (start, end) = facts.get(record.document, Document).text or "", reading.span
+    if not (reading.units and reading.is_spoken):
+        return text, (start, end)
+    # What the next speaker answers is no part of it.
+    first = min(start, reading.units[0].start)
+    return text[first : max(end, reading.units[-1].end)], (start - first, end - first)
+
+
+def _speaker(facts: Facts, reading: Reading) -> str | None:
+    if not reading.is_spoken or len(reading.sources) != 1:
+        return None
+    source = facts.get(reading.sources[0], Source)
+    return (source.name or source.id).strip() if source.kind == "person" else None

@@ -1,0 +1,1 @@
+"""An assistant's memory: conversations that grow, and claims remembered from them."""
