@@ -46,11 +46,11 @@ class Speakers:
         """The place that a quote's offsets or its speaker choose. `first` is where it was found."""
         quote = evidence.quote
         if len(self._speakers) < 2 or evidence.start is not None or quote is None:
-            return Place(first, self._units_at(first))
+            return Place(first, self.units_at(first))
         spans = islice(occurrences(quote, self._text), MOST_CANDIDATES)
         places: dict[frozenset[str], Place] = {}
         for span in (first, *(s for s in spans if not splits_a_word(self._text, s, quote))):
-            units = self._units_at(span)
+            units = self.units_at(span)
             speakers = frozenset(map(self._identities.group_of, sources_of_units(units)))
             places.setdefault(speakers, Place(span, units))
         named = {key for id in evidence.sources for key in self._keys_of(id)}
@@ -63,7 +63,7 @@ class Speakers:
             return chosen[0]
         return Place(chosen[0].span, [unit for each in chosen for unit in each.units], True)
 
-    def _units_at(self, span: Span) -> list[Unit]:
+    def units_at(self, span: Span) -> list[Unit]:
         """The units that a span lies in, found by bisection, since a chat may have very many."""
         first = bisect_right(self._furthest_ends, span[0])
         last = bisect_left(self._units, span[1], key=lambda unit: unit.start)

@@ -219,6 +219,13 @@ class EvidenceResolver:
             return None
         return self._conversations.repeated_turn(document, reading.span, reading.units)
 
+    def echoed_turn(self, document: str, span: Span) -> Turn | None:
+        """As `repeated_turn`, for a span that need not be quoted."""
+        units = self._speakers_in(self.facts.get(document, Document)).units_at(span)
+        if not (self.facts.conversation_of(document) or sources_of_units(units)):
+            return None
+        return self._conversations.repeated_turn(document, span, units)
+
     def lineage(self, id: str) -> LineageSummary:
         stop_if_asked()
         known = self._lineages

@@ -10,12 +10,17 @@ from graph_kb.text.stances import shows_stance
 def is_unchecked(resolver: EvidenceResolver, citation: Citation) -> bool:
     """Whether an AI chose its stance, and neither its wording nor another actor agrees."""
     facts = resolver.facts
-    if facts.policy.count_ai_citations or not facts.written_by_ai(citation.id):
-        return False
+    is_doubted = not facts.policy.count_ai_citations and facts.written_by_ai(citation.id)
+    return is_doubted and not is_borne_out(resolver, citation)
+
+
+def is_borne_out(resolver: EvidenceResolver, citation: Citation) -> bool:
+    """Whether someone has accepted a citation, or its quote's wording shows its stance."""
+    facts = resolver.facts
     if facts.standing_actions_on(citation.id, "acceptance"):
-        return False
+        return True
     reading = resolver.lineage(citation.evidence).reading
-    return not shows_stance(
+    return shows_stance(
         *text_around(facts, reading),
         facts.get(citation.claim, Claim).text,
         supports=citation.stance == "supports",

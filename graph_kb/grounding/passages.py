@@ -103,6 +103,17 @@ class PassageIndex:
         )
         return ((-count / len(terms), self._passages[index]) for count, _, index in order)
 
+    def excluded_if_echo(self, passage: Passage) -> Passage:
+        """Marks a person's sentence that repeats an assistant. That is too slow to ask of all."""
+        span = passage.span
+        if not span or not span.document or span.start is None or span.end is None:
+            return passage
+        if passage.exclusion_reason or not self._resolver.echoed_turn(
+            span.document, (span.start, span.end)
+        ):
+            return passage
+        return passage._replace(exclusion_reason="repeats an assistant")
+
     def _add(
         self,
         sentence: Sentence,

@@ -8,6 +8,7 @@ from itertools import islice
 from graph_kb.analysis.claims import AssessedClaim
 from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.counting.facts import Facts
+from graph_kb.counting.stances import is_borne_out
 from graph_kb.counting.states import ClaimAssessor
 from graph_kb.errors import InputError, check_choice
 from graph_kb.grounding.entailment import Entailment, EntailmentModel
@@ -166,8 +167,7 @@ class ClaimGrounds:
             return [], f"is a {state} claim"
         context = self._context
         facts = facts_of_claims(context.view, [claim.id], context.policy)
-        if _is_unchecked_ai_wording(facts, claim):
-            return [], "is AI-written"
+        is_vouched = _is_vouched(facts, claim)
         assessor, spans = ClaimAssessor(facts), {}
         for citation, standing, _ in assessor.assess(claim.id).support.cited:
             lineage = assessor.resolver.lineage(citation.evidence)
@@ -177,9 +177,10 @@ class ClaimGrounds:
             else:
                 is_line = standing.eligible or standing is Standing.UNTRACED
                 is_wanted = is_line and record.document in self._scope
-            by_ai = facts.written_by_ai(citation.id)
-            is_trusted = not by_ai or _is_vouched(facts, claim)
-            if is_wanted and is_trusted and not exclusion_reason_of(lineage):
+            if not is_wanted or exclusion_reason_of(lineage):
+                continue
+            by_ai = facts.written_by_ai(citation.id) or facts.written_by_ai(claim.id)
+            if not by_ai or is_vouched or is_borne_out(assessor.resolver, citation):
                 spans[record.id] = _span_of(record, lineage.reading.span)
         if not spans:
             return [], "is a claim with no independent support that can be relied on"
@@ -190,10 +191,6 @@ def _is_vouched(facts: Facts, claim: AssessedClaim) -> bool:
     """Whether a person has confirmed the claim, or reviewed it as coherent."""
     confirmed = facts.standing_actions_on(claim.id, "confirm")
     return bool(confirmed) or claim.coherence is Coherence.COHERENT
-
-
-def _is_unchecked_ai_wording(facts: Facts, claim: AssessedClaim) -> bool:
-    return facts.written_by_ai(claim.id) and not _is_vouched(facts, claim)
 
 
 def _span_of(record: Evidence, found: tuple[int, int] | None) -> Span:
@@ -257,6 +254,7 @@ class _Tracer:
             if agreeing := self._usable(stating):
                 reason = f"Stored text says the opposite, though {agreeing[0].record!r} says this."
             return self._labelled(blank, TraceLabel.CONTRADICTED, reason, denying)
+        stating = list(map(self._index.excluded_if_echo, stating))
         usable = self._usable(stating)
         for claim in (passage.claim for passage in stating if passage.claim):
             if objection := objection_to(claim):

@@ -97,6 +97,7 @@ def listed(kb, api):
         cite("undated", strength=0.9),
     )
     add(kb.acting_as(Actor("bot", "ai")), cite("echo", strength=0.7))
+    kb.accept("c", "It does say so.")
 
     def ids(after=None, **variables):
         page = api.data(CITATIONS, after=after, first=1, **variables)["claim"]["support"]

@@ -106,6 +106,7 @@ def test_every_field_of_every_type_of_record_resolves(kb, echo, tmp_path):
         [sources("cy di"), action("distinct", members=["cy", "di"])],
         [claim("f"), claim("g"), action("succession", target="f", successor="g")],
         action("transfer", target="g"),
+        action("acceptance", target="witness/neutral/d"),
         action("dismissal", claim="c", document="v2", start=17, end=23),
         {"type": "notice", "id": "n", "identifiers": ["10.5555/x"], "kind": "concern"},
         [action(type, target="spare") for type in ("retract", "reinstate")],

@@ -42,7 +42,7 @@ def test_every_type_and_field_is_described():
 def test_every_record_has_a_type_and_every_action_a_mutation():
     assert {*node_classes._PLAIN, "claim", "evidence"} == set(RECORD_CLASSES)
     renamed = {"contradiction": "contradict", "same_origin": "sameOrigin", "policy": "setPolicy"}
-    renamed["dismissal"] = "dismiss"
+    renamed |= {"dismissal": "dismiss", "acceptance": "accept"}
     mutations = executable.mutation_type.fields
     written_by_files = {"succession", "transfer"}
     assert {

@@ -40,7 +40,7 @@ def test_every_uncounted_citation_has_a_reason_that_names_its_cause(kb):
 
 def test_an_ai_writer_counts_only_for_quoting_a_text_that_others_supplied(kb):
     robot = kb.acting_as(ROBOT)
-    add(kb, claim(), sources("a"), document("given", "a", text="It holds."))
+    add(kb, claim("c", "It holds."), sources("a"), document("given", "a", text="It holds."))
     add(robot, sources("x y"), document("made", "x", text="It holds, too."), evidence("said", "y"))
     quotes = [evidence(id, document=id[:-1], quote="It holds") for id in ("given1", "made1")]
     add(robot, quotes, cite("given1 made1 said"))

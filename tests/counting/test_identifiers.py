@@ -109,15 +109,18 @@ def test_a_proposal_withdraws_and_joins_nothing_until_it_is_accepted(kb):
 
 
 def test_a_source_that_only_an_ai_named_attributes_nothing(local_kb):
-    add(local_kb, claim(), sources("ann"), document("d", text="The wall leans."))
+    add(
+        local_kb,
+        claim("c", "The wall leans."),
+        sources("ann"),
+        document("d", text="The wall leans."),
+    )
     quoted = evidence("e", "ann", quote="wall leans", document="d")
     add(local_kb.acting_as(ASSISTANT), quoted, cite("e"))
     assert reasons(local_kb) == ["It has only sources that an AI named."]
     local_kb.amend("d", "It is hers.", sources=["ann"])
     assert lines(local_kb) == (1, 1)
     assert local_kb.explain("c").support.witness[0].written_by_ai
-    local_kb.set_policy({"count_ai_citations": False}, "People decide.")
-    assert standings(local_kb) == {"e": "AI_OUTPUT"}
 
 
 def test_a_transfer_says_that_an_ai_wrote_a_record(local_kb):

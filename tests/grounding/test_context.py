@@ -33,7 +33,7 @@ def test_a_claim_comes_with_its_states_counts_and_quotes(stocked):
         "Status candidate, epistemic state asserted, coherence speculative. "
         "Independent lines: 1 for, 0 against. Age: unknown, since its support is undated.\n\n"
         '```text\nclaim "c": "[SPECULATIVE] Revenue rose."\n'
-        'for "q" (counted, verified quote): "Sales were up by a tenth."\n```\n'
+        'for "q" (counted, verified quote): "Sales were up by a tenth."\n  by "ann"\n```\n'
     )
 
 

@@ -19,6 +19,19 @@ READS = {
     "likenesses",
     "find_evidence",
     "tracing",
+    "read",
+    "disputes",
+    "unchecked",
+}
+WRITES = {
+    "remember",
+    "retract",
+    "accept",
+    "add",
+    "cite",
+    "dismiss",
+    "trace_reports",
+    "record_answer",
 }
 
 
@@ -65,7 +78,7 @@ def test_writes_are_those_of_an_ai_contributor(reported):
         add={"records": flat(evidence("mine", "ann"), cite("mine"))},
         record_answer={"text": "Revenue rose in 2025."},
     )
-    assert tools == {*READS, "add", "cite", "dismiss", "trace_reports", "record_answer"}
+    assert tools == READS | WRITES
     assert standings(reported)["mine"] == "AI_OUTPUT"
     actor = reported.record(results["record_answer"].structured_content["evidence"]).actor
     assert (actor.name, actor.kind, actor.role) == ("bot", "ai", "contributor")
@@ -104,4 +117,8 @@ def test_add_says_that_it_is_destructive_since_it_can_retract(local_kb):
     converse(server, add={"records": [retraction]})
     assert local_kb.record("e").retracted
     hints = {tool.name: tool.annotations for tool in asyncio.run(server.list_tools())}
-    assert {name for name in hints.keys() - READS if hints[name].destructive_hint} == {"add"}
+    assert {name for name in hints if hints[name].destructive_hint} == {
+        "add",
+        "remember",
+        "retract",
+    }

@@ -112,6 +112,8 @@ def test_nothing_that_an_ai_actor_words_grounds(stocked):
         cite("gloss"),
     )
     assert labels(stocked, "Owls hunt. Bats fly. Cats swim.") == ["unresolved"] * 3
+    stocked.set_policy({"count_ai_citations": True}, "They count.")
+    assert labels(stocked, "Cats swim.") == ["unresolved"]
     stocked.confirm("c", "Checked.")
     assert labels(stocked, "Cats swim.") == ["grounded"]
 

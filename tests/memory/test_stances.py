@@ -98,3 +98,11 @@ def test_what_wording_shows(marked, stated, supports, is_shown):
         (marked.index("["), marked.index("]") - 1),
     )
     assert shows_stance(text, span, stated, supports=supports, speaker="Ana Ruiz") == is_shown
+
+
+def test_trace_grounds_a_checked_memory_and_no_echo(kb, bot, say):
+    bot.remember("Ana lives in Porto.", "I live in Porto", say("a", "Ana|I live in Porto."))
+    bot.remember("Ana owns a boat.", "I live in Porto", "a")
+    say("b", f"bot|{KELP}", f"Ben|{KELP}")
+    traced = kb.trace(f"Ana lives in Porto. Ana owns a boat. {KELP}").sentences
+    assert [each.label for each in traced] == ["grounded", "unresolved", "unresolved"]
