@@ -1,13 +1,12 @@
 """Which pairs of papers are likeliest to be one study. It orders a list, and bears on no count."""
 
-import re
 from datetime import datetime
 from typing import NamedTuple
 
 from graph_kb.text.lexicon import word_set
 from graph_kb.text.runs import words_of
+from graph_kb.text.study_names import ACRONYM
 
-_ACRONYM = re.compile(r"\b[A-Z][A-Z0-9]{2,}\b")
 _LONGEST_TITLE = 1_000
 _MANY_AUTHORS = 6
 _FAR_YEARS = 8
@@ -29,7 +28,7 @@ def study_score(one: Paper, other: Paper, *, shared_authors: int) -> int:
     """From 0 to 100, by shared authors, alike titles, a shared acronym and near years."""
     titles = one.title[:_LONGEST_TITLE], other.title[:_LONGEST_TITLE]
     first, second = (set(words_of(title)) - _USUAL for title in titles)
-    acronyms = set.intersection(*(set(_ACRONYM.findall(title)) for title in titles))
+    acronyms = set.intersection(*(set(ACRONYM.findall(title)) for title in titles))
     years = abs(one.date.year - other.date.year) if one.date and other.date else _FAR_YEARS / 2
     score = (
         20 * shared_authors / max(shared_authors, one.authors + other.authors - shared_authors)

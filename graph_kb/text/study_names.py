@@ -15,7 +15,7 @@ from graph_kb.text.runs import words_of
 _LONGEST = 300
 _LEAST_LETTERS = 3
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
-_ACRONYM = re.compile(r"\b[A-Z][A-Z0-9]{2,}\b")
+ACRONYM = re.compile(r"\b[A-Z][A-Z0-9]{2,}\b")
 _STUDY_WORD = re.compile(r"\b(?:study|trial|cohort|survey|project|registry|biobank)\b", re.I)
 _GENERIC_ENDS = re.compile(r"^the |(?: (?:study|trial|cohort|project|follow up))+$")
 _YEARS = re.compile(r"\b(?:19|20)\d\d(?: ?[-–/] ?(?:19|20)?\d\d)?\b|\b(?:wave|cycle)s? \w+", re.I)
@@ -42,7 +42,7 @@ def study_names(text: str) -> frozenset[StudyName]:
     """A name in full, by an acronym in brackets, by its initials, and as a well-known cohort."""
     text = without_trial_numbers(text[:_LONGEST])
     known = {cohort_name(each) for each in cohorts_in(text)}
-    if not (known or _ACRONYM.search(text) or _STUDY_WORD.search(text)):
+    if not (known or ACRONYM.search(text) or _STUDY_WORD.search(text)):
         # A year or a number is what tells labels and meetings apart, as in "Orvane 2010".
         base, remark = _base(_BRACKETS.sub(" ", text)), " ".join(_BRACKETS.findall(text))
         return frozenset({StudyName(base, " ".join(words_of(remark)))} if base else ())
@@ -77,5 +77,5 @@ def _in_parts(text: str) -> StudyName | None:
 
 def _may_shorten(short: str, long: str) -> bool:
     """Whether it starts with an acronym whose letters the other has in order, unlike "(USA)"."""
-    acronym, letters = _ACRONYM.match(short.strip()), iter(long.upper())
+    acronym, letters = ACRONYM.match(short.strip()), iter(long.upper())
     return bool(acronym and all(each in letters for each in acronym[0] if each.isalpha()))
