@@ -19,11 +19,9 @@ def resting_on_untraced(
         return {}
     readings |= {id: resolver.lineage(id).reading for id in {*untraced, *untraced.values()}}
     sources = {group_of(id) for each in readings.values() for id in each.all_sources}
-    alike = {id: {id} for id in sources}
     among = Candidates(sources, (), list(readings.values()))
-    for _, one, other, *_ in AlikeNames(facts, resolver.identities).matches(among):
-        alike[group_of(one)].add(group_of(other))
-        alike[group_of(other)].add(group_of(one))
+    others = AlikeNames(facts, resolver.identities).by_group(among)
+    alike = {id: {id, *others[id]} for id in sources}
     # For each outlet and each record, the records that have their story from it.
     followers: dict[str, list[str]] = defaultdict(list)
     for id, reading in sorted(readings.items()):

@@ -67,6 +67,15 @@ class AlikeNames(LikenessRule):
             pairs.update((min(pair), max(pair)) for pair in alike_credits(names, credited))
         return (Match(self.kind, *pair) for pair in pairs if not self._are_proven_two(*pair))
 
+    def by_group(self, among: Candidates) -> dict[str, set[str]]:
+        """For any group of sources, the groups that are like it."""
+        alike: dict[str, set[str]] = defaultdict(set)
+        for match in self.matches(among):
+            one, other = map(self.identities.group_of, (match.one, match.other))
+            alike[one].add(other)
+            alike[other].add(one)
+        return alike
+
     def _are_proven_two(self, *ids: str) -> bool:
         """Sources that share an identifier are one already, so a common scheme means two values."""
         one, other = (set(map(scheme_of, self.identities.identifiers(id))) for id in ids)

@@ -37,10 +37,7 @@ class Retellings(LikenessRule):
     def _through_outlets(self, among: Candidates) -> Iterator[Match]:
         """A report that rests on an outlet is like whatever that outlet's own report rests on."""
         group_of = self.identities.group_of
-        alike: dict[str, set[str]] = defaultdict(set)
-        for match in AlikeNames(self.facts, self.identities).matches(among):
-            alike[group_of(match.one)].add(group_of(match.other))
-            alike[group_of(match.other)].add(group_of(match.one))
+        alike = AlikeNames(self.facts, self.identities).by_group(among)
         bases: dict[str, set[str]] = {}
         behind: dict[str, set[str]] = defaultdict(set)
         for reading in among.readings:
