@@ -75,6 +75,12 @@ def reason_for_standing(resolver: EvidenceResolver, cited: Cited, noun: str = "l
             return f"{subject} {_why_ai_output(resolver, cause)}"
         case Standing.INFERRED:
             return f"It is inferred from the claim {named}, not observed."
+        case Standing.UNATTRIBUTED if cause and resolver.is_from_a_notice(
+            resolver.lineage(cause).reading
+        ):
+            return (
+                f"{subject} is from a notice of a correction or a retraction, which is no report."
+            )
         case Standing.UNATTRIBUTED if cause and resolver.lineage(cause).reading.all_sources:
             return f"{subject} has only sources that an AI named."
         case Standing.UNATTRIBUTED:

@@ -21,6 +21,9 @@ from graph_kb.counting.workflow import Workflows
 from graph_kb.counting.works import Work, work_of
 from graph_kb.model.content import Document, Evidence, Source, Unit, sources_of_units
 from graph_kb.model.verdict import QuoteState
+from graph_kb.text.assistants import is_assistant
+from graph_kb.text.kinds import is_record
+from graph_kb.text.notice_titles import is_a_notice
 from graph_kb.text.passages import find_whole_words
 from graph_kb.text.quotes import Span, find_quote, is_at
 from graph_kb.text.studies import is_confirmation
@@ -168,6 +171,7 @@ class EvidenceResolver:
         sources = all_sources = record.sources
         work, span, outdated, misquoted = None, None, False, False
         units: Sequence[Unit] = ()
+        speakers: Sequence[str] = ()
         is_ambiguous = False
         if record.document:
             work, own = self.work(record.document, sources), facts.get(record.document, Document)
@@ -193,6 +197,11 @@ class EvidenceResolver:
         carriers = (id, *all_sources, record.algorithm)
         retracted = next((c for c in carriers if c and facts.is_retracted(c)), None)
         withdrawn_by = retracted or (work.retracted if work else None)
+        # A placeholder can be retracted, but is no origin. A speaker is somebody, however named.
+        if nobody := {s for s in all_sources if s not in speakers and self.identities.is_nobody(s)}:
+            sources, all_sources, rests_on = (
+                [id for id in ids if id not in nobody] for ids in (sources, all_sources, rests_on)
+            )
         return Reading(
             record,
             work,
@@ -250,7 +259,9 @@ class EvidenceResolver:
             if reading.rests_on and not reading.studies and self.is_second_hand(reading):
                 lineage.retelling_root = id
             holders = _holders(reading.record, reading.work)
-            if not reading.all_sources and names_a_study(self.facts, holders):
+            if self.is_from_a_notice(reading):
+                lineage.unattributed_root = id
+            elif not reading.all_sources and names_a_study(self.facts, holders):
                 lineage.authorless_root = None if self.facts.policy.count_untraced else id
             elif not (self._is_attributed(reading) or (is_a_page and not reading.sources)):
                 lineage.unattributed_root = id
@@ -271,13 +282,21 @@ class EvidenceResolver:
     def is_second_hand(self, reading: Reading) -> bool:
         return is_second_hand(self.facts, self.identities, reading.record, reading.sources)
 
+    def is_from_a_notice(self, reading: Reading) -> bool:
+        """Whether its document only announces a correction or a retraction, and reports nothing."""
+        if not reading.record.document:
+            return False
+        document = self.facts.get(reading.record.document, Document)
+        kind = document.kind or ""
+        return not is_record(kind) and is_a_notice(document.title or "", kind)
+
     def is_untraced(self, reading: Reading) -> bool:
         """Whether a root is second-hand, and does not say what it rests on."""
         facts, record = self.facts, reading.record
         return (
             not facts.policy.count_untraced
             and self.is_second_hand(reading)
-            and not says_what_it_rests_on(facts, _holders(record, reading.work))
+            and not says_what_it_rests_on(facts, self.identities, _holders(record, reading.work))
         )
 
     def _is_attributed(self, reading: Reading) -> bool:
@@ -322,7 +341,7 @@ class EvidenceResolver:
         return {
             self.identities.group_of(id)
             for id, entry in self.facts.entries.items()
-            if isinstance(entry.record, Source) and entry.record.kind == "ai"
+            if isinstance(entry.record, Source) and _is_ai(self.facts.get(id, Source))
         }
 
     def is_ai_source(self, origin: str) -> bool:
@@ -338,6 +357,11 @@ class EvidenceResolver:
             return False
         supplier = self.facts.text_entry(record.document) if record.document else None
         return not (reading.span and supplier and not self.facts.written_by_ai(supplier.record.id))
+
+
+def _is_ai(source: Source) -> bool:
+    """A source is a person by default, so an assistant's name outranks that kind alone."""
+    return source.kind == "ai" or (source.kind == "person" and is_assistant(source.name or ""))
 
 
 def _holders(record: Evidence, work: Work | None) -> list[Document | Evidence]:

@@ -14,6 +14,7 @@ from graph_kb.counting.keys import (
 from graph_kb.model.content import Document, Notice, Source
 from graph_kb.text.identifiers import names_a_work
 from graph_kb.text.kinds import says_secondary
+from graph_kb.text.placeholders import is_nobody, says_absent
 
 
 class Identities:
@@ -75,6 +76,17 @@ class Identities:
     def identifiers(self, id: str) -> set[str]:
         """All the identifiers of a group, in normal form."""
         return {each for member in self.members(id) for each in self._identifiers.get(member, ())}
+
+    def is_nobody(self, source: str) -> bool:
+        """Whether a source is only "Anonymous" or the like, and is known by nothing else."""
+        return all(map(self._is_placeholder, self.members(source))) and not self.identifiers(source)
+
+    def _is_placeholder(self, id: str) -> bool:
+        source = self._facts.record(id)
+        if not isinstance(source, Source) or source.kind in ("ai", "system") or source.handle:
+            return False
+        # A short id, such as "nr", is more often somebody's initials.
+        return is_nobody(source.name) if source.name else len(id) > 3 and says_absent(id)
 
     def documents_with(self, identifier: str) -> Sequence[str]:
         return self._holders.get(identifier, ())

@@ -37,11 +37,16 @@ def has_address(identities: Identities, record: Evidence) -> bool:
     return any(scheme_of(each) in ("url", "site") for each in identifiers)
 
 
-def says_what_it_rests_on(facts: Facts, holders: Sequence[Document | Evidence]) -> bool:
+def says_what_it_rests_on(
+    facts: Facts, identities: Identities, holders: Sequence[Document | Evidence]
+) -> bool:
     """Whether one of these names a study, a context or whom it rests on, and not by an AI alone."""
-    return any(
-        next(_not_by_ai(facts, holders, field), None) for field in ("rests_on", "context")
-    ) or names_a_study(facts, holders)
+    credited = (id for each in _not_by_ai(facts, holders, "rests_on") for id in each.rests_on)
+    return (
+        not all(map(identities.is_nobody, credited))
+        or any(_not_by_ai(facts, holders, "context"))
+        or names_a_study(facts, holders)
+    )
 
 
 def names_a_study(facts: Facts, holders: Sequence[Document | Evidence]) -> bool:

@@ -9,14 +9,12 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from graph_kb.text.addresses import normal_url, url_key
+from graph_kb.text.dois import DOI, DOI_PREFIX, plain_doi, with_plain_dois, without_version
 
 # Documents that share an identifier of one of these schemes are one work.
 WORK_SCHEMES = ("doi", "pmid", "pmcid", "arxiv")
 
-# Patterns for a DOI's registrant, which a slash follows, and for a whole DOI.
-DOI_PREFIX = r"10\.\d{4,9}"
-DOI = rf"{DOI_PREFIX}/\S+"
-_ARXIV = r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})(?:v\d+)?(?:\.pdf)?"
+_ARXIV = r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z-]+)?/\d{7})(?:v\d+)?(?:\.pdf)?"
 _ORCID = r"(\d{4})[- ]?(\d{4})[- ]?(\d{4})[- ]?(\d{3}[\dx])"
 _WRITTEN = {
     "doi": re.compile(rf"(?:doi\b:? ?|(?:info|urn):doi[/:])*({DOI})"),
@@ -52,7 +50,8 @@ _VIEW = re.compile(
     r"|/(?=[a-z0-9-]*?[a-z]{3}-[a-z]+-[a-z]{3})[a-z0-9-]+)$"
 )
 _OXFORD_PAGE = re.compile(r"(10\.1093/[^/]+/[^/]+)/\d{6,8}(?:/[^/]+\.pdf)?")
-_PREPRINT_VERSION = re.compile(r"(?<=^10\.1101/)([\d.]+)v\d+$")
+# In an old arXiv id, such as math.GT/0309136, the subject class is no part of the id.
+_SUBJECT_CLASS = re.compile(r"\.[a-z-]+(?=/)")
 _ARXIV_DOI = re.compile(rf"10\.48550/arxiv\.{_ARXIV}")
 _ADDRESS_WITHOUT_SCHEME = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}/\S*", re.I)
 _LABEL_OF_A_LINK = re.compile(r"^(?:url: ?|doi:? ?(?=http|(?:dx\.)?doi\.org))(?:https?://)?", re.I)
@@ -64,9 +63,29 @@ def normal_identifier(text: str) -> str | None:
     """An identifier in normal form, such as `doi:10.1000/xyz`, or None if the text is not one.
 
     A link gives the identifier inside it, or else `url:` and the address. Any other
-    `scheme:value` is kept, in lower case.
+    `scheme:value` is kept, in lower case. The versions of a work have one normal form.
     """
-    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    found = _read(text)
+    return None if found and _is_false_orcid(found) else found
+
+
+def is_false_orcid(text: str) -> bool:
+    """Whether it is written as an ORCID, but is all zeros or has the wrong check digit."""
+    return sum(map(str.isdecimal, text)) >= 15 and _is_false_orcid(_read(text) or "")
+
+
+def _is_false_orcid(identifier: str) -> bool:
+    scheme, _, value = identifier.partition(":")
+    if scheme != "orcid":
+        return False
+    *digits, check = (10 if each == "x" else int(each) for each in value.replace("-", ""))
+    # ISO 7064, MOD 11-2.
+    total = sum(digit * 2**place for place, digit in enumerate(reversed(digits), 1))
+    return not total or (total + check) % 11 != 1
+
+
+def _read(text: str) -> str | None:
+    text = " ".join(with_plain_dois(unicodedata.normalize("NFKC", text)).split())
     text = _LABEL_OF_A_LINK.sub("https://", text)
     link = "https://" + text if _ADDRESS_WITHOUT_SCHEME.fullmatch(text) else text
     # Parsing a link is slow, and a list of notices has these by the ten thousand.
@@ -121,18 +140,13 @@ def _in_link(escaped: str) -> str | None:
 def _spell(scheme: str, match: re.Match[str]) -> str:
     if scheme == "doi":
         return _doi(match[1])
+    if scheme == "arxiv":
+        return "arxiv:" + _SUBJECT_CLASS.sub("", match[1])
     prefix = "pmc" if scheme == "pmcid" else ""
     return f"{scheme}:{prefix}{'-'.join(match.groups())}"
 
 
-def trimmed_doi(doi: str) -> str:
-    """A DOI without the punctuation of the sentence around it."""
-    doi = doi.rstrip(".,;")
-    return doi[:-1] if doi.endswith(")") and doi.count(")") > doi.count("(") else doi
-
-
-def _doi(doi: str) -> str:
-    doi = trimmed_doi(doi)
-    if arxiv := _ARXIV_DOI.fullmatch(doi):
-        return f"arxiv:{arxiv[1]}"
-    return "doi:" + _PREPRINT_VERSION.sub(r"\1", doi)
+def _doi(written: str) -> str:
+    doi = plain_doi(written)
+    arxiv = _ARXIV_DOI.fullmatch(doi)
+    return _spell("arxiv", arxiv) if arxiv else f"doi:{without_version(doi)}"

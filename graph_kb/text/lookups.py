@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from graph_kb.text.addresses import normal_url
-from graph_kb.text.identifiers import DOI, trimmed_doi
+from graph_kb.text.dois import DOI, plain_doi, with_plain_dois
 from graph_kb.text.runs import words_of
 
 _WHOLE_DOI = re.compile(
@@ -46,19 +46,19 @@ def claim_key(text: str) -> str:
 
 
 def normal_doi(text: str) -> str | None:
-    """The DOI that a text is, bare or as a link, in lower case."""
-    text = text.strip()
+    """The DOI that a text is, bare or as a link, in lower case and with any version."""
+    text = with_plain_dois(unicodedata.normalize("NFKC", text)).strip()
     if url := normal_url(text):
         parts = urlsplit(url)
         if in_path := _DOI_IN_PATH.search(unquote(parts.path)):
-            return trimmed_doi(in_path[1]).lower()
+            return plain_doi(in_path[1])
         text = unquote(parts.netloc + parts.path)
     match = _WHOLE_DOI.fullmatch(text)
-    return trimmed_doi(match[1]).lower() if match else None
+    return plain_doi(match[1]) if match else None
 
 
 def dois_in(text: str) -> set[str]:
-    return {trimmed_doi(doi).lower() for doi in re.findall(DOI, text)}
+    return set(map(plain_doi, re.findall(DOI, with_plain_dois(text))))
 
 
 def title_key(title: str) -> str:

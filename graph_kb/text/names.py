@@ -10,14 +10,21 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from graph_kb.text.lexicon import word_set
-from graph_kb.text.runs import plain_letters, words_of
-
-_PARTICLES = word_set(
-    "af al bin da das de del della den der di do dos du el la le ten ter van vande von zu"
+from graph_kb.text.name_words import AROUND_A_TEAM, FAMILY_FIRST, PARTICLES, SHORTENED, TEAMS
+from graph_kb.text.plain_names import (
+    LONGEST,
+    REMARK,
+    are_degrees,
+    is_whole_name,
+    may_be_initials,
+    names_a_body,
+    plain_name,
+    without_remarks,
 )
+from graph_kb.text.runs import is_cjk, plain_letters, words_of
+
 _TITLE = re.compile(r"^(?:(?:dr|prof|professor|mr|mrs|ms|sir|dame)\b\.? +)+(?=\S+ \S|\S{2})", re.I)
 _SUFFIX = re.compile(r"[, ]+(?:[JS][Rr]|II|III|IV|2nd|3rd|4th|Ph\.?D)\b\.?(?=,| |$)")
-_REMARK = re.compile(r"\([^()]*\)|\bet\.? al\b.*")
 _WITH_A_YEAR = re.compile(r"(\D+?),? (?:1[89]|20)\d\d[a-z]?")
 # After one of these, a number that looks like a year tells two sources apart.
 _NUMBERED = word_set(
@@ -30,7 +37,8 @@ _SPELT_OUT = re.compile(r"(?<=[aou])e(?=[^\Waeiouy])|(?<=a)a")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _DOMAIN = re.compile(r"site:(?:the)?([\w-]{3,})\..*|(?:the)?([\w-]{3,})\.[a-z]{2,}")
 _VOWEL = re.compile("[AEIOUY]")
-_MOST_INITIALS = 4
+_PATRONYMIC = re.compile(r"\w+(?:[oe]vi?[tc]+h|[oei]vna|ichna|ovych|[iy]ich)", re.I)
+_TWO_SYLLABLES = re.compile(r"(?:[^\Waeiou]{0,2}[aeiou]{1,3}(?:ng|[nklm])?[ -]?){1,2}", re.I)
 _MOST_WORDS = 8
 
 
@@ -67,15 +75,36 @@ def detail_of(name: str | None, family: str | None, given: str | None) -> NameDe
 def name_keys(name: str, *, is_person: bool) -> set[str]:
     """Two names that share a key differ only in case, accents, punctuation or a leading "The".
 
-    A person's name may also have its words in another order.
+    A person's name may also have its words in another order, and a body's may be shortened.
     """
-    words = words_of(plain_letters(name.replace("&", " and ")))
+    plain = plain_name(name)
+    if ";" in plain and is_cjk(plain.replace(";", "")):
+        # An earlier release stored a list with full-width separators as one name.
+        return {key for each in plain.split(";") for key in name_keys(each, is_person=is_person)}
+    words = words_of(plain_letters(plain.replace("&", " and ")))
     words = words[1:] if words[:1] == ["the"] else words
-    # Figures stay apart, so that "Unit 1 12" is not "Unit 11 2".
-    keys = {"".join(f" {word} " if word.isdigit() else word for word in words)}
+    keys = {_joined(words)}
     if is_person and len(words) > 1 and all(word.isalpha() and len(word) > 1 for word in words):
         keys.add(" ".join(sorted(words)))
+    if is_cjk(bare := without_remarks(plain).replace(",", " ")):
+        parts = bare.split()
+        keys |= {_joined(words_of("".join(each))) for each in (parts, parts[::-1])}
+    elif len(words) > 1:
+        words = [SHORTENED.get(word, word) for word in words]
+        keys.add(_joined([word for word in words if word != "of"]))
+        if not TEAMS.isdisjoint(words) and (own := set(words) - TEAMS - AROUND_A_TEAM):
+            keys.add(f"team:{' '.join(sorted(own))}")
     return keys - {""}
+
+
+def _joined(words: Sequence[str]) -> str:
+    # Figures stay apart, so that "Unit 1 12" is not "Unit 11 2".
+    return "".join(f" {word} " if word.isdigit() else word for word in words)
+
+
+def has_affiliation(name: str) -> bool:
+    """Whether a body is named only in brackets, as in "Ada Fox (Harbour University)"."""
+    return not names_a_body(name) and any(names_a_body(each[1:-1]) for each in REMARK.findall(name))
 
 
 def site_keys(site: str) -> set[str]:
@@ -92,6 +121,7 @@ def readings_of(name: str | None, family: str | None, given: str | None) -> froz
     # A name with a figure or an at sign is a label or an address, and is only compared whole.
     if bare and not re.search(r"[\d@]", bare):
         divisions += _divisions(bare, has_parts=bool(family))
+    divisions += [other for each in divisions for other in _redivided(*each)]
     readings = {
         PersonName(key, names)
         for family_name, given_names in divisions
@@ -106,15 +136,16 @@ def readings_of(name: str | None, family: str | None, given: str | None) -> froz
 
 
 def bare_name(name: str) -> str:
-    """A person's name without titles, suffixes, remarks in brackets and a paper's year."""
-    bare = " ".join(_TITLE.sub("", _SUFFIX.sub("", _REMARK.sub("", name[:500]))).split())
+    """A person's plain name without titles, suffixes, remarks in brackets and a paper's year."""
+    bare = REMARK.sub("", plain_name(name[:LONGEST]))
+    bare = " ".join(_TITLE.sub("", _SUFFIX.sub("", bare)).split())
     cited = _WITH_A_YEAR.fullmatch(bare)
     return cited[1] if cited and cited[1].split()[-1].casefold() not in _NUMBERED else bare
 
 
 def abbreviations_of(name: str) -> set[str]:
     """A body's abbreviations: its initials, such as "WHO", and any that it gives in brackets."""
-    words = _REMARK.sub("", name[:500]).removeprefix("The ").split()
+    words = REMARK.sub("", name[:LONGEST]).removeprefix("The ").split()
     capitals = "".join(word[0] for word in words if word[0].isupper())
     found = {capitals, *re.findall(r"\(([A-Z]+)\)", name)}
     return {letters for letters in found if len(letters) > 2}
@@ -170,16 +201,34 @@ def _divisions(name: str, *, has_parts: bool) -> Iterator[tuple[str, str]]:
         return
     if len(words) == 1 and not has_parts:
         yield name, ""
+    if _is_slavic(words) or (not has_parts and may_put_family_first(words)):
+        yield words[0], " ".join(words[1:])
     for at in range(1, len(words)):
         # Initials are never part of a family name.
         if not any(len(word.strip(".")) == 1 and word.isupper() for word in words[at:]):
             yield " ".join(words[at:]), " ".join(words[:at])
 
 
-def may_be_initials(word: str) -> bool:
-    letters = re.sub(r"[.‐-]", "", word)
-    most = _MOST_INITIALS if _VOWEL.search(letters) and "." not in word else _MOST_WORDS
-    return letters.isupper() and len(letters) <= most
+def _is_slavic(words: Sequence[str]) -> bool:
+    """Such a name is written either way: "Морозкин Пётр", "Morozkin Petr Ivanovich"."""
+    is_cyrillic = len(words) > 1 and re.match("[\u0400-\u04ff]", words[0])
+    return bool(is_cyrillic or (len(words) > 2 and _PATRONYMIC.fullmatch(words[-1])))
+
+
+def may_put_family_first(words: Sequence[str]) -> bool:
+    """Whether it may be a Chinese or Korean name in its own order, as "Lin Haitao" is."""
+    given = " ".join(words[1:])
+    is_given = _TWO_SYLLABLES.fullmatch(given) and given.lower() not in FAMILY_FIRST
+    return bool(is_given) and words[0].lower() in FAMILY_FIRST
+
+
+def _redivided(family: str, given: str) -> Iterator[tuple[str, str]]:
+    """Other readings, where a degree was taken for initials, or an initial for a family name."""
+    if are_degrees(given) and is_whole_name(family) and "," not in family:
+        yield from _divisions(family, has_parts=True)
+    initials = re.findall(r"\b[^\W\d]\.", family)
+    if initials and given and (rest := re.sub(r"\b[^\W\d]\.", "", family).strip()):
+        yield rest, " ".join([given, *initials])
 
 
 def _may_be_a_name(capitals: str, in_capitals: bool) -> bool:
@@ -198,7 +247,7 @@ def _family_keys(family: str) -> set[str]:
     """A family name's spellings: with and without particles and spaces, "ü" as "u" and "ue"."""
     keys = set()
     for words in map(words_of, _spellings(family)):
-        keys |= {"".join(words), "".join(word for word in words if word not in _PARTICLES)}
+        keys |= {"".join(words), "".join(word for word in words if word not in PARTICLES)}
         keys.add(" ".join(words))
     return keys - {""}
 
@@ -207,7 +256,7 @@ def _given_readings(given: str, *, in_capitals: bool) -> set[tuple[str, ...]]:
     """The names or initials in it. "JAN" may be one name or three initials, so both are kept."""
     pieces = re.findall(r"[^\W\d_]+", plain_letters(given).replace("'", "").replace("’", ""))
     # Some databases put a particle after the given names: "Berg, Jan van den".
-    while len(pieces) > 1 and pieces[-1] in _PARTICLES:
+    while len(pieces) > 1 and pieces[-1] in PARTICLES:
         pieces.pop()
     as_names: list[str] = []
     as_initials: list[str] = []

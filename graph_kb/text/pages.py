@@ -6,8 +6,9 @@ Verdicts depend on this module, so a change to what it finds is a change of rule
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
 
-from graph_kb.text.identifiers import DOI_PREFIX
+from graph_kb.text.dois import DOI_PREFIX
 from graph_kb.text.quotes import Span
 
 _EDGE_LINES = 4
@@ -38,7 +39,7 @@ def without_layout(text: str, pages: Sequence[Span]) -> str:
     """
     pages = pages or ([page.span() for page in _PAGE.finditer(text)] if "\f" in text else ())
     lines = [list(_LINE.finditer(text, *page)) for page in pages]
-    numbers = list(_line_numbers([line for page in lines for line in page]))
+    numbers = list(_line_numbers(lines))
     numbered = _blanked(text, numbers)
     lines = [list(_LINE.finditer(numbered, *page)) for page in pages] if numbers else lines
     return _blanked(numbered, list(_heads_and_feet(lines)))
@@ -94,17 +95,29 @@ def _is_imprint(line: str) -> bool:
     return bool(named) and all(word[0].isupper() for word in named) and not line[0].islower()
 
 
-def _line_numbers(lines: list[re.Match[str]]) -> Iterator[Span]:
+def _line_numbers(pages: list[list[re.Match[str]]]) -> Iterator[Span]:
     """The numbers that count lines, at either end of every line or of every fifth."""
-    for find in (_LEADING.match, _TRAILING.search):
+    lines = [(line, len(page)) for page in pages for line in page]
+    for find, step in product((_LEADING.match, _TRAILING.search), (1, 5)):
         # Each run of numbers, by the line at which it would go on and the number due there.
-        for step in (1, 5):
-            runs: dict[tuple[int, int], list[Span]] = {}
-            for at, line in enumerate(lines):
-                if (found := find(line[0])) and (number := int(found[1])) % step == 0:
-                    run = runs[at + step, number + step] = runs.pop((at, number), [])
-                    run.append((line.start() + found.start(1), line.start() + found.end(1)))
-            for (_, due), run in runs.items():
-                is_high = due - step * len(run) > 999
-                if len(run) >= (_FEWEST_NUMBERED_PAST_999 if is_high else _FEWEST_NUMBERED):
-                    yield from run
+        runs: dict[tuple[int, int], list[Span]] = {}
+        for at, (line, _) in enumerate(lines):
+            if (found := find(line[0])) and (number := int(found[1])) % step == 0:
+                run = runs[at + step, number + step] = runs.pop((at, number), [])
+                run.append((line.start() + found.start(1), line.start() + found.end(1)))
+        long = {
+            (at, due)
+            for (at, due), run in runs.items()
+            if len(run)
+            >= (_FEWEST_NUMBERED_PAST_999 if due - step * len(run) > 999 else _FEWEST_NUMBERED)
+        }
+        ends = {due for _, due in long}
+        starts = {due - step * len(runs[at, due]) for at, due in long}
+        for (at, due), run in runs.items():
+            first, on_page = due - step * len(run), lines[at - step][1]
+            # A short page has too few for a long run. Its numbers count from its top, or go on
+            # from those of another page, or to them.
+            is_short = on_page <= step * (len(run) + 1) + _EDGE_LINES // 2
+            counts_own = len(run) > 1 and (first == step or on_page == len(run)) and due < 999
+            if (at, due) in long or (is_short and (counts_own or first in ends or due in starts)):
+                yield from run

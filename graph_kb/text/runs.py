@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-_CJK = "\u2e80-\u2fdf\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
-_WORD = re.compile(f"[{_CJK}]|[^ {_CJK}]+")
+CJK = "\u2e80-\u2fdf\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
+_WORD = re.compile(f"[{CJK}]|[^ {CJK}]+")
 
 
 class _WordCharacters(dict[int, str]):
@@ -31,6 +31,11 @@ _UNACCENTED = str.maketrans("øØłŁđĐðÐı", "oOlLdDdDi") | str.maketrans(
 def words_of(text: str) -> list[str]:
     """A text's words, in NFKC and case folded, without punctuation. A CJK character is a word."""
     return _WORD.findall(unicodedata.normalize("NFKC", text).casefold().translate(_WORD_CHARACTERS))
+
+
+def is_cjk(text: str) -> bool:
+    """Whether it is all in Chinese, Japanese or Korean script, apart from spaces."""
+    return bool(re.fullmatch(f"[{CJK}][{CJK}々 ]*", text))
 
 
 def plain_letters(text: str) -> str:

@@ -122,6 +122,6 @@ def clues_at(context: ReadContext, document: str, start: int, end: int) -> list[
     work = resolver.work(document)
     quote = Evidence(id="passage", text="passage", document=document)
     is_open = is_second_hand(resolver.facts, resolver.identities, quote, sorted(work.sources))
-    if not is_open or says_what_it_rests_on(resolver.facts, work.copies):
+    if not is_open or says_what_it_rests_on(resolver.facts, resolver.identities, work.copies):
         return None
     return ClueReader().clues(Wording(text, (start, end)))

@@ -8,7 +8,7 @@ import pytest
 
 from graph_kb import InputError
 from graph_kb.files.formats.bibliography.entries import kind_of
-from graph_kb.files.formats.bibliography.people import people_in
+from graph_kb.files.values.name_lists import people_in
 from tests.files.bibliographies import ORCID, SAMPLES, TITLE
 from tests.files.helpers import SUPPORTS, codes, errors, lines, names, stored
 
@@ -64,7 +64,7 @@ def test_content_outranks_the_ending(local_kb, write, name, ending):
     ("text", "warned"),
     [
         ("1: Obuya T. Kelp. Kelp J. 2019;7:1-9. doi: 10.5555/a. PMID: 99900001.\n", True),
-        ("RT Journal Article\nA1 Obuya, T\nT1 Kelp\n", True),
+        ("RECORD 1\nTITLE\n  Kelp\n", True),
         ("".join(f"Obuya T (2019). Kelp {n}. doi:10.5555/{n}\n" for n in range(4)), True),
         ("Kelp grows in harbours, as 10.5555/a says.\n", False),
     ],

@@ -31,7 +31,8 @@ def test_importing_them_again_adds_no_report_and_counts_as_a_fresh_store(old, sy
     old.import_files(FOLDER / "fern.csv", sources="ChatGPT")
     with KnowledgeBase() as fresh:
         fresh.import_files(FOLDER / "moss.csv")
-        assert moss(old) == moss(fresh) == (11, 4)
+        # Row 8 has only an ORCID with a wrong check digit, which names nobody.
+        assert moss(old) == moss(fresh) == (11, 3)
     assert "READ_AGAIN" in codes(report)
     assert old.import_files(FOLDER / "moss.csv").inserted == 0
     assert old.verify().sound

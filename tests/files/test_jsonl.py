@@ -37,6 +37,6 @@ def test_a_bad_line_is_reported_and_the_rest_is_read(line):
 
 
 def test_lines_are_streamed():
-    lines = iter([b"{}\n"] * 10)
+    lines = iter([b'{"type": "claim"}\n'] * 10)
     next(read_json_lines(lines, "f"))
     assert len(list(lines)) == 9

@@ -9,7 +9,7 @@ from itertools import permutations
 import pytest
 
 from graph_kb import KnowledgeBase
-from graph_kb.files.values.names import authors_in
+from graph_kb.files.values.name_lists import authors_in
 from graph_kb.text.names import may_be_one_source
 from graph_kb.text.runs import plain_letters
 

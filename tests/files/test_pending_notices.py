@@ -161,11 +161,12 @@ def test_a_replaced_work_waits_for_a_curator(kb, listed, sheet):
     assert figures(kb) == COUNTED
 
 
-def test_pubmeds_republished_work_waits_too(kb, write):
-    entry = f"PMID- 1\nTI  - {TITLE}\nAU  - Pellow R\nPT  - Retracted Publication\n"
-    link = "RRI - J Kelp. 2022 Jun 21;12(3):e34. PMID: 9\n"
+@pytest.mark.parametrize(("new_doi", "then"), [("10.5555/1", PENDING), ("10.5555/2", WITHDRAWN)])
+def test_pubmeds_republished_work_waits_only_if_it_kept_its_doi(kb, write, new_doi, then):
+    entry = f"PMID- 1\nTI  - {TITLE}\nAU  - Pellow R\nLID - 10.5555/1 [doi]\n"
+    link = f"RRI - J Kelp. 2022 Jun 21;12(3):e34. doi: {new_doi}. PMID: 9\n"
     kb.import_files(write("a.nbib", entry + link), constants={"claim": "Kelp works", **SUPPORTS})
-    assert figures(kb) == PENDING
+    assert figures(kb) == then
 
 
 @pytest.mark.parametrize("doi", ["", "10.5555/1"])

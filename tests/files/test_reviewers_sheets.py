@@ -7,7 +7,8 @@ import pytest
 from graph_kb import ColumnsError, InputError
 from graph_kb.files.formats.tables.references import reference_in
 from graph_kb.files.values.labels import label_in
-from graph_kb.files.values.names import authors_in, kind_of
+from graph_kb.files.values.name_lists import authors_in
+from graph_kb.files.values.names import kind_of
 from tests.files.helpers import codes, records
 
 CITE = {"claim": "It works.", "constants": {"stance": "supports"}}

@@ -16,6 +16,7 @@ from graph_kb.text.names import (
     abbreviations_of,
     detail_of,
     given_names_agree,
+    has_affiliation,
     name_keys,
     readings_of,
     site_keys,
@@ -39,20 +40,27 @@ class AlikeNames(LikenessRule):
         facts, identities = self.facts, self.identities
         by_key: dict[str, list[str]] = defaultdict(list)
         by_family: dict[str, list[tuple[str, tuple[str, ...]]]] = defaultdict(list)
+        by_given: dict[tuple[str, ...], list[str]] = defaultdict(list)
         by_name: dict[str, list[str]] = defaultdict(list)
         for id in sorted(member for group in among.groups for member in identities.members(group)):
             if not isinstance(source := facts.record(id), Source):
                 continue
             by_name[source.name or ""].append(id)
-            keys = name_keys(source.name or "", is_person=source.kind == "person")
+            is_person = source.kind == "person" or has_affiliation(source.name or "")
+            keys = name_keys(source.name or "", is_person=is_person)
             for key in keys.union(
                 *map(site_keys, {source.name or "", *identities.identifiers(id)})
             ):
                 by_key[key].append(id)
-            if source.kind == "person":
+            if is_person:
                 for family, given in readings_of(source.name, source.family, source.given):
                     by_family[family].append((id, given))
+                    by_given[given].append(id)
         pairs = {pair for ids in by_key.values() for pair in combinations(ids, 2)}
+        # "Obuya, Pellow" is read as one person, and may be two, one of whom is "Pellow".
+        for family, namesakes in by_family.items():
+            alone = (id for id, given in namesakes if not given and len(family) > 1)
+            pairs.update((min(p), max(p)) for p in product(alone, by_given.get((family,), ())))
         for name, ids in by_name.items():
             shortened = (id for each in abbreviations_of(name) for id in by_name.get(each, ()))
             pairs.update((min(pair), max(pair)) for pair in product(shortened, ids))

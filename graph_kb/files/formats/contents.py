@@ -14,6 +14,7 @@ from graph_kb.model.records import Located
 # then read again when its file is next imported, and corrected.
 READER_VERSION = 1
 
+EMPTY_ENTRY = "This entry has no title, author, DOI or address, and was left out."
 FACT_CHECK = "fact check"
 # A citation's attribute: the name of the study under which a review lists its report.
 STUDY = "study"

@@ -8,6 +8,16 @@ WINDOWS_1252 = "cp1252"
 _EVIDENT = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 # Given every code page to choose from, chardet takes a sheet with one "ë" for Arabic.
 _CANDIDATES = (*_EVIDENT, "ascii", "utf-8", WINDOWS_1252)
+# For `bytes.decode`: a byte that does not fit the encoding is read as Windows-1252.
+STRAY_BYTES = "graph-kb.stray"
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode(WINDOWS_1252, "replace"), error.end
+
+
+codecs.register_error(STRAY_BYTES, _as_windows_1252)
 
 
 def encoding_of(data: bytes, named: str | None = None) -> str:

@@ -7,11 +7,11 @@ from typing import BinaryIO
 
 from graph_kb.errors import InputError
 from graph_kb.files.formats import registry
-from graph_kb.files.formats.contents import Bibliography, FileContents
+from graph_kb.files.formats.contents import EMPTY_ENTRY, Bibliography, FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.registry import Reader, Writer
 from graph_kb.model.findings import Finding
-from graph_kb.text.identifiers import DOI_PREFIX
+from graph_kb.text.dois import DOI_PREFIX
 
 _OPENING = 200_000
 # The start of an entry in RIS, MEDLINE, Ovid, RefWorks, EndNote, Web of Science and BibTeX, and
@@ -76,6 +76,16 @@ def read_file(file: File, format: str | None) -> FileContents:
     with _naming_missing_extra(f"Reading {file.name}"):
         reader = reader_for(file, format)
         contents: FileContents = reader.load("read")(file)
+    is_empty = reader.citable and not (contents.need_matching or contents.streams)
+    if (
+        is_empty
+        and contents.findings
+        and all(each.message == EMPTY_ENTRY for each in contents.findings)
+    ):
+        raise file.unreadable(
+            f"is in no known format: read as {reader.name}, no entry has a title, an author, a DOI "
+            "or an address. Export it as RIS, or name its format with --as."
+        )
     if reader.citable and contents.documents:
         contents.bibliographies.append(Bibliography(file.name, list(contents.documents)))
     if format is None and reader.code.startswith("documents.plain"):

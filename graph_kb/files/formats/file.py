@@ -11,7 +11,7 @@ from typing import Any
 import jiter
 
 from graph_kb.errors import GraphKBError, InputError
-from graph_kb.files.formats.decoding import WINDOWS_1252, encoding_of, legacy_encoding
+from graph_kb.files.formats.decoding import STRAY_BYTES, WINDOWS_1252, encoding_of, legacy_encoding
 from graph_kb.files.formats.options import Options
 from graph_kb.model.findings import Finding
 from graph_kb.text.lookups import one_line, storable
@@ -68,16 +68,21 @@ class File:
         return InputError(f"{self.name} {problem}")
 
     def text(self, charset: str | None = None) -> str:
-        """The file as text. A `charset` that it declares applies only if it is not Unicode."""
+        """The file as text. A `charset` that it declares applies only if it is not Unicode.
+
+        With one, a stray byte spoils only its own letter, as in a browser.
+        """
         if charset not in self._texts:
-            self._texts[charset] = self._decode(legacy_encoding(charset))
+            self._texts[charset] = self._decode(charset)
         return self._texts[charset]
 
-    def _decode(self, declared: str | None) -> str:
-        encoding = encoding_of(self.data, self.options.encoding)
+    def _decode(self, charset: str | None) -> str:
+        encoding, declared = encoding_of(self.data, self.options.encoding), legacy_encoding(charset)
         is_legacy = encoding == WINDOWS_1252 and not self.options.encoding
+        if charset and is_legacy:
+            encoding = declared or "utf-8"
         try:
-            text = self.data.decode(declared if is_legacy and declared else encoding)
+            text = self.data.decode(encoding, STRAY_BYTES if charset else "strict")
         except (UnicodeError, LookupError):
             raise self.unreadable(
                 "is binary, or its encoding is unclear; save it as UTF-8, or name its --encoding."

@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import BinaryIO
 
 import jiter
@@ -14,9 +14,10 @@ from graph_kb.files.formats.file import MAX_FILE_BYTES, File
 from graph_kb.files.formats.options import Options
 from graph_kb.model.digests import canonical_json
 from graph_kb.model.findings import Finding
-from graph_kb.model.records import Located, Record, to_fields
+from graph_kb.model.records import RECORD_CLASSES, Located, Record, to_fields
 from graph_kb.model.versions import BACKUP_START
 
+_ENOUGH_TO_TELL = 20
 _OPENS_A_BLOCK = re.compile(rb"\s*(\[|\{\s*$)")
 _BLOCK_END = re.compile(rb"(?<=\n\})\s*\n(?=\{)")
 _RECORD_FIRST = re.compile(r'\s*\{[^{]*"type"\s*:')
@@ -56,9 +57,25 @@ def read_json_lines(
     if first.startswith(BACKUP_START):
         raise InputError(f"{name} is a backup; read it with `graph-kb restore`.")
     if encoding or b"\0" in first or _OPENS_A_BLOCK.match(first) or b"}\r{" in first:
-        yield from _read_whole(_joined(chain(head, lines), name), name, encoding)
+        values = _read_whole(_joined(chain(head, lines), name), name, encoding)
     else:
-        yield from _read_lines(chain(head, lines), name)
+        values = _read_lines(chain(head, lines), name)
+    opening = []
+    for value in islice(values, _ENOUGH_TO_TELL):
+        opening.append(value)
+        if _may_be_a_record(value):
+            break
+    if len(opening) > 2 and not _may_be_a_record(opening[-1]):
+        raise InputError(
+            f"{name} is in no known format: it does not begin with graph-kb's records, which "
+            "have a `type` such as `claim`. Export it as RIS, CSV or CSL-JSON, or use --as."
+        )
+    yield from chain(opening, values)
+
+
+def _may_be_a_record(value: Located | Finding) -> bool:
+    fields = value.value if isinstance(value, Located) else None
+    return isinstance(fields, dict) and str(fields.get("type")).lower() in RECORD_CLASSES
 
 
 def _read_lines(lines: Iterable[bytes], name: str) -> Iterator[Located | Finding]:

@@ -103,6 +103,8 @@ READERS = (
     _bibliography("ris", "ris", ".ris", _TAGGED, needs="rispy"),
     _bibliography("medline", "medline", ".nbib", _TAGGED),
     _bibliography("endnote", "endnote", ".enw", f"{_TAGGED} .xml", needs="defusedxml"),
+    _bibliography("refworks", "refworks", "", _TAGGED),
+    _bibliography("ovid", "ovid", ".ovd", _TAGGED),
     _bibliography("bibtex", "bibtex", ".bib .bibtex", ".txt", needs="pylatexenc"),
     _bibliography("pubmed-xml", "pubmed_xml", "", ".xml", needs="defusedxml"),
     _bibliography("jats", "jats", ".nxml", ".xml", needs="defusedxml"),

@@ -14,9 +14,9 @@ from graph_kb.files.formats.tables.grids import HEADER_WITHIN, Grid, header_key
 from graph_kb.files.formats.tables.opening import grids_of, openings
 from graph_kb.files.values.dates import lenient_date, order_shown_by, read_date
 from graph_kb.files.values.identifiers import doi_link
-from graph_kb.files.values.names import is_placeholder
 from graph_kb.model.scalars import MAX_LABEL_LENGTH
 from graph_kb.text.lookups import dois_in, one_line
+from graph_kb.text.placeholders import is_nobody, is_placeholder
 
 _NEEDED = frozenset({"originalpaperdoi", "retractionnature"})
 _READ = (
@@ -103,7 +103,7 @@ def _notices(grid: Grid, date_order: str | None) -> FileContents:
 def _work_in(title: str, author: str, journal: str, published: str) -> dict[str, Any]:
     """The fields of a draft that describe its paper, if a row has the title and an author."""
     names = (one_line(name)[:MAX_LABEL_LENGTH] for name in author.split(";"))
-    if is_placeholder(title) or not (authors := [n for n in names if not is_placeholder(n)]):
+    if is_placeholder(title) or not (authors := [n for n in names if not is_nobody(n)]):
         return {}
     date = lenient_date(published)
     details = {"journal": one_line(journal), "year": str(date.year) if date else ""}

@@ -7,7 +7,6 @@ from typing import cast
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.keys import identifiers_of, normal_identifiers, notice_key
 from graph_kb.counting.notices import listed_schemes
-from graph_kb.files.formats.bibliography.publisher_flags import is_a_notice
 from graph_kb.files.formats.contents import DocumentDraft, NoticeDraft
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.documents.matcher import DocumentMatcher
@@ -19,6 +18,7 @@ from graph_kb.model.imported import dataset_of
 from graph_kb.model.records import Located
 from graph_kb.text.identifiers import names_a_work
 from graph_kb.text.lookups import title_key
+from graph_kb.text.notice_titles import is_a_notice
 
 _MARKED = "Marked as retracted in a file."
 

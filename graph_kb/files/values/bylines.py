@@ -2,7 +2,8 @@
 
 import re
 
-from graph_kb.files.values.names import Author, authors_in
+from graph_kb.files.values.name_lists import authors_in
+from graph_kb.files.values.names import Author
 from graph_kb.text.addresses import normal_url
 from graph_kb.text.agencies import agency_name
 from graph_kb.text.lexicon import word_set
@@ -17,13 +18,15 @@ _ROLES = word_set(
     " redaktion redaktionen onlineredaktion redaktionsteam redakteur redakteurin gastautor"
     " agenturen redaction redactie redazione redaccion redacao redakcja redakce redaktionen"
     " redaksjonen redaksi toimitus equipe equipo agences agencias редакция 編集部 编辑部"
+    # The accounts that a site's software makes.
+    " user superuser wordpress wpadmin joomla moderator administrador administrateur autor gast"
 )
 _QUALIFIERS = word_set(
     "the our a an and la le de die der da unsere senior chief special deputy managing associate"
     " contributing freelance in house own news web online digital site content service services"
     " report reports post national international foreign world local city political politics"
     " business economics finance science health medical technology tech environment education"
-    " sport sports entertainment features social media trending"
+    " sport sports entertainment features social media trending super default test demo"
 )
 _COMPANY = re.compile(r"\b(?:GmbH|AG|KG|Verlag|Ltd|Limited|LLC|Inc|plc|B\.?V|S\.?p\.?A|SAS|Pty)\b")
 _PLACES = word_set(
@@ -74,13 +77,17 @@ def names_as_written(byline: str) -> list[str]:
 
 
 def _names_in(byline: str) -> str:
-    text = _BY.sub("", one_line(byline))
+    text = _BY.sub("", one_line(re.sub(r"\{\{[^{}]*\}\}", "", byline)))
     return "" if normal_url(text) or len(text) > 10 * LONGEST_NAME else text
 
 
 def _is_a_name(name: str) -> bool:
-    # A handle in a page's tags is as often the site's or its theme's.
-    return len(name) <= LONGEST_NAME and not is_generic(name) and not re.fullmatch(r"@\w+", name)
+    # A handle in a page's tags is as often the site's or its theme's, and "%author%" a template's.
+    return (
+        len(name) <= LONGEST_NAME
+        and not is_generic(name)
+        and not re.fullmatch(r"@\w+|[%$<].*", name)
+    )
 
 
 def _key(text: str) -> str:

@@ -1,10 +1,6 @@
 """DOIs and ORCIDs as the links that records keep."""
 
-import re
-
-_ORCID = re.compile(
-    r"(?:(?:https?://)?(?:www\.)?orcid\.org/|orcid:?\s*)?((?:\d{4}-?){3}\d{3}[\dX])/?", re.I
-)
+from graph_kb.text.identifiers import normal_identifier
 
 
 def doi_link(doi: str) -> str:
@@ -12,7 +8,7 @@ def doi_link(doi: str) -> str:
 
 
 def orcid_link(text: str) -> str | None:
-    if not (match := _ORCID.fullmatch(text.strip())):
-        return None
-    digits = match[1].replace("-", "").upper()
-    return "https://orcid.org/" + "-".join(digits[at : at + 4] for at in range(0, 16, 4))
+    # Nearly every name is asked about, and none has so many figures.
+    found = normal_identifier(text) if sum(map(str.isdecimal, text)) >= 15 else None
+    scheme, _, orcid = (found or "").partition(":")
+    return f"https://orcid.org/{orcid.upper()}" if scheme == "orcid" else None

@@ -9,6 +9,7 @@ from graph_kb.files.values.names import Author, name_parts
 from graph_kb.files.values.vocabulary import CLASS_WORDS, NOT_SURNAMES, STUDY_WORDS
 from graph_kb.text.cohorts import cohorts_in
 from graph_kb.text.lookups import one_line, title_key
+from graph_kb.text.plain_names import without_others
 
 UNDATED = r"in[ -]press|forthcoming|unpublished|submitted|under review|ongoing|in prep(?:aration)?"
 PARTICLES = r"(?:van|von|de[nrl]?|della|d[aiu]|dos|l[ae]|te[nr]?|al|el|bin|ben|st\.?)"
@@ -19,7 +20,6 @@ _LABEL = re.compile(
     r"(?!\w| ?[-–/] ?\d\d)[)\]]?(?P<rest>.*)",
     re.I,
 )
-_OTHERS = re.compile(r",?[ _](?:et\.?[ _]?al\b\.?|and (?:colleagues|others|co-?workers))$", re.I)
 _BETWEEN_NAMES = re.compile(r",? (?:and|&) |, | ?& ?")
 _INITIALS = re.compile(r",? (?:[A-Z]\.? ?-?){1,2}(?=$|,| &| and )")
 _SURNAME = re.compile(rf"(?:(?i:{PARTICLES})[ -]|[dl]['’]){{0,2}}([^\W\d_][\w'’-]+(?: [\w'’-]+)?)")
@@ -78,8 +78,9 @@ def surnames_in(text: str) -> tuple[str, ...]:
     """The names in "Orvane et al." or "Orvane & Pellick", if it holds nothing else."""
     if len(text) > _LONGEST:
         return ()
-    plain = _OTHERS.sub("", text := without_numbers(text).strip(" ,"))
-    names = tuple(_BETWEEN_NAMES.split(_INITIALS.sub("", plain).replace("_", " ")))
+    text = without_numbers(text).strip(" ,").replace("_", " ")
+    plain = without_others(text)
+    names = tuple(_BETWEEN_NAMES.split(_INITIALS.sub("", plain)))
     if plain != text:
         # "Et al." leaves no doubt, whatever the letter case.
         return names if all(map(_SURNAME.fullmatch, names)) else ()

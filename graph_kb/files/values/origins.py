@@ -5,12 +5,14 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
-from graph_kb.files.values.names import Author, authors_in, is_placeholder, kind_of
+from graph_kb.files.values.name_lists import authors_in
+from graph_kb.files.values.names import Author, kind_of
 from graph_kb.files.values.sites import account_at, is_paper_address, names_a_carrier, site_at
 from graph_kb.text.addresses import normal_url
 from graph_kb.text.agencies import agency_name
 from graph_kb.text.identifiers import names_a_work, normal_identifier
 from graph_kb.text.lookups import normal_doi, one_line, title_key
+from graph_kb.text.placeholders import is_nobody
 
 _T = TypeVar("_T")
 
@@ -136,7 +138,7 @@ def names_nobody(text: str) -> bool:
     plain = text.strip().partition(" (")[0][:200]
     is_described = _DESCRIPTION.fullmatch(plain) and not re.search(r"\s[A-Z]", plain)
     is_vague = is_described or _UNSAID.fullmatch(_words(text))
-    return is_placeholder(plain) or is_own_reporting(text) or bool(is_vague)
+    return is_nobody(plain) or is_own_reporting(text) or bool(is_vague)
 
 
 def _words(text: str) -> str:

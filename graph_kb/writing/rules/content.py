@@ -9,7 +9,7 @@ from graph_kb.model.content import Claim, Notice
 from graph_kb.model.findings import Finding, excerpt
 from graph_kb.model.records import suggest
 from graph_kb.text.hedges import hedge_in
-from graph_kb.text.identifiers import names_a_work, normal_identifier
+from graph_kb.text.identifiers import is_false_orcid, names_a_work, normal_identifier
 from graph_kb.text.instructions import instruction_in
 from graph_kb.writing.rules.batch import Batch
 
@@ -50,7 +50,10 @@ def check_identifiers(batch: Batch) -> Iterator[Finding]:
         if entry.record.type in IDENTIFIED_TYPES and not entry.erased:
             for field in ("identifiers", "cites", "listed_as"):
                 for written in getattr(entry.record, field, ()):
-                    if not normal_identifier(written):
+                    if is_false_orcid(written):
+                        message = f"{excerpt(written)} is no valid ORCID, and is ignored; check it."
+                        yield Finding("NOT_CARRIED_OVER", message, id, severity="warning")
+                    elif not normal_identifier(written):
                         yield Finding(
                             "INVALID_RECORD",
                             f"{excerpt(written)} in `{field}` is not an identifier; write a DOI, "

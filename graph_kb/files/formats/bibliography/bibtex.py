@@ -6,17 +6,12 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 
 from graph_kb.files.formats.bibliography.entries import labelled_ids, pubmed_ids, read_entry
-from graph_kb.files.formats.bibliography.people import (
-    has_initials,
-    organization,
-    people_in,
-    person,
-)
 from graph_kb.files.formats.bibliography.tagged import OPENING
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.dates import lenient_date
-from graph_kb.files.values.names import Author
+from graph_kb.files.values.name_lists import has_initials, people_in
+from graph_kb.files.values.names import Author, organization, person
 from graph_kb.model.scalars import MAX_PASSAGE_LENGTH
 from graph_kb.text.lookups import one_line
 
@@ -109,7 +104,7 @@ def _entry(place: str, type: str, fields: Fields, plain: Callable[[str], str]) -
         place,
         title=plain(field("title")),
         subtitle=plain(field("subtitle")),
-        doi=_verbatim(field("doi")),
+        doi=field("doi"),
         urls=map(_verbatim, [field("url"), *published]),
         authors=_names(field("author"), plain),
         editors=_names(field("editor"), plain),
@@ -121,8 +116,9 @@ def _entry(place: str, type: str, fields: Fields, plain: Callable[[str], str]) -
             *labelled_ids(fields.get("note", "")),
         ],
         types=[type, *map(field, ("type", "document_type", "entrysubtype"))],
+        status=field("pubstate status"),
         abstract=field("abstract"),
-        references=[_verbatim(field("references cited-references"))],
+        references=[field("references cited-references")],
         journal=plain(field("journal journaltitle booktitle")),
         volume=plain(field("volume")),
         issue=plain(field("number issue")),

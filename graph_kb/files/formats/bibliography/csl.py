@@ -1,22 +1,24 @@
 """CSL-JSON, as Zotero and Pandoc write it, and Crossref's answers, which extend it."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
 from graph_kb.files.formats.bibliography.entries import labelled_ids, pubmed_ids, read_entry
 from graph_kb.files.formats.bibliography.json_values import at, listed, read_items, text
-from graph_kb.files.formats.bibliography.people import identified, one_name, people_in, person
 from graph_kb.files.formats.bibliography.publisher_flags import Mark, notice_kind
 from graph_kb.files.formats.contents import PREPRINTS, PUBLISHED_AS, FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.identifiers import doi_link, orcid_link
-from graph_kb.files.values.names import Author
+from graph_kb.files.values.name_lists import one_name, people_in
+from graph_kb.files.values.names import Author, identified, person
 from graph_kb.model.records import RECORD_CLASSES
 from graph_kb.text.lookups import normal_doi
 
 _CSL_FIELDS = frozenset({"author", "editor", "issued", "DOI", "URL", "container-title"})
+_STATUS = re.compile(r"^status: *(.*)", re.I | re.M)
 
 
 def _is_answer(value: object) -> bool:
@@ -56,13 +58,14 @@ def read(file: File) -> FileContents:
 def read_item(place: str, item: dict[str, Any]) -> FileContents:
     """One CSL item, or one of Crossref's works."""
     fields = {name.lower(): value for name, value in item.items()}
+    names = listed(fields, "author") or listed(fields, "authors")
     contents = read_entry(
         place,
         title=text(fields, "title"),
         subtitle=text(fields, "subtitle"),
         doi=text(fields, "doi"),
         urls=[text(fields, "url")],
-        authors=[author for name in listed(fields, "author") for author in _authors(name)],
+        authors=[author for name in names for author in _authors(name)],
         editors=[author for name in listed(fields, "editor") for author in _authors(name)],
         date=_date(fields.get("issued")),
         identifiers=[
@@ -81,6 +84,8 @@ def read_item(place: str, item: dict[str, Any]) -> FileContents:
         issue=text(fields, "issue"),
         pages=text(fields, "page") or text(fields, "article-number"),
         marks=_marks(fields),
+        # Zotero has no such field, and keeps it in the note.
+        status=text(fields, "status") or ";".join(_STATUS.findall(text(fields, "note"))),
     )
     for draft in contents.documents:
         draft.attributes = {**draft.attributes, **_preprint_relations(fields)}

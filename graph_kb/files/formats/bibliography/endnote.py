@@ -4,7 +4,6 @@ import re
 
 from graph_kb.files.formats import xml_tree
 from graph_kb.files.formats.bibliography.entries import pubmed_ids, read_entry
-from graph_kb.files.formats.bibliography.people import organization, people_in
 from graph_kb.files.formats.bibliography.tagged import (
     OPENING,
     Tags,
@@ -15,7 +14,8 @@ from graph_kb.files.formats.bibliography.tagged import (
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.dates import lenient_date
-from graph_kb.files.values.names import Author
+from graph_kb.files.values.name_lists import people_in
+from graph_kb.files.values.names import Author, organization
 
 _START = re.compile(r"\s*%0\b.*\n\s*%\S ")
 _LINE = re.compile(r"\s*%(\S)(?:\s+(.*)|$)")

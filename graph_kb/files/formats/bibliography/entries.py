@@ -11,13 +11,20 @@ from graph_kb.files.formats.bibliography.publisher_flags import (
     is_marked_replaced,
     is_marked_retracted,
 )
-from graph_kb.files.formats.contents import STUDY, DocumentDraft, FileContents, NoticeDraft
+from graph_kb.files.formats.contents import (
+    EMPTY_ENTRY,
+    STUDY,
+    DocumentDraft,
+    FileContents,
+    NoticeDraft,
+)
 from graph_kb.files.formats.documents.registration import own_registrations
-from graph_kb.files.values.names import Author, is_placeholder
+from graph_kb.files.values.names import Author
 from graph_kb.text.addresses import normal_url
 from graph_kb.text.identifiers import names_a_work, normal_identifier
 from graph_kb.text.kinds import is_secondary
 from graph_kb.text.lookups import dois_in, normal_doi, one_line
+from graph_kb.text.placeholders import is_placeholder
 from graph_kb.text.registries import trial_numbers
 
 _MARKUP = re.compile(r"</?(?:i|b|em|strong|su[bp]|inf|span|scp?)\b[^>]*>")
@@ -74,15 +81,23 @@ def read_entry(
     pages: str = "",
     marks: Iterable[Mark] = (),
     study: str = "",
+    status: str = "",
 ) -> FileContents:
-    """One entry's fields as a document and its notices, or an error if nothing identifies it.
+    """One entry's fields as a document and its notices, or a warning if it is empty.
 
     `identifiers` and `references` may be in any spelling, and what is no identifier is left out.
     `study` is the name under which a review lists it, and stands in for a missing title.
+    `status` is its state of publication, which may say that it is retracted.
     """
     links = list(filter(None, map(normal_url, urls)))
-    others = _normal([*identifiers, *filter(names_a_work, _normal(links))])
-    dois = [doi, *doi.split()[:1], *links, *(each for each in others if each.startswith("doi:"))]
+    others = _normal([*(written := list(identifiers)), *filter(names_a_work, _normal(links))])
+    dois = [
+        doi,
+        *doi.split()[:1],
+        *links,
+        *written,
+        *(each for each in others if each.startswith("doi:")),
+    ]
     attached = _ATTACHED.search(unquote(attachments[:4096]))
     title, subtitle, kind = plain_text(title), plain_text(subtitle), kind_of(types)
     if not title or subtitle.casefold() in title.casefold():
@@ -120,14 +135,22 @@ def read_entry(
     contents = FileContents()
     if not is_placeholder(doi) and not any(map(normal_doi, [doi, *doi.split()[:1]])):
         contents.warn("NOT_CARRIED_OVER", f"{doi[:80]!r} is not a DOI; correct it.", place)
-    if study and not (draft.title or draft.doi):
-        draft.title = study
+    if not (draft.title or draft.doi):
+        draft.title = study or (None if draft.url else _in_place_of_a_title(draft))
     if not (draft.title or draft.doi or draft.url):
-        contents.refuse("INVALID_RECORD", "It has no title, DOI or URL; add one.", place)
+        contents.warn("SKIPPED", EMPTY_ENTRY, place)
         return contents
     contents.documents.append(draft)
-    add_marks(contents, draft, named, types, marks)
+    add_marks(contents, draft, named, [*types, status], marks)
     return contents
+
+
+def _in_place_of_a_title(draft: DocumentDraft) -> str | None:
+    """All that tells an untitled entry from others, since its authors may tie other papers."""
+    year = str(draft.published_at.year) if draft.published_at else ""
+    known = [*(author.name for author in draft.authors[:3]), *draft.identifiers[:1]]
+    described = ", ".join(filter(None, [*known, year, *draft.attributes.values()]))
+    return f"Untitled: {described}"[:500] if known else None
 
 
 def pubmed_ids(pmid: str = "", pmcid: str = "") -> list[str]:

@@ -24,6 +24,7 @@ _HEADERS = {
     "pmcid": "pmcid, pmc id, ids pmcid",
     "identifiers": "ids openalex, extra, ut unique wos id",
     "type": "document type, publication type, item type, doctype, type",
+    "cut authors": "is authors truncated",
     "retracted": "is retracted",
     "abstract": "abstract, abstract note",
     "trials": "clinical trial numbers, ctgov id, ictrp id, nct number, nct id",

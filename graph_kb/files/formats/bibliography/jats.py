@@ -6,7 +6,6 @@ from dataclasses import replace
 from xml.etree.ElementTree import tostring
 
 from graph_kb.files.formats.bibliography.entries import page_range, pubmed_ids, read_entry
-from graph_kb.files.formats.bibliography.people import organization, people_in, person
 from graph_kb.files.formats.bibliography.publisher_flags import Mark
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.documents.parts import Parts, document_contents
@@ -14,13 +13,16 @@ from graph_kb.files.formats.file import File
 from graph_kb.files.formats.xml_tree import Element, opening_tags, parse, text, texts
 from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.identifiers import orcid_link
-from graph_kb.files.values.names import Author
+from graph_kb.files.values.name_lists import people_in
+from graph_kb.files.values.names import Author, organization, person
 from graph_kb.text.lookups import one_line
 
 _LINK = "{http://www.w3.org/1999/xlink}href"
 _BLOCKS = re.compile(
     "p|sec|title|label|caption|list-item|tr|disp-quote|disp-formula|def-item|fn|fig|table-wrap"
 )
+# JATS 1.4 has <collab-name> in place of <collab>.
+_GROUPS = ("collab", "collab-name", "on-behalf-of")
 _CELLS = ("td", "th", "break")
 # A formula comes as MathML and again as a whole LaTeX file.
 _UNREAD = ("tex-math", "annotation", "object-id", "ref-list")
@@ -121,7 +123,10 @@ def _description(place: str, article: Element) -> FileContents:
         subtitle=text(meta, "title-group/subtitle"),
         doi=own_id("doi"),
         urls=[],
-        authors=contributors("author"),
+        authors=[
+            *contributors("author"),
+            *map(organization, texts(meta, "contrib-group/on-behalf-of")),
+        ],
         editors=contributors("editor"),
         date=date,
         identifiers=pubmed_ids(own_id("pmid"), own_id("pmc") or own_id("pmcid")),
@@ -158,13 +163,23 @@ def _without(element: Element, path: str, *unwanted: str) -> str:
 
 
 def _authors(contributor: Element) -> list[Author | None]:
-    if contributor.find("collab") is not None:
-        members = contributor.iterfind("collab/contrib-group/contrib")
-        group = organization(_without(contributor, "collab", "contrib-group", "xref"))
-        return [group, *(author for member in members for author in _authors(member))]
-    name = next((n for n in contributor.iter() if n.find("surname") is not None), None)
+    """A person; or a group, by each of its names, and its members."""
+    groups = (each for each in contributor.iter() if each.tag in _GROUPS)
+    names = [_without(each, ".", "contrib-group", "xref") for each in groups]
+    people = (person for each in contributor.iter("contrib") for person in _person(each))
+    return list(dict.fromkeys([*map(organization, names), *people]))
+
+
+def _person(contributor: Element) -> list[Author | None]:
+    names = (
+        *contributor.iterfind("*[surname]"),
+        *contributor.iterfind("name-alternatives/*[surname]"),
+    )
+    name = next(iter(names), None)
     if name is None:
-        return [*people_in(text(contributor, "string-name"))]
+        return [
+            *people_in(text(contributor, "string-name", "name-alternatives/string-name", "name"))
+        ]
     orcid = orcid_link(text(contributor, "contrib-id[@contrib-id-type='orcid']")) or ""
     family, given, suffix = (text(name, part) for part in ("surname", "given-names", "suffix"))
     return [person(family, given, suffix, [orcid])]

@@ -1,4 +1,4 @@
-"""MEDLINE, which PubMed saves as "PubMed format" and as `.nbib`.
+"""MEDLINE, which PubMed saves as "PubMed format" and as `.nbib`. ERIC's `.nbib` is alike.
 
 It is read here, line by line, since an ORCID belongs to the author on the line above it.
 Biopython's reader groups the lines by tag, and so loses that.
@@ -7,7 +7,6 @@ Biopython's reader groups the lines by tag, and so loses that.
 import re
 
 from graph_kb.files.formats.bibliography.entries import pubmed_ids, read_entry
-from graph_kb.files.formats.bibliography.people import identified, one_name, organization
 from graph_kb.files.formats.bibliography.publisher_flags import pubmed_link
 from graph_kb.files.formats.bibliography.tagged import (
     OPENING,
@@ -20,14 +19,17 @@ from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.identifiers import orcid_link
-from graph_kb.files.values.names import Author
+from graph_kb.files.values.name_lists import one_name
+from graph_kb.files.values.names import Author, identified, organization
 
 # A line that goes on from the one above is indented by six spaces.
 _TAG = re.compile(r"^[^\S\n]{0,4}([A-Z]{2,4})[^\S\n]{0,3}[-–—](?:[^\S\n]+|$)", re.M)
-_START = re.compile(r"(?:(?:.*:.*|.{0,40})\n)*?PMID- \d+\s*\n[A-Z]{2,4}- ")
+_START = re.compile(r"(?:(?:.*:.*|.{0,40})\n)*?(?:PMID- \d+|OWN- ERIC)\s*\n[A-Z]{2,4}- ")
+_FIELD = re.compile(r"^([A-Z]{2,4})- ", re.M)
 _LINKS = {
     "RIN": "RetractionIn",
     "RRI": "RetractedandRepublishedIn",
+    "RRF": "RetractedandRepublishedFrom",
     "ROF": "RetractionOf",
     "ECI": "ExpressionOfConcernIn",
     "ECF": "ExpressionOfConcernFor",
@@ -41,21 +43,20 @@ def recognizes(file: File) -> bool:
 
 
 def read(file: File) -> FileContents:
-    entries = list(entries_in(file, _TAG.sub(r"\1- ", tagged_text(file)).split("\n"), "PMID- "))
+    lines = _TAG.sub(r"\1- ", tagged_text(file)).split("\n")
+    entries = list(entries_in(file, lines, "PMID- ", "OWN- ERIC"))
     if not entries:
         raise file.unreadable("has no MEDLINE entries; each begins with a line like `PMID- 123`.")
     contents, is_exported = FileContents(), False
     for place, lines in entries:
-        _, *pieces = re.split(r"(?m)^([A-Z]{2,4})- ", "\n".join(lines))
-        values = (" ".join(piece.split()) for piece in pieces[1::2])
-        pairs = list(zip(pieces[::2], values, strict=True))
-        if pieces[::2].count("TI") > 1:
+        pairs = Tags.pairs_in(_FIELD, lines)
+        tags = [tag for tag, _ in pairs]
+        if tags.count("TI") > 1:
             message = "The entry after this one has no `PMID- ` line; add it."
             contents.refuse("INVALID_RECORD", message, place)
         # PubMed begins an article's entry with OWN, and ends it with SO.
-        tags = set(pieces[::2])
-        is_exported = is_exported or bool(tags & {"OWN", "SO"})
-        if is_exported and not tags & {"SO", "BTI"}:
+        is_exported = is_exported or (tags[0] == "PMID" and ("OWN" in tags or "SO" in tags))
+        if is_exported and tags[0] == "PMID" and {"SO", "BTI"}.isdisjoint(tags):
             refuse_cut_off(contents, place, "this entry's last line, `SO  - `,")
         contents.extend(_entry(place, pairs))
     return contents
@@ -64,12 +65,13 @@ def read(file: File) -> FileContents:
 def _entry(place: str, pairs: list[tuple[str, str]]) -> FileContents:
     tags = Tags.of(pairs)
     date = lenient_date(tags.first("DP"))
-    dois = (value.removesuffix("[doi]") for value in tags.all("LID AID") if "[doi]" in value)
+    locations = tags.all("LID AID")
+    doi = next((each.removesuffix("[doi]").strip() for each in locations if "[doi]" in each), "")
     return read_entry(
         place,
         title=tags.first("TI BTI TT"),
-        doi=next(dois, "").strip(),
-        urls=[],
+        doi=doi,
+        urls=locations,
         authors=_authors(pairs),
         editors=map(one_name, tags.best("FED ED")),
         date=date,
@@ -85,7 +87,7 @@ def _entry(place: str, pairs: list[tuple[str, str]]) -> FileContents:
             mark
             for tag, relation in _LINKS.items()
             for link in tags.all(tag)
-            for mark in pubmed_link(relation, link, _pmid_in(link), date)
+            for mark in pubmed_link(relation, link, _pmid_in(link), date, doi)
         ],
     )
 

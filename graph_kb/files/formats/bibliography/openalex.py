@@ -5,16 +5,18 @@ from typing import Any
 
 from graph_kb.files.formats.bibliography.entries import page_range, read_entry
 from graph_kb.files.formats.bibliography.json_values import at, listed, read_items, text
-from graph_kb.files.formats.bibliography.people import identified, one_name
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.identifiers import orcid_link
-from graph_kb.files.values.names import Author
+from graph_kb.files.values.name_lists import one_name
+from graph_kb.files.values.names import Author, identified
 
 _ID = re.compile(r"https?://openalex\.org/([AW]\d+)", re.I)
 # OpenAlex files every author whom it could not tell apart under one of these.
 _NOBODY = ("A9999999999", "A5317838346")
+# In a list of works, each has at most so many authors.
+MOST_LISTED = 100
 
 
 def openalex_id(link: str) -> str:
@@ -47,7 +49,7 @@ def read(file: File) -> FileContents:
 
 
 def _work(place: str, work: dict[str, Any]) -> FileContents:
-    return read_entry(
+    contents = read_entry(
         place,
         title=text(work, "title") or text(work, "display_name"),
         doi=text(work, "doi"),
@@ -73,6 +75,19 @@ def _work(place: str, work: dict[str, Any]) -> FileContents:
         issue=text(work, "biblio", "issue"),
         pages=page_range(text(work, "biblio", "first_page"), text(work, "biblio", "last_page")),
     )
+    positions = [text(each, "author_position") for each in listed(work, "authorships")]
+    is_cut = len(positions) == MOST_LISTED and positions[-1] != "last"
+    if work.get("is_authors_truncated", is_cut):
+        warn_of_cut_list(contents, place)
+    return contents
+
+
+def warn_of_cut_list(contents: FileContents, place: str) -> None:
+    message = (
+        f"OpenAlex lists only this work's first {MOST_LISTED} authors, so a tie through the others "
+        "would be missed; run `graph-kb enrich`, or import the single work from OpenAlex."
+    )
+    contents.warn("NOT_CARRIED_OVER", message, place)
 
 
 def _abstract(index: object) -> str:

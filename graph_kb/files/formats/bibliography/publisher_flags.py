@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from graph_kb.files.values.dates import lenient_date
 from graph_kb.model.content import NoticeKind
+from graph_kb.text.lookups import dois_in, normal_doi
+from graph_kb.text.notice_titles import REPLACED, is_a_notice
 
 _WORDS: dict[NoticeKind, str] = {
     "retraction": "retraction withdrawal removal",
@@ -26,29 +28,7 @@ _IN_TITLE = re.compile(
 _IN_TYPE = re.compile(
     r"(?:^|[;|,]) ?(?:retracted|withdrawn)(?: publication| article)? ?(?:$|[;|,])"
 )
-_REPLACED = r"retract(?:ed|ion)? ?(?:and|&) ?(?:replace(?:d|ment)?|republi(?:shed|cation))"
-_REPLACED_TITLE = re.compile(
-    rf"^\W{{0,3}}{_REPLACED}(?: article)? ?[:\])]|[(\[]{_REPLACED}\b", re.I
-)
-_NOTICE = (
-    rf"(?:{_REPLACED}|(?:partial )?retraction|correction|erratum|errata|corrigendum|corrigenda"
-    r"|withdrawal(?= notice)|expression of concern)"
-)
-# "Correction of low sodium" and "Retraction of the gums" are subjects, so a notice needs its
-# punctuation. "for … et al" is PNAS's form, and the last line is that of Web of Science.
-_NOTICE_TITLE = re.compile(
-    rf"^\W{{0,3}}(?:(?:notice|statement) of |(?:author|publisher|editorial)(?:'s|’s)? )?{_NOTICE}"
-    r"(?: notice| note| statement)?"
-    r"(?:(?: to| for| of| on| regarding)? ?[:\[\]—]|(?: to)? [\"“‘'–-]|\.?$|\. "
-    r"| for [^,]{1,40} et al\b)"
-    r"|^\W{0,3}(?:erratum|corrigendum|(?:retraction|withdrawal) not(?:ic)?e) (?:to|for)\b"
-    r"|[:.] (?:erratum|corrigendum|retraction notice)\.?$"
-    r"|\((?:retraction of )?vol\.? \d+, pg\.? \w+, \d{4}\)$",
-    re.I,
-)
-_NOTICE_TYPE = re.compile(
-    rf"(?:^|[;|,]) ?(?:published )?{_NOTICE}(?: of publication| notice)? ?(?:$|[;|,])", re.I
-)
+_REPLACED_TITLE = re.compile(rf"^\W{{0,3}}{REPLACED}(?: article)? ?[:\])]|[(\[]{REPLACED}\b", re.I)
 
 
 class Mark(NamedTuple):
@@ -77,24 +57,24 @@ def is_marked_replaced(title: str) -> bool:
 
 
 def says_replaced(reasons: str) -> bool:
-    return bool(re.search(_REPLACED, reasons, re.I))
+    return bool(re.search(REPLACED, reasons, re.I))
 
 
-def is_a_notice(title: str, kind: str) -> bool:
-    """Whether a document is itself a notice of a retraction, a correction or a concern."""
-    is_titled = _NOTICE_TITLE.search(title) and not re.match(r"(?i)\W*retracted\b", title)
-    return bool(is_titled or _NOTICE_TYPE.search(kind))
-
-
-def pubmed_link(relation: str, citation: str, pmid: str, own_date: datetime | None) -> list[Mark]:
+def pubmed_link(
+    relation: str, citation: str, pmid: str, own_date: datetime | None, own_doi: str = ""
+) -> list[Mark]:
     """The notice, if any, in one of PubMed's links, such as `RetractionIn` or `RetractionOf`."""
-    link = re.fullmatch(r"(.+)(In|Of|For)", relation)
-    is_replaced = relation == "RetractedandRepublishedIn"
-    if not link or not (kind := "retraction" if is_replaced else notice_kind(link[1])):
+    link = re.fullmatch(r"(.+)(In|Of|For|From)", relation)
+    is_republished = relation.startswith("RetractedandRepublished")
+    if not link or not (kind := "retraction" if is_republished else notice_kind(link[1])):
         return []
+    # The new version has a PMID of its own. If it kept the DOI, the two cannot be told apart.
+    is_replaced = is_republished and (not pmid or normal_doi(own_doi) in dois_in(citation))
     if link[2] != "In":
-        return [Mark(kind, own_date, about=[f"pmid:{pmid}"])] if pmid else []
+        return (
+            [Mark(kind, own_date, about=[f"pmid:{pmid}"], is_replaced=is_replaced)] if pmid else []
+        )
     date = lenient_date(re.split("[;:]", citation.partition(". ")[2])[0])
     uri = f"https://pubmed.ncbi.nlm.nih.gov/{pmid}/" if pmid else None
-    reason = "Retracted and republished." if is_replaced else None
+    reason = "Retracted and republished." if is_republished else None
     return [Mark(kind, date, uri, reason, is_replaced=is_replaced)]

@@ -1,14 +1,13 @@
 """PubMed's XML, as its E-utilities and its yearly files give it."""
 
 from graph_kb.files.formats.bibliography.entries import page_range, pubmed_ids, read_entry
-from graph_kb.files.formats.bibliography.people import organization, person
 from graph_kb.files.formats.bibliography.publisher_flags import pubmed_link
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.xml_tree import Element, opening_tags, parse, text, texts
 from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.identifiers import orcid_link
-from graph_kb.files.values.names import Author
+from graph_kb.files.values.names import Author, organization, person
 
 _ENTRIES = ("PubmedArticle", "PubmedBookArticle")
 
@@ -33,13 +32,14 @@ def _entry(place: str, entry: Element) -> FileContents:
         return text(entry, f"*/ArticleIdList/ArticleId[@IdType='{type}']")
 
     date = lenient_date(*texts(entry, ".//PubDate/*"))
+    doi = own_id("doi") or text(entry, ".//ELocationID[@EIdType='doi']")
     lists = {True: list[Element](), False: list[Element]()}
     for each in entry.iterfind(".//AuthorList"):
         lists[each.get("Type") == "editors"] += each.iterfind("Author")
     return read_entry(
         place,
         title=text(entry, ".//ArticleTitle", ".//VernacularTitle", ".//BookTitle"),
-        doi=own_id("doi") or text(entry, ".//ELocationID[@EIdType='doi']"),
+        doi=doi,
         urls=[],
         authors=map(_author, lists[False]),
         editors=map(_author, lists[True]),
@@ -62,7 +62,7 @@ def _entry(place: str, entry: Element) -> FileContents:
             mark
             for link in entry.iterfind(".//CommentsCorrections")
             for mark in pubmed_link(
-                link.get("RefType", ""), text(link, "RefSource"), text(link, "PMID"), date
+                link.get("RefType", ""), text(link, "RefSource"), text(link, "PMID"), date, doi
             )
         ],
     )

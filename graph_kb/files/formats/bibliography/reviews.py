@@ -7,7 +7,7 @@ from graph_kb.files.formats.bibliography.entries import read_entry
 from graph_kb.files.formats.contents import STUDY, FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.dates import lenient_date
-from graph_kb.files.values.names import is_placeholder
+from graph_kb.text.placeholders import is_placeholder
 from graph_kb.text.registries import trial_numbers
 
 # A review's other lists of studies, as both formats name them.

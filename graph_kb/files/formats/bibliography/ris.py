@@ -8,7 +8,6 @@ from graph_kb.files.formats.bibliography.entries import (
     pubmed_ids,
     read_entry,
 )
-from graph_kb.files.formats.bibliography.people import people_in, with_orcids
 from graph_kb.files.formats.bibliography.reviews import NOT_INCLUDED, warn_of_left_out
 from graph_kb.files.formats.bibliography.tagged import (
     OPENING,
@@ -21,6 +20,7 @@ from graph_kb.files.formats.bibliography.tagged import (
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.dates import lenient_date
+from graph_kb.files.values.name_lists import people_in, with_orcids
 from graph_kb.text.lookups import normal_doi, one_line
 
 _TAG = re.compile(r"^[^\S\n]*([A-Z][A-Z0-9])[^\S\n]{1,2}[-–—](?:[^\S\n]|$)", re.M)

@@ -12,13 +12,11 @@ from graph_kb.files.formats.bibliography.entries import (
     pubmed_ids,
     read_entry,
 )
-from graph_kb.files.formats.bibliography.openalex import openalex_author, openalex_id
-from graph_kb.files.formats.bibliography.people import (
-    has_initials,
-    identified,
-    organization,
-    people_in,
-    with_orcids,
+from graph_kb.files.formats.bibliography.openalex import (
+    MOST_LISTED,
+    openalex_author,
+    openalex_id,
+    warn_of_cut_list,
 )
 from graph_kb.files.formats.bibliography.wos import orcids_in
 from graph_kb.files.formats.contents import ColumnReading, DocumentDraft, FileContents
@@ -29,7 +27,9 @@ from graph_kb.files.formats.tables.grids import Grid, header_key
 from graph_kb.files.formats.tables.opening import grids_of, openings
 from graph_kb.files.formats.tables.registrations import registration_columns
 from graph_kb.files.values.dates import lenient_date
-from graph_kb.files.values.names import Author, authors_in, is_placeholder
+from graph_kb.files.values.name_lists import authors_in, has_initials, people_in, with_orcids
+from graph_kb.files.values.names import Author, identified, organization
+from graph_kb.text.placeholders import is_placeholder
 
 # The fields of an entry that `--map` may name.
 _MAPPED = ("title", "doi", "url")
@@ -99,6 +99,9 @@ def read_sheet(file: File, grid: Grid, contents: FileContents, *, may_cite: bool
         # Abstrackr has a second header row, with nothing under the fields of a paper.
         elif (row := _Cells(columns, cells)).first("title", "doi", "url", "authors", "pmid"):
             contents.extend(entry := _entry(place, row, is_export))
+            is_full = row.first("openalex ids").count("|") + 1 == MOST_LISTED
+            if is_yes(flag) if (flag := row.first("cut authors")) else is_full:
+                warn_of_cut_list(contents, place)
             documents.update((line, draft) for draft in entry.documents)
     for field, found in columns.items():
         for at in found:

@@ -29,6 +29,13 @@ class Tags:
             values.setdefault(tag, []).append(value)
         return cls(values)
 
+    @staticmethod
+    def pairs_in(tag: re.Pattern[str], lines: Iterable[str]) -> list[tuple[str, str]]:
+        """Each tag that the pattern's group finds, with what follows it on one line."""
+        _, *pieces = tag.split("\n".join(lines))
+        values = (" ".join(piece.split()) for piece in pieces[1::2])
+        return list(zip(pieces[::2], values, strict=True))
+
     def all(self, tags: str) -> list[str]:
         """The values of all these tags."""
         return [value for tag in tags.split() for value in self._values.get(tag, ())]
@@ -50,8 +57,8 @@ def tagged_text(file: File, length: int | None = None) -> str:
     return _UNSEEN.sub("", file.text()[:length])
 
 
-def entries_in(file: File, lines: list[str], start: str) -> Iterator[tuple[str, list[str]]]:
-    """Each entry's place and filled lines. An entry begins with a line that starts with `start`."""
+def entries_in(file: File, lines: list[str], *start: str) -> Iterator[tuple[str, list[str]]]:
+    """Each entry's place and filled lines. An entry's first line begins with one of `start`."""
     starts = [at for at, line in enumerate(lines) if line.startswith(start)]
     for at, end in zip(starts, [*starts[1:], len(lines)], strict=False):
         yield f"{file.name}:{at + 1}", [line for line in lines[at:end] if line.strip()]

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from graph_kb.files.formats.bibliography.entries import page_range, pubmed_ids, read_entry
 from graph_kb.files.formats.bibliography.headers import as_exported
-from graph_kb.files.formats.bibliography.people import organization, people_in, with_orcids
 from graph_kb.files.formats.bibliography.tagged import (
     OPENING,
     Tags,
@@ -20,8 +19,21 @@ from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.tables.delimited import delimited_grids, opening_rows
 from graph_kb.files.values.dates import lenient_date
+from graph_kb.files.values.name_lists import people_in, with_orcids
+from graph_kb.files.values.names import organization
 
 _TAGS = "PT AU AF BA BF BE CA GP OI TI SO DT AB CR PD PY EA VL IS BP EP AR DI PM UT"
+_UNREAD_TAGS = (
+    "FN VR ER EF ED SE BS LA CT CY CL SP HO DE ID C1 C3 RP EM RI FU FP FX NR TC Z9 U1 U2 PU PI PA "
+    "SN EI BN J9 JI PN SU SI MA DL D2 EY PG P2 WC WE SC GA OA HC HP DA ZA ZB ZR ZS Z8 TT"
+)
+# A line without a tag goes on from the one above, even if it has lost its indent. The second
+# pattern is a name such as "DE VRIES, J", whose first word is also a tag.
+_CONTINUED = re.compile(
+    rf"^(?:[ \t]+|(?!(?:{'|'.join(f'{_TAGS} {_UNREAD_TAGS}'.split())})(?:\s|$))"
+    r"|(?=(?:DE|DI|DA|LA) [A-Za-z' -]+, [A-Z][\w. -]{0,20}$))(?=\S)",
+    re.M,
+)
 _PLAIN = re.compile(r"\s*(?:FN .*\s+VR \d|PT [A-Z] *\s+[A-Z][A-Z0-9] \S)")
 _COLUMNS = frozenset({"PT", "TI", "SO", "PY"})
 
@@ -73,7 +85,7 @@ def _plain_entries(file: File, contents: FileContents) -> list[tuple[str, Tags]]
     parser = rispy.WokParser(
         mapping={tag: tag for tag in tags}, list_tags=tags[1:], skip_unknown_tags=True
     )
-    text, entries = re.sub(r"(?m)^\t", "   ", tagged_text(file)), []
+    text, entries = _CONTINUED.sub("   ", tagged_text(file)), []
     check_start(contents, file, text, "PT ", "ER")
     for place, lines in entries_in(file, text.split("\n"), "PT "):
         check_closed(contents, place, sum(line.rstrip() == "ER" for line in lines), "PT", "ER")

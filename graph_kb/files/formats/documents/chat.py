@@ -11,8 +11,10 @@ from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.documents.parts import Parts, document_contents
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.stated_dates import stated_date
-from graph_kb.files.values.names import Author, author_named, is_assistant
+from graph_kb.files.values.names import Author, author_named
+from graph_kb.text.assistants import is_assistant
 from graph_kb.text.lookups import one_line, title_key
+from graph_kb.text.plain_names import is_role
 
 # System prompts and tool results are not written by the user, so they count as an AI's.
 _MACHINE_ROLES = frozenset(
@@ -100,6 +102,9 @@ def _speakers(file: File, fields: dict[str, Any]) -> list[Author]:
         return [Author(name or role, "ai")]
     if speaker := author_named(name):
         return [speaker]
+    # In a conversation, "Editor" and "Author" are two people.
+    if is_role(name):
+        return [Author(name)]
     # Unnamed users are all one source: nothing shows that they are different people.
     return file.options.named_authors() or [Author(role)]
 

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from graph_kb.text.identifiers import DOI
+from graph_kb.text.dois import DOI
 from graph_kb.text.lookups import dois_in
 
 _EDGE_LINES = 3

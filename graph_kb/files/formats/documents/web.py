@@ -14,6 +14,7 @@ from graph_kb.files.formats.documents.agencies import agencies_in_dateline
 from graph_kb.files.formats.documents.markup import keep_what_is_shown, parse_html, text_of
 from graph_kb.files.formats.documents.parts import document_contents, extractor
 from graph_kb.files.formats.documents.registration import add_registrations
+from graph_kb.files.formats.documents.web_addresses import saved_from
 from graph_kb.files.formats.documents.web_metadata import describe
 from graph_kb.files.formats.file import File
 from graph_kb.text.addresses import normal_url
@@ -40,7 +41,7 @@ warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 def source_of(file: File) -> str:
     """The file as text, in the encoding that it declares."""
     charset = _CHARSET.search(file.data[:4096])
-    return file.text(charset[1].decode() if charset else None)
+    return file.text(charset[1].decode() if charset else "utf-8")
 
 
 def page_of(file: File) -> Any:
@@ -50,7 +51,7 @@ def page_of(file: File) -> Any:
 def read(file: File) -> FileContents:
     page = page_of(file)
     with file.parsed_as("HTML"):
-        draft = describe(page)
+        draft = describe(page, saved_from(source_of(file)))
         keep_what_is_shown(page)
         body = _article(page)
         draft.text, draft.extractor = text_of(body), extractor("trafilatura")
@@ -67,9 +68,17 @@ def read(file: File) -> FileContents:
 
 def _article(page: Any) -> Any:
     """The element that holds the article, without navigation, comments and advertising."""
-    for element in page.xpath(_AROUND_THE_ARTICLE):
+    around, length = page.xpath(_AROUND_THE_ARTICLE), len(text_of(page))
+    inside = {paragraph for element in around for paragraph in element.iter("p")}
+    has_prose = any(each not in inside and each.text_content().strip() for each in page.iter("p"))
+    for element in around:
         # An element that was never closed holds the rest of the page.
-        if element.find(".//article") is None and element.find(".//main") is None:
+        if element.xpath(".//article | .//main") or (
+            not has_prose and 2 * len(text_of(element)) > length
+        ):
+            element.tag = "div"
+            element.attrib.clear()
+        else:
             element.drop_tree()
     if len(text_of(page)) < _SHORTEST_ARTICLE:
         return page

@@ -10,6 +10,7 @@ from typing import Any
 from graph_kb.files.formats.contents import DocumentDraft
 from graph_kb.files.formats.documents.agencies import agency_named
 from graph_kb.files.formats.documents.parts import real_title
+from graph_kb.files.formats.documents.web_addresses import first_address, site_of
 from graph_kb.files.values.bylines import (
     LONGEST_NAME,
     authors_in_byline,
@@ -17,11 +18,13 @@ from graph_kb.files.values.bylines import (
     names_as_written,
 )
 from graph_kb.files.values.dates import lenient_date
-from graph_kb.files.values.names import Author, author_named, identity_in
+from graph_kb.files.values.name_lists import authors_in, people_in
+from graph_kb.files.values.names import Author, identity_in
 from graph_kb.files.values.origins import source_at
 from graph_kb.files.values.sites import is_carrier, names_a_carrier
 from graph_kb.text.addresses import normal_url, site_name
 from graph_kb.text.lookups import dois_in, normal_doi, one_line
+from graph_kb.text.placeholders import is_nobody
 
 # The kind for each of schema.org's types that ends so, the most telling first.
 _KINDS = {
@@ -48,7 +51,7 @@ _BYLINES = (
 )
 
 
-def describe(page: Any) -> DocumentDraft:
+def describe(page: Any, saved_from: str) -> DocumentDraft:
     """A draft with all that the page states of itself. Nothing is guessed from its prose."""
     meta: dict[str, list[str]] = defaultdict(list)
     for tag in page.iter("meta"):
@@ -57,9 +60,9 @@ def describe(page: Any) -> DocumentDraft:
             meta[name.lower()].append(content)
     article, by_id = _linked_data(page)
     links = page.xpath("//link[@rel='canonical']/@href")
-    url = next(
-        filter(None, map(normal_url, [*links, *meta["og:url"], *_texts(article, "url")])), None
-    )
+    links += [*meta["og:url"], *_texts(article, "url"), *_texts(article, "mainEntityOfPage")]
+    links += (id for node in _nodes(article, "mainEntityOfPage", {}) for id in _texts(node, "@id"))
+    url = first_address([*links, saved_from, *meta["twitter:url"], *meta["parsely-link"]])
     # An SVG icon may have a <title> too, which is not the page's.
     titles = [*meta["citation_title"], *page.xpath("//title[not(ancestor::svg)]/text()")]
     titles += [*_texts(article, "headline"), *meta["og:title"]]
@@ -68,12 +71,13 @@ def describe(page: Any) -> DocumentDraft:
     dates += [date for name in _OTHER_DATES for date in meta[name]]
     dois = map(normal_doi, [*meta["citation_doi"], *meta["prism.doi"], *meta["dc.identifier"]])
     kind = _kind(meta, article)
-    authors = list(filter(None, map(author_named, meta["citation_author"])))
+    authors = people_in(*meta["citation_author"], *meta["bepress_citation_author"])
+    authors = authors or authors_in(";".join(meta["citation_authors"]))
     is_paper = bool(authors) or kind == "article"
     written: list[str] = []
     authors = authors or _authors(page, meta, article, by_id, written)
     # A journal's or a repository's site is no origin of the papers on it.
-    site = source_at(url) if url and not is_paper else None
+    site = None if is_paper else source_at(url) if url else _site(page, meta, article, by_id)
     if site:
         authors.append(site)
     elif not is_paper:
@@ -97,6 +101,19 @@ def describe(page: Any) -> DocumentDraft:
             f"doi:{doi}" for doi in dois_in(" ".join(meta["citation_reference"]).replace(";", " "))
         ],
         attributes={"site": meta["og:site_name"][0]} if meta["og:site_name"] else {},
+    )
+
+
+def _site(
+    page: Any, meta: dict[str, list[str]], article: dict[str, Any], by_id: dict[str, dict[str, Any]]
+) -> Author | None:
+    """The site of a page that does not give its address: by another address, or else by name."""
+    publishers = _nodes(article, "publisher", by_id)
+    publishers += (node for node in by_id.values() if _has_type(node, "WebSite"))
+    names = [*meta["og:site_name"], *(name for node in publishers for name in _texts(node, "name"))]
+    named = (each[:LONGEST_NAME] for each in names if not (is_nobody(each) or is_generic(each)))
+    return site_of(page, (url for node in publishers for url in _texts(node, "url"))) or next(
+        (Author(name, "publication") for name in named), None
     )
 
 
@@ -128,7 +145,12 @@ def _has_type(node: dict[str, Any], ending: str) -> bool:
 
 def _kind(meta: dict[str, list[str]], article: dict[str, Any]) -> str | None:
     stated = next((kind for ending, kind in _KINDS.items() if _has_type(article, ending)), None)
-    if meta["citation_journal_title"] or meta["citation_doi"] or meta["citation_author"]:
+    if (
+        meta["citation_journal_title"]
+        or meta["citation_doi"]
+        or meta["citation_author"]
+        or meta["citation_authors"]
+    ):
         types = [
             *meta["citation_article_type"],
             *meta["dc.type"],
@@ -197,7 +219,7 @@ def _linked_author(node: dict[str, Any]) -> Iterator[Author]:
     orcid = next(filter(None, map(identity_in, _texts(node, "sameAs") + _texts(node, "@id"))), None)
     for name in _names(node):
         if _has_type(node, "Organization") and 0 < len(name) <= LONGEST_NAME:
-            if not (is_generic(name) or normal_url(name)):
+            if not (is_generic(name) or is_nobody(name) or normal_url(name)):
                 yield agency_named(name) or Author(name, "organization")
         else:
             found = authors_in_byline(name)

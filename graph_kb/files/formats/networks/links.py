@@ -8,7 +8,7 @@ from graph_kb.files.formats.networks.papers import paper_named
 from graph_kb.files.formats.tables.cells import listed_in, read_key
 from graph_kb.files.formats.tables.columns import Layout, Table
 from graph_kb.files.formats.tables.grids import HEADER_WITHIN, Grid, header_key
-from graph_kb.files.values.names import is_placeholder
+from graph_kb.text.placeholders import is_placeholder
 
 Rows = Sequence[Sequence[str]]
 

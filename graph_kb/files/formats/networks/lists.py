@@ -15,7 +15,9 @@ from graph_kb.files.formats.tables.identifiers import read_author_id, with_ids
 from graph_kb.files.formats.tables.opening import grids_of, openings
 from graph_kb.files.formats.tables.row_cells import RowCells
 from graph_kb.files.formats.tables.rows import missing_columns, read_rows
-from graph_kb.files.values.names import author_named, authors_in, is_placeholder
+from graph_kb.files.values.name_lists import authors_in
+from graph_kb.files.values.names import author_named
+from graph_kb.text.placeholders import is_placeholder
 
 _KEY = re.compile(r"(?:paper|node|report|article|our)?(?:id|key)")
 _LABEL = re.compile(r"label|name|shortname|paper|article|reference|title|doi|pmid")

@@ -18,7 +18,7 @@ from graph_kb.files.formats.tables.rows import read_rows
 from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.labels import label_in
 from graph_kb.files.values.names import Author
-from graph_kb.text.identifiers import DOI_PREFIX
+from graph_kb.text.dois import DOI_PREFIX
 
 _NAMES_A_PAPER = re.compile(
     rf"(?<!\d)(?:1[89]|20)\d\d(?!\d)|\bet al\b|\b{DOI_PREFIX}/|^pmid|^(?:review|sr|ma|r)[ _.]?\d"

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import cast, get_args
 
 from graph_kb.errors import check_choice
-from graph_kb.files.values.names import is_placeholder
 from graph_kb.model.content import SourceKind, Stance
 from graph_kb.text.lookups import title_key
+from graph_kb.text.placeholders import is_placeholder
 
 _STANCE_WORDS: dict[Stance, str] = {
     "supports": "supports, support, supported, supporting, supportive, for, pro, agree, agrees, "

@@ -19,10 +19,10 @@ from graph_kb.files.formats.tables.guesses import (
     verdict_on,
 )
 from graph_kb.files.formats.tables.registrations import registration_columns
-from graph_kb.files.values.names import is_placeholder, is_unreported
 from graph_kb.model.records import suggest
 from graph_kb.text.addresses import normal_url
 from graph_kb.text.lookups import title_key
+from graph_kb.text.placeholders import is_placeholder, is_unreported
 from graph_kb.text.registries import trial_numbers
 
 _STUDY_NAMES = (

@@ -21,7 +21,7 @@ from graph_kb.files.values.labels import (
     surname_of,
     year_in,
 )
-from graph_kb.files.values.names import authors_in
+from graph_kb.files.values.name_lists import authors_in
 from graph_kb.files.values.vocabulary import SUM_QUALIFIERS, SUM_WORDS
 from graph_kb.text.lookups import title_key
 

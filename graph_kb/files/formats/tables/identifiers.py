@@ -3,9 +3,11 @@
 import re
 
 from graph_kb.files.formats.tables.cells import read_key, without_thousands
-from graph_kb.files.values.names import Author, is_placeholder
-from graph_kb.text.identifiers import DOI_PREFIX, normal_identifier, scheme_of
+from graph_kb.files.values.names import Author
+from graph_kb.text.dois import DOI_PREFIX
+from graph_kb.text.identifiers import is_false_orcid, normal_identifier, scheme_of
 from graph_kb.text.lookups import one_line
+from graph_kb.text.placeholders import is_placeholder
 
 # The fields that identify a row's document, each named after its scheme, and an example.
 WORK_FIELDS = {"pmid": "12345678", "pmcid": "PMC1234567", "arxiv": "1901.00001"}
@@ -46,6 +48,8 @@ def read_author_id(cell: str, header: str, dataset: str) -> str:
     for found in filter(None, map(normal_identifier, forms)):
         if scheme_of(found) in _AUTHOR_SCHEMES:
             return found
+    if any(map(is_false_orcid, forms)):
+        raise ValueError(f"{key[:60]!r} is no valid ORCID; check its digits")
     if "orcid" in header.casefold():
         raise ValueError(f"{key[:60]!r} was not read; write it like 0000-0002-1825-0097")
     return f"dataset:{dataset}:{key.replace(':', '%3A')}"

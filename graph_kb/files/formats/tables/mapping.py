@@ -17,7 +17,8 @@ from graph_kb.files.formats.tables.opening import grids_of
 from graph_kb.files.formats.tables.row_cells import RowCells
 from graph_kb.files.formats.tables.rows import missing_columns, read_rows
 from graph_kb.files.values import handles
-from graph_kb.files.values.names import Author, author_named, authors_in, identity_in
+from graph_kb.files.values.name_lists import authors_in
+from graph_kb.files.values.names import Author, author_named, identity_in
 from graph_kb.model.records import suggest
 
 

@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from graph_kb.files.formats.bibliography.entries import plain_text
-from graph_kb.files.formats.bibliography.people import has_initials, people_in
 from graph_kb.files.values.labels import PARTICLES, UNDATED, label_in
-from graph_kb.files.values.names import Author, authors_in, kind_of
+from graph_kb.files.values.name_lists import authors_in, has_initials, people_in
+from graph_kb.files.values.names import Author, kind_of
 from graph_kb.text.lookups import dois_in
 
 _LONGEST = 2000

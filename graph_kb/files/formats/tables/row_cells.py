@@ -9,7 +9,8 @@ from graph_kb.files.formats.contents import (
 )
 from graph_kb.files.formats.tables import cells
 from graph_kb.files.formats.tables.columns import Table, TableRow
-from graph_kb.files.values.names import Author, is_placeholder
+from graph_kb.files.values.names import Author
+from graph_kb.text.placeholders import is_placeholder
 
 _T = TypeVar("_T")
 

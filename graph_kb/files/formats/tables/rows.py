@@ -36,7 +36,7 @@ from graph_kb.files.formats.tables.ties import Ties
 from graph_kb.files.values.bylines import is_generic
 from graph_kb.files.values.dates import lenient_date, order_shown_by, read_date
 from graph_kb.files.values.labels import without_numbers, year_in
-from graph_kb.files.values.names import is_unreported, may_be_two_names
+from graph_kb.files.values.name_lists import may_be_two_names
 from graph_kb.files.values.origins import (
     Named,
     joined,
@@ -47,6 +47,7 @@ from graph_kb.files.values.origins import (
 )
 from graph_kb.text.kinds import is_secondary
 from graph_kb.text.lookups import name_key, one_line
+from graph_kb.text.placeholders import is_unreported
 
 _WRITTEN_FOR_EMPTY = ("NA", "NaN", "nan", "NULL", "null", "None")
 _ROW = re.compile(r"^(?:rows? |#)(?=\d)", re.I)

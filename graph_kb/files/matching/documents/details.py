@@ -10,6 +10,7 @@ from graph_kb.files.formats.contents import PREPRINTS, PUBLISHED_AS, DocumentDra
 from graph_kb.files.matching.sources import removed_from
 from graph_kb.model.content import Document
 from graph_kb.model.imported import dataset_of, is_imported
+from graph_kb.text.dois import are_versions
 from graph_kb.text.identifiers import names_a_work, normal_identifier, scheme_of
 from graph_kb.text.kinds import is_first_hand, is_secondary
 from graph_kb.text.studies import study_keys
@@ -26,7 +27,7 @@ def doi_of(draft: DocumentDraft) -> str | None:
     """A draft's DOI, or the one inside its link, without a publisher's `/full` or the like."""
     linked = normal_identifier(draft.url or "") or ""
     doi = linked.removeprefix("doi:") if linked.startswith("doi:") else None
-    if not (doi and draft.doi):
+    if not (doi and draft.doi) or are_versions(doi, draft.doi):
         return draft.doi or doi
     return doi if draft.doi.startswith((f"{doi}/", f"{doi}.", f"{doi};", f"{doi}v")) else draft.doi
 

@@ -15,6 +15,7 @@ from graph_kb.files.matching.documents.known import KnownDocument, handle_for, s
 from graph_kb.files.matching.finder import Finder
 from graph_kb.model.content import Source
 from graph_kb.text.addresses import post_key, url_key
+from graph_kb.text.dois import are_versions
 from graph_kb.text.identifiers import names_a_work
 from graph_kb.text.lookups import (
     authors_and_year,
@@ -184,6 +185,8 @@ class DocumentIndex:
         found = (each for id in sorted(identifiers_in(draft)) for each in self.lookup("work", id))
         # A preprint and its article each keep their own title, date and text.
         found = (each for each in found if not each.details.is_other_version(doi_of(draft)))
+        # So do the editions of a review, and the versions of a preprint.
+        found = (each for each in found if not are_versions(each.doi, draft.doi))
         return sorted(dict.fromkeys(found), key=lambda document: document.order)
 
     def redacted_like(self, draft: DocumentDraft, authors: set[str]) -> KnownDocument | None:
