@@ -105,7 +105,7 @@ def test_it_backs_off_and_tries_again(local_kb, cite, server):
 @pytest.mark.parametrize(
     ("fault", "tries", "message"),
     [
-        ((503, {}, b""), 5, "try again later"),
+        ((429, {}, b""), 5, "try again later"),
         ((429, {"Retry-After": 3600}, b""), 1, "try again later"),
         ((403, {}, b""), 1, "blocked"),
         ((404, {}, b"No such route"), 1, "check --url"),
@@ -121,6 +121,35 @@ def test_a_failure_keeps_the_answers_so_far(local_kb, cite, server, fault, tries
         local_kb.enrich(url=server.url)
     assert local_kb.enrich(url=server.url).found == [last]
     assert (len(server.asked), lines(local_kb)) == (3 + tries, (2, 0))
+
+
+@pytest.mark.parametrize("status", [400, 500, 503])
+def test_a_doi_that_always_fails_is_named_and_holds_up_no_other(local_kb, cite, server, status):
+    cite(local_kb).enrich(url=server.url, dry_run=True)
+    first, *others = server.asked
+    server.faults[first] = [(status, {}, b"")] * 5
+    done = local_kb.enrich(url=server.url)
+    assert (done.failed, done.found, done.missing) == ([first], sorted(others), [])
+    assert [f.location for f in done.report.findings if str(status) in f.message] == [first]
+    server.faults.clear()
+    assert local_kb.enrich(url=server.url).found == [first]
+
+
+def test_a_failing_server_stops_the_run_and_the_next_asks_the_rest_first(local_kb, cite, server):
+    dois = [f"10.5555/{n}" for n in range(5)]
+    server.faults = {doi: [(500, {}, b"")] * 10 for doi in dois}
+    with pytest.raises(InputError, match="3 DOIs in a row"):
+        cite(local_kb, *dois).enrich(url=server.url)
+    failing = set(server.asked)
+    server.works = {doi: work(doi, "Fox") for doi in dois}
+    server.faults = {doi: server.faults[doi] for doi in failing}
+    done = local_kb.enrich(url=server.url)
+    assert (set(done.failed), set(done.found)) == (failing, set(dois) - failing)
+
+
+def test_a_versions_doi_is_asked_about_as_it_is_written(local_kb, cite, server):
+    cite(local_kb, "10.21203/rs.3.rs-999/v2").enrich(url=server.url)
+    assert server.asked == ["10.21203/rs.3.rs-999/v2"]
 
 
 def test_an_interrupted_run_resumes(local_kb, cite, server):

@@ -6,7 +6,7 @@ from http.client import HTTPException
 from importlib.metadata import version
 from time import monotonic, sleep
 from typing import Any
-from urllib.error import HTTPError
+from urllib.error import HTTPError, URLError
 from urllib.parse import quote, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
@@ -21,11 +21,16 @@ _TIMEOUT = 30
 _FIRST_INTERVAL = 0.2
 _BACKOFF = (1, 2, 4, 8)
 _LONGEST_WAIT = 120
+_ABOUT_THE_REQUEST = (400, 410, 414, 422)
 _ADDRESS = re.compile(r"[\w.+'-]+@[\w-]+(?:\.[\w-]+)+", re.ASCII)
 
 
 class CrossrefError(InputError):
     """Crossref cannot be reached, or refuses to answer."""
+
+
+class DoiError(CrossrefError):
+    """Crossref has failed on one DOI, and may still answer for others."""
 
 
 class _RedirectsWithinHost(HTTPRedirectHandler):
@@ -62,13 +67,20 @@ class Crossref:
                     if error.code == 404 and b"resource not found" in error.read(1000).lower():
                         return None
                 problem, asked = f"answered {error.code}", _number(error.headers, "retry-after")
+                if error.code in _ABOUT_THE_REQUEST:
+                    raise DoiError(f"{self._url} {problem}") from None
+                is_own = error.code >= 500 and asked <= _LONGEST_WAIT
                 if error.code != 429 and error.code < 500:
                     raise CrossrefError(f"{self._url} {problem}; {_advice(error.code)}.") from None
             except (OSError, HTTPException, ValueError) as error:
                 problem, asked = f"cannot be reached ({getattr(error, 'reason', error)})", 0
+                # The library wraps only a failure to connect or to send.
+                is_own = not isinstance(error, URLError)
             if backoff is None or asked > _LONGEST_WAIT:
                 break
             sleep(max(backoff, asked))
+        if is_own:
+            raise DoiError(f"{self._url} {problem}")
         raise CrossrefError(f"{self._url} {problem}; try again later.")
 
     def _get(self, doi: str) -> bytes:

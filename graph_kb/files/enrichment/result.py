@@ -12,10 +12,12 @@ class Enrichment:
     """What Crossref added or, in a dry run, would add.
 
     `found` and `missing` are the DOIs that it knows and does not; `remaining` were not asked about.
+    It gave no answer for those in `failed`, and the next run asks about them again.
     """
 
     report: Report
     found: Sequence[str]
     missing: Sequence[str]
+    failed: Sequence[str]
     remaining: int
     changes: Sequence[ClaimChange]

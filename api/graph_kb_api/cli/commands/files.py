@@ -350,11 +350,15 @@ def enrich(
     if as_json:
         print_json(done)
         return
-    out, asked = console(), len(done.found) + len(done.missing)
+    out, asked = console(), len(done.found) + len(done.missing) + len(done.failed)
     if asked:
         print_changes(out, done.changes, DEFAULT_LIMIT)
         out.print(f"Crossref knows {len(done.found):,} of the {asked:,} DOIs asked about.")
         print_report(done.report, as_json=False)
+    if done.failed:
+        out.print(
+            f"DOIs that it failed on, which the next run asks about again: {len(done.failed):,}."
+        )
     if done.remaining:
         out.print(f"DOIs still to ask about: {done.remaining:,}.")
     elif not asked:
