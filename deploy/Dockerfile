@@ -5,6 +5,7 @@ COPY pyproject.toml README.md constraints.txt ./
 COPY graph_kb graph_kb
 COPY api api
 COPY schema schema
+COPY docs/glossary.md docs/glossary.md
 RUN python -m venv /opt/graph-kb \
     && /opt/graph-kb/bin/pip install --no-cache-dir --constraint constraints.txt \
         ".[documents,bibliography,prov]"

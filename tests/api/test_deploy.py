@@ -40,7 +40,7 @@ def test_the_image_is_given_all_that_the_wheel_is_built_from():
     paths = [*wheel["packages"], *wheel["force-include"], project["project"]["readme"]]
     lines = re.findall(r"^COPY (?!--)(.+) \S+$", DOCKERFILE, re.MULTILINE)
     copied = {name for line in lines for name in line.split()}
-    assert {path.split("/")[0] for path in paths} <= copied
+    assert all(path in copied or path.split("/")[0] in copied for path in paths)
     ignored = (ROOT / "deploy" / "Dockerfile.dockerignore").read_text(encoding="utf-8")
     assert copied == set(re.findall(r"^!(.+)$", ignored, re.MULTILINE))
 

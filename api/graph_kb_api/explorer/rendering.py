@@ -15,7 +15,7 @@ from graph_kb.model.records import Record
 from graph_kb.model.source_order import in_source_order, shown_attributes
 from graph_kb.presentation import count_wording
 from graph_kb.results import AssessedClaim, Cluster, RecordDetails
-from graph_kb_api.explorer import moments, security
+from graph_kb_api.explorer import glossary, moments, security
 from graph_kb_api.shared.wording import STANCE_WORDS, day, plural, words
 
 STATIC = Path(__file__).with_name("static")
@@ -71,6 +71,7 @@ def templates() -> Environment:
         number="{:,}".format,
     )
     environment.globals.update(
+        glossary=glossary.terms(),
         has_range=count_wording.has_range,
         range_note=count_wording.RANGE_NOTE,
         is_web_address=security.is_web_address,
