@@ -118,6 +118,6 @@ def _line_numbers(pages: list[list[re.Match[str]]]) -> Iterator[Span]:
             # A short page has too few for a long run. Its numbers count from its top, or go on
             # from those of another page, or to them.
             is_short = on_page <= step * (len(run) + 1) + _EDGE_LINES // 2
-            counts_own = len(run) > 1 and (first == step or on_page == len(run)) and due < 999
+            counts_own = len(run) > 1 and (first == step or on_page <= len(run) + 1) and due < 999
             if (at, due) in long or (is_short and (counts_own or first in ends or due in starts)):
                 yield from run

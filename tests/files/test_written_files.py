@@ -44,7 +44,9 @@ EXPORTS = {
 
 @pytest.mark.parametrize("name", EXPORTS)
 def test_each_export_gives_the_same_paper(kb, write, name):
-    assert codes(kb.import_files(write(name, EXPORTS[name]))) == []
+    # As if pasted from a word processor.
+    text = EXPORTS[name].replace("A1 ", "A1\xa0").replace("AU  - D", "AU\xa0 – D")
+    assert codes(kb.import_files(write(name, text))) == []
     (paper,) = records(kb, "document")
     assert (paper.title, paper.published_at.year) == ("Kelp and arteries", 2019)
     assert (paper.uri, names(kb, paper.sources)) == ("https://doi.org/10.5555/a", AUTHORS)
@@ -161,6 +163,7 @@ def test_a_page_has_its_site(local_kb, write, head, site):
         ("1 The moss held\n2 the rain.\f", True),
         ("7 Roofs\n8 were wet.\n9 The moss held\nPage 1\f10 the rain.\nPage 2\f", True),
         ("a\nb\nc\nd\n5 e\nf\ng\nh\nThe moss held\n10 the rain.\f", True),
+        ("41 The moss held\n42 the rain.\nPage 1\f", True),
         ("The moss held\n2 the rain.\f", False),
         ("a\nb\nc\nd\n1 The moss held\n2 the rain.\ne\f", False),
     ],

@@ -18,7 +18,7 @@ _OPENING = 200_000
 # a line that PubMed, Scopus and Embase put in the plain text that they save.
 _ENTRY = re.compile(
     r"^[ \t]{0,8}(?:(?:TY|PMID|UI) {0,2}- \w|RT (?:Journal|Book|Conference)|%0 \w|PT [JBSC] *$"
-    r"|@[A-Za-z]+\{[^\s,]+,|PMID: \d|SOURCE: Scopus|RECORD \d+ *$)|\bPMID: \d+[.;]",
+    r"|@[A-Za-z]+\{[^\s,]+,|PMID: \d|SOURCE: Scopus|(?:RECORD \d+|<\d+>) *$)|\bPMID: \d+[.;]",
     re.M,
 )
 _DOI = re.compile(rf"{DOI_PREFIX}/\S")

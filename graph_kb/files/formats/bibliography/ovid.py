@@ -14,7 +14,7 @@ from graph_kb.files.values.names import organization
 # The search strategy may stand above the first entry.
 _OPENING = 50_000
 _NUMBER = re.compile(r"^<\d+\.? ?>", re.M)
-_TAG = re.compile(r"^([A-Z][A-Z0-9]) {1,2}-(?: +|$)", re.M)
+_TAG = re.compile(r"^([A-Z][A-Z0-9]) {1,2}[-–—](?: +|$)", re.M)
 # The labels that are read, for each tag. A label has a line of its own, above its indented value.
 _LABELS = {
     "UI": "Unique Identifier",
@@ -43,7 +43,7 @@ _NOTICE = re.compile(r"(Retraction|Erratum|Expression of concern) in:? (.*?PMID:
 
 def recognizes(file: File) -> bool:
     text = tagged_text(file, _OPENING)
-    return bool(_FIRST_FIELD.search(text) and re.search(r"(?m)^(?:Title *$|TI {1,2}- )", text))
+    return bool(_FIRST_FIELD.search(text) and re.search(r"(?m)^(?:Title *$|TI {1,2}[-–—] )", text))
 
 
 def read(file: File) -> FileContents:

@@ -53,8 +53,8 @@ class Tags:
 
 
 def tagged_text(file: File, length: int | None = None) -> str:
-    """The text without unseen characters, which would hide a tag and so lose its line."""
-    return _UNSEEN.sub("", file.text()[:length])
+    """The text without unseen characters and fixed spaces, which would hide a tag and its line."""
+    return _UNSEEN.sub("", file.text()[:length]).replace("\xa0", " ")
 
 
 def entries_in(file: File, lines: list[str], *start: str) -> Iterator[tuple[str, list[str]]]:
