@@ -6,7 +6,7 @@ ways. So the models' work grows with the number of claims, and not with its squa
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from graph_kb.analysis.suggestions import (
     sharing_words,
     suggestion_position,
 )
+from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.errors import InputError
 from graph_kb.grounding.comparer import ClaimComparer
 from graph_kb.grounding.entailment import Entailment, Judgement
@@ -26,7 +27,7 @@ from graph_kb.loading.context import ReadContext
 from graph_kb.text.clauses import is_negative, read_tokens
 from graph_kb.text.statements import MAX_STATEMENT_LENGTH, statement_in
 
-MAX_CLAIMS = 20_000
+MAX_CLAIMS = 10_000
 # The least cosine of a pair that is judged. Chosen by benchmarks/meaning.py.
 NEAR = 0.4
 # A contradiction must be nearer, and the model sure of it both ways. Most others are about two
@@ -73,7 +74,8 @@ class _Proposer:
     def contradictions(self) -> Iterator[Suggestion]:
         # Models take any two facts about like things for a contradiction, unless one is a denial.
         near = (pair for pair in self._pairs if pair.cosine >= _NEAR_IF_OPPOSED)
-        opposed = (p for p in near if _is_negated(p.one.text) != _is_negated(p.other.text))
+        is_negated = cache(_is_negated)
+        opposed = (p for p in near if is_negated(p.one.text) != is_negated(p.other.text))
         for pair, both in self._judged(opposed, {Entailment.CONTRADICTION}):
             if (score := min(each.score for each in both)) >= _CONTRADICTED_AT:
                 yield self._suggestion(SuggestionKind.POSSIBLE_CONTRADICTION, pair, score)
@@ -90,8 +92,9 @@ class _Proposer:
     def _judged(
         self, pairs: Iterable[_Pair], labels: set[Entailment]
     ) -> Iterator[tuple[_Pair, tuple[Judgement, Judgement]]]:
-        """The pairs that get one of these labels both ways, with both judgements."""
-        waiting, judge = iter(pairs), self._comparer.judge
+        """The pairs that get one of these labels both ways, unless their wording pairs them."""
+        waiting = (pair for pair in pairs if not are_alike_in_wording(*pair.texts))
+        judge = self._comparer.judge
         while step := list(islice(waiting, _STEP)):
             forwards = zip(step, judge([pair.texts for pair in step]), strict=True)
             kept = [(pair, forward) for pair, forward in forwards if forward.label in labels]
@@ -102,7 +105,7 @@ class _Proposer:
 
     @cached_property
     def _pairs(self) -> list[_Pair]:
-        """The near pairs that nobody has decided and the wording misses, in the order shown."""
+        """The near pairs that nobody has decided, in the order shown."""
         claims = OpenClaims(self._context, self._ids())
         groups = _duplicates_together(claims.by_id.values(), self._about)
         if self._about and not (groups and groups[0][0].id == self._about):
@@ -112,8 +115,7 @@ class _Proposer:
         pairs = []
         for cosine, a, b in self._comparer.nearest(texts, rows, count, NEAR):
             one, other = sorted((groups[a][0], groups[b][0]), key=lambda claim: claim.id)
-            is_open = claims.may_pair(groups[a], groups[b])
-            if is_open and not are_alike_in_wording(one.text, other.text):
+            if claims.may_pair(groups[a], groups[b]):
                 pairs.append(_Pair(one, other, cosine))
         return sorted(pairs, key=lambda p: (-round(p.cosine, 2), p.one.id, p.other.id))
 
@@ -141,6 +143,7 @@ def _duplicates_together(
     """The claims, grouped so that those in one group make one statement for one period."""
     groups: dict[Hashable, list[AssessedClaim]] = defaultdict(list)
     for claim in sorted(claims, key=lambda claim: (claim.id != first, claim.id)):
+        stop_if_asked()
         if len(claim.text) <= MAX_STATEMENT_LENGTH:
             said, record = statement_in(claim.text), claim.record
             groups[*said.stems, said.denial, record.valid_from, record.valid_to].append(claim)
@@ -148,4 +151,5 @@ def _duplicates_together(
 
 
 def _is_negated(text: str) -> bool:
+    stop_if_asked()
     return is_negative(read_tokens(text))

@@ -175,3 +175,13 @@ def test_only_the_page_of_pairs_runs_the_models_and_only_once(icy, reader, fake)
     sign_in_as(icy, reader, Actor("Reader", "human", "reader"))
     assert not reader.page(link).select("#pairs form")
     assert (len(fake.embedded), len(fake.judged)) == done
+
+
+def test_the_page_says_when_the_models_need_more_time(icy, reader, monkeypatch):
+    add(icy, claim("twin", RAIN))
+    with monkeypatch.context() as patch:
+        patch.setattr("graph_kb_api.explorer.pages.suggestions._MODELS_SHARE", 0)
+        page = reader.page("/suggestions")
+    assert page.texts("#pairs .statement") == [RAIN, RAIN]
+    finished = reader.page(page.href("#unfinished a"))
+    assert (len(finished.select("#pairs li")), finished.select("#unfinished")) == (3, [])
