@@ -6,10 +6,10 @@ from datetime import datetime
 from typing import TypeAlias
 
 from graph_kb.counting.facts import Facts
-from graph_kb.errors import InputError, NotFoundError, read_time
+from graph_kb.errors import InputError, NotFoundError
 from graph_kb.loading.facts import gather, load_policy
 from graph_kb.model.actors import Actor
-from graph_kb.model.as_of import AsOfText
+from graph_kb.model.as_of import AsOfText, last_instant
 from graph_kb.model.log import Entry, Revision
 from graph_kb.model.policy import Policy
 from graph_kb.model.scalars import normal_id
@@ -88,12 +88,18 @@ def context_at(present: ReadContext, when: When | None) -> ReadContext:
         when = when.meaning(present.view.revision)
     if isinstance(when, int):
         if not 0 <= when <= present.view.revision:
-            year = f", or {when}-01 for that year" if 1000 <= when <= 9999 else ""
+            year = f", or {when}-12 for that year" if 1000 <= when <= 9999 else ""
             raise InputError(
                 f"There is no revision {when}; give 0 to {present.view.revision}{year}."
             )
         number, time = when, log.revisions([when])[when].time if when else present.now
     else:
-        time = read_time(when)
+        try:
+            time = last_instant(when, present.now)
+        except (ValueError, OverflowError):
+            raise InputError(
+                f"{when!r:.60} is not a clear date or time; write it like 9 Mar 2024, "
+                "or in ISO 8601, like 2024-03-09 or 2024-03-09T14:30."
+            ) from None
         number = log.revision_at(time)
     return ReadContext(store, store.view(number), time, is_as_of=True)

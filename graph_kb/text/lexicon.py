@@ -104,3 +104,10 @@ OPPOSITE_QUALITIES = _pairs(
     " likely/unlikely positive/negative guilty/innocent sufficient/insufficient online/offline"
     " reversible/irreversible compatible/incompatible enabled/disabled locked/unlocked"
 )
+
+
+# Titles that are written before a name, and may have a full stop.
+SHORT_TITLES = word_set(
+    """adm brig capt cllr cmdr col cpl det dr drs fr gen gov hon insp lt maj messrs mlle mme mr mrs
+    ms msgr mx pres prof profs pvt rep reps rev sen sens sgt supt"""
+)

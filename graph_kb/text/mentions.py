@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graph_kb.text.agencies import agency_name
+from graph_kb.text.lexicon import SHORT_TITLES
 from graph_kb.text.quotes import Span
 
 _Run = list[re.Match[str]]
@@ -23,8 +24,7 @@ _TOKEN = re.compile(
 _LINKS = _words("of for and")
 _PARTICLES = _words("al bin da de del der di du el ibn la le van von")
 _JOINERS = _PARTICLES | _LINKS | {"&"}
-_SHORT_TITLES = _words("adm capt col cpl det dr fr gen gov lt maj mr mrs ms prof rep rev sen sgt")
-_TITLES = _SHORT_TITLES | _words(
+_TITLES = SHORT_TITLES | _words(
     """admiral adviser advisor ambassador analyst archbishop attorney bishop candidate captain ceo
     chair chairman chairwoman chancellor chief coach colonel commander commissioner congressman
     congresswoman constable coroner correspondent councillor councilman dad dame deputy detective
@@ -140,7 +140,7 @@ def _adjoin(first: re.Match[str], second: re.Match[str]) -> bool:
     if "@" in (first[0][0], second[0][0]):
         return False
     return gap in (" ", "\u00a0") or (
-        gap == ". " and (_key(first) in _SHORT_TITLES or first[0] == "St")
+        gap == ". " and (_key(first) in SHORT_TITLES or first[0] == "St")
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from graph_kb.text.boundaries import is_within_word
+from graph_kb.text.lexicon import SHORT_TITLES
 from graph_kb.text.quotes import Span
 
 _MARKER = r"(?:[-*+•>]|#{1,6}|\d{1,2}[.)])[ \t]+"
@@ -12,12 +13,19 @@ _LEADING = re.compile(rf"[\s\ufeff]*(?:{_MARKER})*")
 _ITEM = re.compile(_MARKER)
 _BOUNDARY = re.compile(
     r"(?P<stop>(?<![.!?])[.!?]++[\"'”’)\]*_]*+(?:\[[\d,\s–-]{1,30}\])*+)(?P<gap>\s++)"
-    r"|[。！？][”」』]?|(?P<line>\n\s*+)"
+    r"|[。！？।؟][”」』]?|(?P<line>\n\s*+)"
 )
-_ABBREVIATION = re.compile(
-    r"(?:\b(?:[Aa]l|[Aa]pprox|ca|cf|Dr|[Ee]qs?|[Ff]igs?|Jr|Mrs?|Ms|Mt|Prof|Refs?|St|vs?|viz"
-    r"|Sen|Gov|Rep|Gen|e\.g|i\.e))$"
+_ABBREVIATIONS = (
+    *(title.capitalize() for title in sorted(SHORT_TITLES)),
+    *("al", "Al", "approx", "Approx", "ca", "cf", "Cf", "viz", "v", "vs", "e.g", "E.g", "i.e"),
+    *("eq", "eqs", "Eq", "Eqs", "fig", "figs", "Fig", "Figs", "Ref", "Refs", "incl", "excl", "esp"),
+    *("Jr", "Mt", "St", "Ft", "Dept", "Univ", "Assoc", "Asst"),
 )
+# For a pattern that goes on with a full stop: that stop is not the one of "Dr." or "e.g.".
+NOT_ABBREVIATED = "".join(rf"(?<!\b{re.escape(each)})" for each in _ABBREVIATIONS)
+_FULL_STOP = re.compile(rf"{NOT_ABBREVIATED}\.")
+# These may end a sentence as well, so the next word decides.
+_MAY_END = re.compile(r"\b(?:Inc|Corp|Ltd|Co|Bros|Sr|Esq|Ave|Rd|Blvd|[ap]\.m)$")
 _INITIAL = re.compile(r"(?:^|[\s(.])[A-Z]$")
 _LETTERED = re.compile(
     r"\b(?:appendix|arm|class|drug|grade|group|hepatitis|phase|plan|stage|type|vitamin) [a-z]$",
@@ -25,7 +33,9 @@ _LETTERED = re.compile(
 )
 _OPENER = re.compile(r"(?:The|This|These|There|It|In|We|They|However|But|All|No)\b")
 _FOOTNOTED = re.compile(r"[^\d][.!?] ?[\[(]?\d[\d,–-]*[\])]?$")
-_BEFORE_A_NUMBER = re.compile(r"\b(?:[Nn]os?|pp?|[Vv]ol|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)$")
+_BEFORE_A_NUMBER = re.compile(
+    r"\b(?:[Nn]os?|pp?|[Vv]ols?|Art|Ch|Sec|Suppl|Tab|Jan|Feb|Mar|Apr|Ju[nl]|Aug|Sept?|Oct|Nov|Dec)$"
+)
 _UNFINISHED = re.compile(
     r"(?:[,;(-]|\b(?:a|an|the|and|or|that|if|whether|not|no|never|of|in|on|at|to|by|for|with|from"
     r"|than|is|are|was|were))$",
@@ -68,9 +78,9 @@ def _ends_sentence(text: str, match: re.Match[str]) -> bool:
         return is_ended and not following.islower()
     if match["stop"] != ".":
         return not following.islower() and not _GOES_ON.match(text, match.start("gap"))
-    if _ITEM.fullmatch(f"{line}. ") or _ABBREVIATION.search(line[-8:]):
+    if _ITEM.fullmatch(f"{line}. ") or not _FULL_STOP.match(text, match.start()):
         return False
-    if _INITIAL.search(line) and not _LETTERED.search(line):
+    if _MAY_END.search(line[-8:]) or (_INITIAL.search(line) and not _LETTERED.search(line)):
         return bool(_OPENER.match(text, match.end()))
     if following.isdigit() and _BEFORE_A_NUMBER.search(line[-8:]):
         return False

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graph_kb.files.values.dates import lenient_date, order_shown_by, read_date
 from graph_kb.files.values.identifiers import orcid_link
 from graph_kb.files.values.name_lists import authors_in
+from graph_kb.model.dates import lenient_date, order_shown_by, read_date
 from graph_kb.text.addresses import normal_url, url_key
 from graph_kb.text.lookups import normal_doi
 

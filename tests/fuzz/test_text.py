@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graph_kb import InputError, KnowledgeBase, RefusedError
-from graph_kb.files.values.dates import read_date
+from graph_kb.model.dates import read_date
 from graph_kb.model.scalars import format_time, parse_time
 from graph_kb.text.addresses import normal_url
 from graph_kb.text.lookups import normal_doi

@@ -156,3 +156,20 @@ def test_another_matter_is_no_denial(passage):
 )
 def test_sentences(text, sentences):
     assert [text[start:end] for start, end in sentence_spans(text)] == sentences
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "It was Dr. Orvane who said so.",
+        "Lt. Col. Orvane and the Rev. Tull met Sgt. Ash.",
+        "Drs. Orvane and Tull work in the Dept. Of Works.",
+        "Kelpco Inc. Chairman Tull left at 9 a.m. Monday.",
+        "See Art. 5, of Mar. 9.",
+        "He left Kelpco Inc.",
+        "She has MS.",
+    ],
+)
+def test_an_abbreviation_ends_no_sentence_unless_it_can(first):
+    text = f"{first} The rest follows."
+    assert [text[start:end] for start, end in sentence_spans(text)] == [first, "The rest follows."]

@@ -27,7 +27,9 @@ Reason = Annotated[str, typer.Option("--reason", "-r", help="Why. It is kept in 
 Limit = Annotated[int, typer.Option(min=0, help="The most rows to print.")]
 AsOf = Annotated[
     str | None,
-    typer.Option(metavar="WHEN", help="Read as of a revision (12) or a time (2024-03-09)."),
+    typer.Option(
+        metavar="WHEN", help="Read as of a revision (12) or the end of a day (2024-03-09)."
+    ),
 ]
 RestsOn = Annotated[
     list[str] | None,

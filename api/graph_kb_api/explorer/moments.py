@@ -1,32 +1,10 @@
-"""Times as pages show them, and as people type them back into "As of"."""
+"""Times as pages show them, precise enough to type back into "As of"."""
 
-import re
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from graph_kb import KnowledgeBase, Snapshot
-from graph_kb.model.as_of import AsOfText
+from graph_kb import Snapshot
 from graph_kb.model.log import Revision
-from graph_kb.model.scalars import parse_time
-
-_DECORATION = re.compile(r"^revision\s+|\s*UTC$", re.IGNORECASE)
-_CALENDAR_TIME = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d(:\d\d)(:\d\d)?(?:Z|[+-]\d\d:\d\d)?)?")
-_TICK = timedelta(microseconds=1)
-
-
-def snapshot_at(kb: KnowledgeBase, typed: str) -> Snapshot:
-    """The store at a typed moment. A day, a minute or a second includes what was written in it."""
-    text = _DECORATION.sub("", typed)
-    if not (parts := _CALENDAR_TIME.fullmatch(text)):
-        return kb.at(AsOfText(text) if typed else None)
-    span = timedelta(seconds=1 if parts[2] else 60 if parts[1] else 24 * 60 * 60)
-    try:
-        start = parse_time(text)
-        end = start + (span - _TICK)
-    except (ValueError, OverflowError):
-        return kb.at(text)
-    present = kb.at()
-    return present if start <= present.time <= end else kb.at(end)
 
 
 def times_of(present: Snapshot, revisions: Iterable[Revision]) -> dict[int, str]:

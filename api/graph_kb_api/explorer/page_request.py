@@ -15,10 +15,10 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from graph_kb import InputError, KnowledgeBase, Snapshot
 from graph_kb.control.cancellation import limited, stop_if_asked
 from graph_kb.model.actors import Actor, Role
+from graph_kb.model.as_of import AsOfText
 from graph_kb.model.permissions import retraction_barrier
 from graph_kb.results import Matches, RecordDetails
 from graph_kb_api.explorer import security
-from graph_kb_api.explorer.moments import snapshot_at
 from graph_kb_api.explorer.rendering import templates
 from graph_kb_api.shared.access import Caller, Gate
 
@@ -150,7 +150,7 @@ class PageRequest:
     @cached_property
     def recorded(self) -> Snapshot:
         """The store at the chosen moment, with no what-if applied."""
-        return snapshot_at(self.kb, self.at)
+        return self.kb.at(AsOfText(self.at) if self.at else None)
 
     @cached_property
     def what_if(self) -> WhatIf:

@@ -7,7 +7,6 @@ from graphql import GraphQLError, GraphQLObjectType, GraphQLSchema, build_schema
 from strawberry.schema.config import StrawberryConfig
 from strawberry.types import get_object_definition
 
-from graph_kb.model.scalars import parse_time
 from graph_kb_api.graphql.operations.analysis import AnalysisQuery
 from graph_kb_api.graphql.operations.finding import FindingQuery
 from graph_kb_api.graphql.operations.grounding import GroundingQuery
@@ -16,6 +15,7 @@ from graph_kb_api.graphql.operations.mutation import RecordMutation
 from graph_kb_api.graphql.operations.records import LogQuery, RecordQuery
 from graph_kb_api.graphql.operations.subscription import Subscription
 from graph_kb_api.graphql.operations.tracing import TracingQuery
+from graph_kb_api.graphql.runtime.context import WrittenTime
 from graph_kb_api.graphql.types.node_classes import NODE_CLASSES
 
 
@@ -34,16 +34,17 @@ class Mutation(MemoryMutation, RecordMutation):
     pass
 
 
-def _read_time(value: object) -> datetime:
+def _read_time(value: str) -> datetime:
     try:
-        return parse_time(value)
+        return WrittenTime.read(value)
     except ValueError as error:
         raise GraphQLError(f"The value {error}.") from None
 
 
 _DATE_TIME = strawberry.scalar(
     name="DateTime",
-    description="ISO 8601. As input, a year, month or date means its start, and no zone is UTC.",
+    description="ISO 8601. As input, a year, month or date means its start, or its end in "
+    "`AsOf`. No zone is UTC.",
     serialize=datetime.isoformat,
     parse_value=_read_time,
 )

@@ -12,8 +12,8 @@ from graph_kb.files.formats.contents import FileContents, NoticeDraft
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.tables.grids import HEADER_WITHIN, Grid, header_key
 from graph_kb.files.formats.tables.opening import grids_of, openings
-from graph_kb.files.values.dates import lenient_date, order_shown_by, read_date
 from graph_kb.files.values.identifiers import doi_link
+from graph_kb.model.dates import lenient_date, order_shown_by, read_date
 from graph_kb.model.scalars import MAX_LABEL_LENGTH
 from graph_kb.text.lookups import dois_in, one_line
 from graph_kb.text.placeholders import is_nobody, is_placeholder

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from graph_kb.files.formats.file import File
-from graph_kb.files.values.dates import lenient_date, read_date
+from graph_kb.model.dates import lenient_date, read_date
 
 
 def stated_date(file: File, written: str) -> datetime | None:

@@ -16,6 +16,7 @@ from graph_kb.results import (
     Quotation,
     RecordDetails,
 )
+from graph_kb.text.sentences import sentence_spans
 from graph_kb_api.explorer.drawing.provenance import DRAWN_TYPES
 from graph_kb_api.explorer.page_request import PageRequest, Truncated
 from graph_kb_api.explorer.pages.citing import Decision, claim_choices, last_decision
@@ -115,6 +116,10 @@ class _Text:
     # The key of the passage to show, and where it starts.
     chosen: str | None
     chosen_at: int | None
+
+    @property
+    def sentences(self) -> list[tuple[int, int]]:
+        return list(sentence_spans("".join(each.text for each in self.stretches)))
 
 
 @dataclass(frozen=True)

@@ -99,17 +99,22 @@ function rangeOf({ start, end }) {
   return range;
 }
 
-function segments(granularity) {
-  // A line's end inside a paragraph, as in a PDF, ends no sentence.
-  const flowed = text().textContent.replace(/(?<!\n *)\n(?! *\n)/g, " ");
-  return [...new Intl.Segmenter(undefined, { granularity }).segment(flowed)]
+// The server finds the sentences, so that they are those of search. Its offsets count code points.
+function sentences() {
+  const units = [0];
+  for (const point of text().textContent) units.push(units.at(-1) + point.length);
+  return JSON.parse(text().dataset.sentences).map(([start, end]) => ({ start: units[start], end: units[end] }));
+}
+
+function wordEnds() {
+  return [...new Intl.Segmenter(undefined, { granularity: "word" }).segment(text().textContent)]
     .filter(({ segment }) => segment.trim())
-    .map(({ index, segment }) => ({ start: index, end: index + segment.trimEnd().length }));
+    .map(({ index, segment }) => index + segment.length);
 }
 
 // With nothing chosen, it starts at the passage that the page was opened on, or else the first in sight.
 function stepSentence(by) {
-  const all = segments("sentence");
+  const all = sentences();
   const opened = document.getElementById("quote");
   if (!chosen && opened) select(all.find((each) => each.end > offsetOf(opened, 0)));
   else if (!chosen) select(all.find((each) => rangeOf(each).getBoundingClientRect().top >= 0));
@@ -118,7 +123,7 @@ function stepSentence(by) {
 }
 
 function moveEnd(by) {
-  const ends = segments("word").map((each) => each.end).filter((end) => end > chosen.start);
+  const ends = wordEnds().filter((end) => end > chosen.start);
   const end = by > 0 ? ends.find((each) => each > chosen.end) : ends.findLast((each) => each < chosen.end);
   if (end) select({ start: chosen.start, end });
 }

@@ -9,6 +9,7 @@ from typing import Annotated, TypeAlias
 import strawberry
 
 from graph_kb import InputError, KnowledgeBase
+from graph_kb.model.scalars import parse_time
 from graph_kb_api.graphql.runtime.scope import Scope, Scopes
 from graph_kb_api.graphql.types.fields import about
 from graph_kb_api.shared.access import Caller, Gate
@@ -16,10 +17,25 @@ from graph_kb_api.shared.parameters import MadeBy
 from graph_kb_api.shared.settings import Settings
 
 
+class WrittenTime(datetime):
+    """A `DateTime` argument with its text, which says whether a whole day was meant."""
+
+    text: str
+
+    @classmethod
+    def read(cls, text: str) -> "WrittenTime":
+        time = cls.fromisoformat(parse_time(text).isoformat())
+        time.text = text
+        return time
+
+
 @strawberry.input(description="A past moment. Give one of the two.")
 class AsOf:
     revision: int | None = about("A revision's number; 0 is the empty store.", default=None)
-    time: datetime | None = about("The newest revision then, by that clock.", default=None)
+    time: datetime | None = about(
+        "The newest revision then, by that clock. A year, month or date means its end.",
+        default=None,
+    )
 
 
 When = Annotated[
@@ -59,7 +75,7 @@ def moment_of(latest: Scope, as_of: AsOf) -> Scope:
         return latest.scopes.at(as_of.revision)
     if as_of.time is None or as_of.revision is not None:
         raise InputError("A moment is a `revision` or a `time`; give exactly one of them.")
-    then = latest.scopes.at(as_of.time)
+    then = latest.scopes.at(getattr(as_of.time, "text", as_of.time))
     return latest if then.snapshot.revision > newest else then
 
 

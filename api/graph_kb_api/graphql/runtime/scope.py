@@ -25,9 +25,9 @@ class Scopes:
 
     def __init__(self, kb: KnowledgeBase) -> None:
         self._kb = kb
-        self._opened: dict[int | datetime, Scope] = {}
+        self._opened: dict[int | datetime | str, Scope] = {}
 
-    def at(self, moment: int | datetime) -> "Scope":
+    def at(self, moment: int | datetime | str) -> "Scope":
         if moment not in self._opened:
             self._opened[moment] = Scope(self, lambda: self._kb.at(moment))
         return self._opened[moment]

@@ -9,9 +9,9 @@ from graph_kb.files.formats.bibliography.entries import labelled_ids, pubmed_ids
 from graph_kb.files.formats.bibliography.tagged import OPENING
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
-from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.name_lists import has_initials, people_in
 from graph_kb.files.values.names import Author, organization, person
+from graph_kb.model.dates import lenient_date
 from graph_kb.model.scalars import MAX_PASSAGE_LENGTH
 from graph_kb.text.lookups import one_line
 

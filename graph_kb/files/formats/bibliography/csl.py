@@ -10,10 +10,10 @@ from graph_kb.files.formats.bibliography.json_values import at, listed, read_ite
 from graph_kb.files.formats.bibliography.publisher_flags import Mark, notice_kind
 from graph_kb.files.formats.contents import PREPRINTS, PUBLISHED_AS, FileContents
 from graph_kb.files.formats.file import File
-from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.identifiers import doi_link, orcid_link
 from graph_kb.files.values.name_lists import one_name, people_in
 from graph_kb.files.values.names import Author, identified, person
+from graph_kb.model.dates import lenient_date
 from graph_kb.model.records import RECORD_CLASSES
 from graph_kb.text.lookups import normal_doi
 

@@ -13,9 +13,9 @@ from graph_kb.files.formats.bibliography.tagged import (
 )
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
-from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.name_lists import people_in
 from graph_kb.files.values.names import Author, organization
+from graph_kb.model.dates import lenient_date
 
 _START = re.compile(r"\s*%0\b.*\n\s*%\S ")
 _LINE = re.compile(r"\s*%(\S)(?:\s+(.*)|$)")

@@ -11,10 +11,10 @@ from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.documents.parts import Parts, document_contents
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.xml_tree import Element, opening_tags, parse, text, texts
-from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.identifiers import orcid_link
 from graph_kb.files.values.name_lists import people_in
 from graph_kb.files.values.names import Author, organization, person
+from graph_kb.model.dates import lenient_date
 from graph_kb.text.lookups import one_line
 
 _LINK = "{http://www.w3.org/1999/xlink}href"

@@ -17,10 +17,10 @@ from graph_kb.files.formats.bibliography.tagged import (
 )
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
-from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.identifiers import orcid_link
 from graph_kb.files.values.name_lists import one_name
 from graph_kb.files.values.names import Author, identified, organization
+from graph_kb.model.dates import lenient_date
 
 # A line that goes on from the one above is indented by six spaces.
 _TAG = re.compile(r"^[^\S\n]{0,4}([A-Z]{2,4})[^\S\n]{0,3}[-–—](?:[^\S\n]+|$)", re.M)

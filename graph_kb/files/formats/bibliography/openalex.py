@@ -7,10 +7,10 @@ from graph_kb.files.formats.bibliography.entries import page_range, read_entry
 from graph_kb.files.formats.bibliography.json_values import at, listed, read_items, text
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
-from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.identifiers import orcid_link
 from graph_kb.files.values.name_lists import one_name
 from graph_kb.files.values.names import Author, identified
+from graph_kb.model.dates import lenient_date
 
 _ID = re.compile(r"https?://openalex\.org/([AW]\d+)", re.I)
 # OpenAlex files every author whom it could not tell apart under one of these.

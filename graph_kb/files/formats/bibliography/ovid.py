@@ -7,9 +7,9 @@ from graph_kb.files.formats.bibliography.publisher_flags import pubmed_link
 from graph_kb.files.formats.bibliography.tagged import Tags, entries_in, tagged_text
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
-from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.name_lists import people_in
 from graph_kb.files.values.names import organization
+from graph_kb.model.dates import lenient_date
 
 # The search strategy may stand above the first entry.
 _OPENING = 50_000

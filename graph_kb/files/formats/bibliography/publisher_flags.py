@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from graph_kb.files.values.dates import lenient_date
 from graph_kb.model.content import NoticeKind
+from graph_kb.model.dates import lenient_date
 from graph_kb.text.lookups import dois_in, normal_doi
 from graph_kb.text.notice_titles import REPLACED, is_a_notice
 

@@ -5,9 +5,9 @@ from graph_kb.files.formats.bibliography.publisher_flags import pubmed_link
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.xml_tree import Element, opening_tags, parse, text, texts
-from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.identifiers import orcid_link
 from graph_kb.files.values.names import Author, organization, person
+from graph_kb.model.dates import lenient_date
 
 _ENTRIES = ("PubmedArticle", "PubmedBookArticle")
 

@@ -11,8 +11,8 @@ from graph_kb.files.formats.bibliography.entries import (
 from graph_kb.files.formats.bibliography.tagged import OPENING, Tags, entries_in, tagged_text
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
-from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.name_lists import people_in
+from graph_kb.model.dates import lenient_date
 
 _START = re.compile(r"(?:(?:.*:.*|.{0,40})\n)*? *RT \w.*\n\s*[A-Z][A-Z0-9] +\S")
 # CNKI writes the volume's tag in lower case.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from graph_kb.files.formats.bibliography.entries import read_entry
 from graph_kb.files.formats.contents import STUDY, FileContents
 from graph_kb.files.formats.file import File
-from graph_kb.files.values.dates import lenient_date
+from graph_kb.model.dates import lenient_date
 from graph_kb.text.placeholders import is_placeholder
 from graph_kb.text.registries import trial_numbers
 

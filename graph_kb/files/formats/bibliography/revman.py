@@ -13,8 +13,8 @@ from graph_kb.files.formats.bibliography.reviews import (
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.xml_tree import Element, opening_tags, parse, text
-from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.name_lists import people_in
+from graph_kb.model.dates import lenient_date
 from graph_kb.text.identifiers import names_a_work, normal_identifier
 from graph_kb.text.lookups import one_line
 

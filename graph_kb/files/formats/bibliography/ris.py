@@ -19,8 +19,8 @@ from graph_kb.files.formats.bibliography.tagged import (
 )
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
-from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.name_lists import people_in, with_orcids
+from graph_kb.model.dates import lenient_date
 from graph_kb.text.lookups import normal_doi, one_line
 
 _TAG = re.compile(r"^[^\S\n]*([A-Z][A-Z0-9])[^\S\n]{1,2}[-–—](?:[^\S\n]|$)", re.M)

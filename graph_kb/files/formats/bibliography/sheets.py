@@ -26,9 +26,9 @@ from graph_kb.files.formats.tables.columns import Layout, Table
 from graph_kb.files.formats.tables.grids import Grid, header_key
 from graph_kb.files.formats.tables.opening import grids_of, openings
 from graph_kb.files.formats.tables.registrations import registration_columns
-from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.name_lists import authors_in, has_initials, people_in, with_orcids
 from graph_kb.files.values.names import Author, identified, organization
+from graph_kb.model.dates import lenient_date
 from graph_kb.text.placeholders import is_placeholder
 
 # The fields of an entry that `--map` may name.

@@ -18,9 +18,9 @@ from graph_kb.files.formats.bibliography.tagged import (
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.tables.delimited import delimited_grids, opening_rows
-from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.name_lists import people_in, with_orcids
 from graph_kb.files.values.names import organization
+from graph_kb.model.dates import lenient_date
 
 _TAGS = "PT AU AF BA BF BE CA GP OI TI SO DT AB CR PD PY EA VL IS BP EP AR DI PM UT"
 _UNREAD_TAGS = (

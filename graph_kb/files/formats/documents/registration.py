@@ -10,6 +10,7 @@ from graph_kb.files.formats.contents import DocumentDraft
 from graph_kb.text.kinds import says_secondary
 from graph_kb.text.lookups import one_line
 from graph_kb.text.registries import trial_numbers
+from graph_kb.text.sentences import NOT_ABBREVIATED
 
 _OPENING = 500
 _LONGEST_STATEMENT = 300
@@ -52,7 +53,7 @@ _OTHER_TRIAL = re.compile(
     re.I,
 )
 _ABBREVIATION = re.compile(r"\b(reg|nos?|nr|id|ref|gov|com|org)\.(?=\s)", re.I)
-_END = re.compile(r"[.!?]\)?\s+(?=[A-Z])|\n\s*\n|\Z")
+_END = re.compile(rf"{NOT_ABBREVIATED}[.!?]\)?\s+(?=[A-Z])|\n\s*\n|\Z")
 _REFERENCES = re.compile(r"^[#\d. ]*(?:references|bibliography|literature cited):? *$", re.I | re.M)
 _ENDS_A_TITLE = re.compile(r"\[([^\[\]\n]{6,30})\]\.? *$", re.M)
 

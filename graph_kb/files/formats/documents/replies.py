@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
-from graph_kb.files.values.dates import month_named
 from graph_kb.files.values.names import Author, author_named, identity_in
+from graph_kb.model.dates import month_named
 
 # ">From " is how a mailbox escapes a line, and ">5 mg" is a figure.
 _QUOTED = re.compile(r" {0,3}>(?!From |=? ?\d+(?:[.,]\d+)? ?(?:%|[a-zµ]{1,2}\b)) ?")

@@ -17,11 +17,11 @@ from graph_kb.files.values.bylines import (
     is_generic,
     names_as_written,
 )
-from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.name_lists import authors_in, people_in
 from graph_kb.files.values.names import Author, identity_in
 from graph_kb.files.values.origins import source_at
 from graph_kb.files.values.sites import is_carrier, names_a_carrier
+from graph_kb.model.dates import lenient_date
 from graph_kb.text.addresses import normal_url, site_name
 from graph_kb.text.lookups import dois_in, normal_doi, one_line
 from graph_kb.text.placeholders import is_nobody

@@ -15,9 +15,9 @@ from graph_kb.files.formats.tables.columns import Layout, Table
 from graph_kb.files.formats.tables.grids import Grid
 from graph_kb.files.formats.tables.opening import grids_of, openings
 from graph_kb.files.formats.tables.rows import read_rows
-from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.labels import label_in
 from graph_kb.files.values.names import Author
+from graph_kb.model.dates import lenient_date
 from graph_kb.text.dois import DOI_PREFIX
 
 _NAMES_A_PAPER = re.compile(

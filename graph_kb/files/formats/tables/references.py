@@ -9,6 +9,7 @@ from graph_kb.files.values.labels import PARTICLES, UNDATED, label_in
 from graph_kb.files.values.name_lists import authors_in, has_initials, people_in
 from graph_kb.files.values.names import Author, kind_of
 from graph_kb.text.lookups import dois_in
+from graph_kb.text.sentences import NOT_ABBREVIATED
 
 _LONGEST = 2000
 _MOST_WORDS_A_NAME = 5
@@ -33,7 +34,8 @@ _LISTS = [
 ]
 _LOCATED = re.compile(r"\d ?[;:(,] ?\(?e?\d|\bdoi\b|\bpp\.", re.I)
 _TITLE_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\bal)(?<!\bvs)\.['’\"”]?(?: |$)|(?<=[?!]) (?=[^.?!]*[.,] \d)| https?://"
+    rf"(?<!\b[A-Z]){NOT_ABBREVIATED}\.['’\"”]?(?: |$)"
+    r"|(?<=[?!]) (?=[^.?!]*[.,] \d)| https?://"
 )
 _NO_TITLE = re.compile(
     rf"(?:{UNDATED}|personal communication|raw data|data and|manuscript)\b", re.I

@@ -15,12 +15,12 @@ from graph_kb.files.formats.tables.columns import Table
 from graph_kb.files.formats.tables.grids import header_key
 from graph_kb.files.formats.tables.references import Reference, reference_in
 from graph_kb.files.formats.tables.row_cells import RowCells
-from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.origins import (
     FILE_NAME,
     source_at,
 )
 from graph_kb.files.values.sites import is_paper_address
+from graph_kb.model.dates import lenient_date
 from graph_kb.text.addresses import normal_url
 from graph_kb.text.lookups import normal_doi, one_line
 

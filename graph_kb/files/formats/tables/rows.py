@@ -34,7 +34,6 @@ from graph_kb.files.formats.tables.row_documents import (
 from graph_kb.files.formats.tables.studies import name_studies
 from graph_kb.files.formats.tables.ties import Ties
 from graph_kb.files.values.bylines import is_generic
-from graph_kb.files.values.dates import lenient_date, order_shown_by, read_date
 from graph_kb.files.values.labels import without_numbers, year_in
 from graph_kb.files.values.name_lists import may_be_two_names
 from graph_kb.files.values.origins import (
@@ -45,6 +44,7 @@ from graph_kb.files.values.origins import (
     rests_on_in,
     source_at,
 )
+from graph_kb.model.dates import lenient_date, order_shown_by, read_date
 from graph_kb.text.kinds import is_secondary
 from graph_kb.text.lookups import name_key, one_line
 from graph_kb.text.placeholders import is_unreported

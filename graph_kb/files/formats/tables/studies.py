@@ -10,7 +10,6 @@ from graph_kb.files.formats.tables.grids import header_key
 from graph_kb.files.formats.tables.guesses import counts_from_the_start
 from graph_kb.files.formats.tables.identifiers import studies_in
 from graph_kb.files.formats.tables.ties import Ties
-from graph_kb.files.values.dates import lenient_date
 from graph_kb.files.values.labels import (
     Label,
     label_in,
@@ -22,6 +21,7 @@ from graph_kb.files.values.labels import (
 )
 from graph_kb.files.values.names import Author
 from graph_kb.model.content import stable_id
+from graph_kb.model.dates import lenient_date
 from graph_kb.text.lookups import name_words, one_line
 from graph_kb.text.registries import trial_numbers
 

@@ -4,7 +4,7 @@ import calendar
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 
 from graph_kb.model.scalars import parse_time
 from graph_kb.text.lexicon import MONTHS
@@ -15,6 +15,8 @@ _CLOCK = re.compile(
     r" ?(?:z|utc|gmt)?(?:([+-])(\d\d):?(\d\d)?)?$"
 )
 _NUMERIC = re.compile(r"(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?!\d)")
+_FRACTION = re.compile(r":\d\d[.,]\d")
+_TICK = timedelta(microseconds=1)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 
 
@@ -59,6 +61,23 @@ def read_date(cell: str, order: str | None = None) -> datetime:
         raise ValueError(f"{cell[:60]!r} is not a date; write it like 2024-03-09") from None
 
 
+def read_period(text: str) -> tuple[datetime, datetime]:
+    """The first and last instant of a year, month, day, minute or second, as it was written."""
+    start = read_date(text)
+    words = re.findall(r"\d+|[a-z]{3,}", text.lower())
+    if clock := _CLOCK.search(" ".join(text.lower().split())):
+        length = _TICK if _FRACTION.search(text) else timedelta(seconds=1 if clock[3] else 60)
+    elif start.time() != time() or re.search(r"\d[Tt]\d", text):
+        length = _TICK
+    elif len(words) == 1 and len(words[0]) == 4:
+        length = timedelta(365 + calendar.isleap(start.year))
+    elif len(words) == 2:
+        length = timedelta(calendar.monthrange(start.year, start.month)[1])
+    else:
+        length = timedelta(1)
+    return start, start + (length - _TICK)
+
+
 def lenient_date(*parts: object) -> datetime | None:
     """As much of a year, month and day as is valid: a bibliography's year may be "in press"."""
     words = re.findall(r"\d+|[a-z]+", " ".join(str(p) for p in parts if p is not None).lower())
@@ -84,9 +103,9 @@ def _without_clock(text: str) -> tuple[str, timedelta]:
     if not clock or int(clock[1]) > 23 or int(clock[2]) > 59:
         return text, timedelta()
     hour = int(clock[1]) % 12 + 12 * (clock[4] == "p") if clock[4] else int(clock[1])
-    time = timedelta(hours=hour, minutes=int(clock[2]), seconds=int(clock[3] or 0))
+    local = timedelta(hours=hour, minutes=int(clock[2]), seconds=int(clock[3] or 0))
     zone = timedelta(hours=int(clock[6] or 0), minutes=int(clock[7] or 0))
-    return text[: clock.start()], time + zone if clock[5] == "-" else time - zone
+    return text[: clock.start()], local + zone if clock[5] == "-" else local - zone
 
 
 def _year(digits: str) -> int:
