@@ -169,8 +169,11 @@ class Reads(ABC):
         """A claim's counts at the end of each year, from the reports published by then."""
         return timeline(ClaimReports.load(self._context(), claim, count))
 
-    def breakdown(self, claim: str, by: str, *, count: str = "lines") -> Breakdown:
-        """A claim's counts within each value of an attribute, or of its documents' `kind`."""
+    def breakdown(self, claim: str, by: str | None = None, *, count: str = "lines") -> Breakdown:
+        """A claim's counts within each value of an attribute, or of its documents' `kind`.
+
+        Without `by`, it takes a field that divides the reports into a few groups.
+        """
         return breakdown(ClaimReports.load(self._context(), claim, count), by)
 
     def influence(self, claim: str, *, limit: int = 20) -> Influence:
@@ -199,7 +202,7 @@ class Reads(ABC):
         claim: str,
         kind: str = "evidence-map",
         *,
-        by: str = "kind",
+        by: str | None = "kind",
         count: str = "lines",
         fold: bool = True,
         heading: bool = True,

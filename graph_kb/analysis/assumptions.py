@@ -50,9 +50,12 @@ class Assumptions:
         rows = [(*row, said) for row in table.rows]
         return Table(table.name, columns, rows, [said, *table.notes], attributes=table.attributes)
 
-    def file_name(self, stem: str, ending: str) -> str:
-        """Such as `reports-what-if-without-ann-lee-as-of-2024-03-09-revision-12.csv`, in ASCII."""
-        parts = [stem]
+    def file_name(self, stem: str, ending: str, subject: str = "") -> str:
+        """Such as `reports-what-if-without-ann-lee-as-of-2024-03-09-revision-12.csv`, in ASCII.
+
+        The first words of its `subject`, such as a claim's text, come before the rest.
+        """
+        parts = list(filter(None, (_slug(subject), stem)))
         if self.without:
             id, name = next(iter(self.without.items()))
             parts += ["what-if-without", _slug(name) or _slug(id) or "a-record"]

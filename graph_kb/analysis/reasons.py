@@ -159,7 +159,9 @@ def _status(claim: AssessedClaim, workflow: Workflow, policy: Policy) -> str:
         return f"It was made active, and will be again once it has {lines} of support."
     if workflow.transition:
         return _signed(f"Made {workflow.status}", workflow.transition)
-    return f"It becomes active once it has {lines} of support and is not disputed."
+    unmet = [f"it has {lines} of support"] if claim.support.independent < policy.promote_at else []
+    unmet += ["it is no longer disputed"] * (claim.epistemic_state is EpistemicState.DISPUTED)
+    return f"It becomes active once {' and '.join(unmet) or 'it is counted again'}."
 
 
 def _epistemic(claim: AssessedClaim, assessment: Assessment, policy: Policy) -> str:
@@ -178,6 +180,8 @@ def _epistemic(claim: AssessedClaim, assessment: Assessment, policy: Policy) -> 
         case EpistemicState.HUMAN_CONFIRMED:
             return _signed("Confirmed", assessment.confirmations[-1])
     lines = lines_phrase(claim.support)
+    if claim.epistemic_state is EpistemicState.CORROBORATED:
+        return f"It has {lines} of support, and nothing against it."
     return f"It has {lines} of support; corroboration takes {policy.corroborate_at}."
 
 

@@ -62,7 +62,7 @@ def test_every_interface_can_count_studies(run, tmp_path):
         "independentAtMost": 3
     }
     with KnowledgeBase(tmp_path / "kb.db") as kb, Reader(kb) as reader:
-        page = reader.page(reader.page("/claim", id="c").href("#count"))
+        page = reader.page(reader.page("/claim", id="c", view="evidence-map").href("#count"))
         assert "For: 3 reports, 2 to 3 studies" in page.text("#analysis svg")
         assert "count=studies" in page.href("#analysis a[download]")
         assert "echo" not in page.text("main")

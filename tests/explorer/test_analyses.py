@@ -28,11 +28,14 @@ def rows(page):
     return page.texts("#analysis tbody tr", " ")
 
 
-def test_the_page_opens_on_the_map_and_computes_no_other_analysis(reader, monkeypatch):
+def test_the_page_opens_on_its_reports_and_computes_no_analysis(reader, monkeypatch):
     for name in ("timeline", "breakdown", "influence", "fragility", "overlap", "citation_flow"):
         monkeypatch.delattr(Snapshot.__base__, name)
     page = reader.page("/claim", id="c")
-    assert page.text(".tabs [aria-current]") == "Evidence map"
+    assert page.text(".tabs [aria-current]") == "Reports"
+    assert not page.select(".plate, #graph")
+    page = reader.page(page.href("#tab-evidence-map"))
+    assert not page.select("#reports")
     assert {mark["href"] for mark in page.select(".plate a")} == {f"/record?id={e}" for e in "abmn"}
 
 
@@ -42,6 +45,7 @@ def test_each_analysis_gives_the_engines_figures(kb, reader):
 
     assert rows(view("timeline")) == ["2001 1 1 0 0", "2003 2 1 0 0", "2005 3 2 1 1"]
     assert sorted(rows(view("breakdown", by="design"))) == ["cohort 2 1 0 0", "trial 1 1 1 1"]
+    assert view("breakdown").text("#by [selected]") == "design"
     assert "u 0 1 2 1 → 0" in rows(view("influence"))
     assert rows(view("citation-flow"))[0] == "For 3 1 1 0 0"
     assert view("overlap").select("#analysis .empty")
@@ -55,8 +59,8 @@ def test_each_analysis_gives_the_engines_figures(kb, reader):
 
 
 def test_downloads_follow_the_what_if(reader):
-    page = reader.page("/claim", id="c", without="t")
-    sheet = reader.get(page.href("#downloads a")).content.decode("utf-8-sig")
+    page = reader.page("/claim", id="c", without="t", view="evidence-map")
+    sheet = reader.get(page.href("#downloads a[href*=csv]")).content.decode("utf-8-sig")
     standings = {row["evidence"]: row["standing"] for row in csv.DictReader(io.StringIO(sheet))}
     assert (len(standings), standings["m"]) == (4, "retracted")
     figure = ElementTree.fromstring(reader.get(page.href("[href^='/figure.svg']")).text)

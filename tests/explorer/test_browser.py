@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from graph_kb import Actor
 
-SEAWEED = "/claim?id=claim:seaweed"
+SEAWEED = "/claim?id=claim:seaweed&view=provenance"
 DESKTOP = {"width": 1280, "height": 900}
 PHONE = {"width": 360, "height": 740}
 
@@ -40,12 +40,15 @@ def test_search_open_expand_try_a_what_if_and_challenge(open_page, sample):
     sentence = page.locator(".sentence")
     expect(sentence).to_have_text("10 reports, 1 independent line for; none against")
 
+    page.get_by_role("link", name="Provenance").click()
+    expect(page.locator(".node.is-claim")).to_have_count(1)
     expect(page.locator(".node.is-document")).to_have_count(0)
     page.locator("[data-id=seaweed-trial] .pill").click()
     expect(page.locator(".node.is-document")).to_have_count(1)
     expect(open_page(page.url).locator(".node.is-document")).to_have_count(1)
 
     revision = sample.revision
+    page.get_by_text("What if a source were retracted?").click()
     lab = page.get_by_role("checkbox", name="Wrenmouth Dairy Lab")
     lab.check()
     expect(sentence).to_have_text("10 reports, 0 independent lines for; none against")
@@ -54,7 +57,7 @@ def test_search_open_expand_try_a_what_if_and_challenge(open_page, sample):
     assert sample.revision == revision
     page.go_back()
     expect(sentence).to_contain_text("1 independent line")
-    expect(lab).not_to_be_checked()
+    expect(page.locator("[value='source:dairy-lab']")).not_to_be_checked()
 
     page.get_by_text("Challenge", exact=True).click()
     page.get_by_role("textbox", name="Reason").fill("Twelve cows are too few.")
@@ -138,6 +141,7 @@ def test_sign_in_upload_a_sheet_and_query_it(open_page, sample, tmp_path):
 def test_it_works_without_scripts(open_page):
     page = open_page(SEAWEED, java_script_enabled=False)
     page.locator("[data-id=seaweed-trial] .pill").click()
+    page.get_by_text("What if a source were retracted?").click()
     page.get_by_role("checkbox", name="Wrenmouth Dairy Lab").check()
     page.get_by_role("button", name="Recount").click()
     expect(page.locator(".sentence")).to_contain_text("0 independent lines")
@@ -150,7 +154,7 @@ def test_pages_are_accessible_in_light_and_dark_and_fit_a_phone(open_page, sampl
     for path in (
         "/",
         "/claim?id=claim:turbines&at=3&without=source:marine",
-        "/claim?id=claim:bathing",
+        "/claim?id=claim:bathing&view=evidence-map",
         f"/record?id={sample.record('seaweed-trial').record.document}",
         "/clusters",
         "/cluster?id=claim:turbines",

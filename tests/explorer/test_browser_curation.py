@@ -36,7 +36,7 @@ def decide(page, button):
 
 def test_likenesses_are_answered_in_bulk_with_a_running_count(open_page, sample):
     page = open_page("/claim?id=c", viewport=PHONE)
-    follow(page, "Settle the 2 likenesses")
+    follow(page, "Settle the 2 alike pairs")
     page.get_by_role("button", name="all different").click()
     expect(page.locator("#running")).to_contain_text("3\N{EN DASH}5 → 5 for")
     page.get_by_role("group", name="Okoro").get_by_role("radio", name="The same").check()
@@ -88,8 +88,11 @@ def test_a_contributor_proposes_and_a_curator_accepts_merges_and_closes(open_pag
 
 def test_a_claims_analyses_open_and_its_marks_lead_to_reports(open_page):
     page = open_page("/claim?id=c", viewport=DESKTOP)
+    page.get_by_text("Download", exact=True).click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download report").click()
+    assert download.value.suggested_filename == "finding-c-stands-report.html"
+    page.get_by_text("Download", exact=True).click()
     assert "Finding c stands." in download.value.path().read_text(encoding="utf-8")
 
     page.get_by_text("sharing the context Harbour cohort").click()

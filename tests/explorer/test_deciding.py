@@ -31,7 +31,7 @@ def answer_for(page, name):
 
 def test_a_likeness_shows_both_sides_and_marks_their_common_co_authors(kb, reader):
     add(kb, document("x1", "g1 co", title="On kelp"), document("x2", "g2 co", title="On eels"))
-    page = reader.page(reader.page("/claim", id="c").href("#range a"))
+    page = reader.page(reader.page("/claim", id="c").href("#next"))
     card = next(each for each in page.select(".likeness") if "Okoro" in each.text)
     one, other = (" ".join(each.text.split()) for each in card.select(".member"))
     assert one == "Okoro G Paper g1 2019 On kelp with Bo Sand"

@@ -135,7 +135,7 @@ def test_text_fits_its_box(text, room):
 def test_public_data_opens_small_and_no_boxes_overlap(shared_data, name, id, sentence, whole):
     with KnowledgeBase() as kb, Reader(kb) as reader:
         kb.import_files(shared_data / name / "records.jsonl")
-        page = reader.page("/claim", id=id)
+        page = reader.page("/claim", id=id, view="provenance")
         assert page.text(".sentence") == sentence
         assert len(page.nodes) <= 20
         crowded = reader.page("/graph", id=id, depth="all").select(".node")

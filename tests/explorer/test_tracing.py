@@ -26,7 +26,7 @@ def decide(reader, reports, basis, **fields):
 
 
 def test_the_claim_and_the_queue_lead_to_the_proposals(kb, reader):
-    page = reader.page(reader.page("/claim", id="c").href("#doubts a"))
+    page = reader.page(reader.page("/claim", id="c").href("#next"))
     assert page.text(".step h2").startswith("3 of 5 name The Elm Courier")
     assert "The Elm Courier" in page.texts(".clues mark")
     assert "/trace?id=c" in [each["href"] for each in reader.page("/queue").select("main a")]

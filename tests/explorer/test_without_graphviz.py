@@ -18,7 +18,9 @@ def test_a_message_stands_in_for_each_drawing(sample, cli, tmp_path, monkeypatch
     with Reader(sample) as reader:
         shown = [(path, contested) for path in ("/claim", "/graph", "/cluster")]
         for path, id in [*shown, ("/record", evidence)]:
-            assert "pip install pygraphviz" in reader.page(path, id=id).text("#graph")
+            assert "pip install pygraphviz" in reader.page(path, id=id, view="provenance").text(
+                "#graph"
+            )
         for path in ("/graph.svg", "/cluster.svg"):
             assert "pip install pygraphviz" in reader.page(path, 400, id=contested).text()
         for path in ("/figure.svg", "/report"):

@@ -267,8 +267,9 @@ class PageRequest:
         return HTMLResponse("".join(parts), status)
 
     def download(self, content: bytes | str, stem: str, ending: str) -> Response:
-        """A file to save, whose name says what the request assumes."""
-        name = self.snapshot.assumptions.file_name(stem, ending)
+        """A file to save, whose name says what it is about, and what the request assumes."""
+        subject = self.snapshot.lookup(self.text("id"))[:1]
+        name = self.snapshot.assumptions.file_name(stem, ending, *(each.label for each in subject))
         headers = {"Content-Disposition": f'attachment; filename="{name}"'}
         if ending == "svg":
             headers["Content-Security-Policy"] = security.DRAWING_POLICY

@@ -21,6 +21,7 @@ from graph_kb.presentation.table import Table, Tabular, table_of
 
 _KIND = "kind"
 _MOST_NAMED = 20
+_FEW_GROUPS = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,9 +65,10 @@ class Breakdown(Tabular):
         return table_of("breakdown", (self.by, *summary_columns(self.unit)), rows, self.notes)
 
 
-def breakdown(reports: ClaimReports, by: str) -> Breakdown:
+def breakdown(reports: ClaimReports, by: str | None) -> Breakdown:
     values = [(each, _values(reports, each)) for each in reports.sided]
     choices = sorted({name for _, own in values for name in own})
+    by = _most_telling([own for _, own in values]) if by is None else by
     # Sheets spell one header in several cases, and each means the same column.
     spellings = [by, *(name for name in choices if name.casefold() == by.casefold())]
     groups: dict[str | None, list[Citation]] = defaultdict(list)
@@ -88,6 +90,22 @@ def breakdown(reports: ClaimReports, by: str) -> Breakdown:
         notes.append(f"Joined to a value that differs only in case or spacing: {others}.")
     notes += reports.left_out((each.support, each.refutation) for each in subgroups)
     return Breakdown(reports.claim, by, subgroups, choices, notes, reports.unit)
+
+
+def _most_telling(reports: Sequence[dict[str, str]]) -> str:
+    """The field that divides the most reports into a few groups. `kind` wins a tie."""
+    values: dict[str, list[str]] = defaultdict(list)
+    for own in reports:
+        for name, value in own.items():
+            values[name].append(value.casefold())
+
+    def rank(name: str) -> tuple[object, ...]:
+        groups, having = len(set(values[name])), len(values[name])
+        # A field with another value for each report, such as an id, groups nothing.
+        is_few = groups <= _FEW_GROUPS and groups < having
+        return groups == 1, not is_few, -having, name != _KIND, groups, name
+
+    return min(values, key=rank, default=_KIND)
 
 
 def _usual_spellings(values: Iterable[str]) -> dict[str, str]:

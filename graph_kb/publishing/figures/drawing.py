@@ -24,7 +24,7 @@ def draw(
     claim: str,
     kind: str,
     *,
-    by: str,
+    by: str | None,
     count: str,
     fold: bool,
     heading: bool,

@@ -19,7 +19,9 @@ _MAP = Question(
     options=("count",),
     is_drawn=True,
 )
-TABS = {each.name: each for each in (_MAP, *QUESTIONS.values()) if each.tab}
+_REPORTS = Question("lines", "", "Reports")
+PROVENANCE = Question("provenance", "", "Provenance")
+TABS = {each.name: each for each in (_REPORTS, _MAP, PROVENANCE, *QUESTIONS.values()) if each.tab}
 TABLES = {**QUESTIONS, "likenesses": Question("likenesses", "A claim's open likenesses.")}
 _RETRACTED_SHOWN = 5
 
@@ -40,7 +42,9 @@ class Panel:
 
 
 def open_panel(request: PageRequest, claim: str) -> Panel:
-    question, snapshot = _chosen(request), request.snapshot
+    question, snapshot = _chosen(request, _REPORTS), request.snapshot
+    if question in (_REPORTS, PROVENANCE):
+        return Panel(question, None, None)
 
     def link(about: object) -> str | None:
         return request.link(about.evidence) if isinstance(about, CitedReport) else None
@@ -75,8 +79,8 @@ def download_table(request: PageRequest) -> Response:
     return request.download(file.getvalue(), name, format)
 
 
-def _chosen(request: PageRequest) -> Question:
-    if (name := request.text("view") or _MAP.name) not in TABS:
+def _chosen(request: PageRequest, default: Question = _MAP) -> Question:
+    if (name := request.text("view") or default.name) not in TABS:
         raise InputError(f"view takes one of {', '.join(TABS)}; fix the address.")
     return TABS[name]
 
@@ -92,8 +96,8 @@ def _of_withdrawn_documents(
     return {"cut": cut, "works": [(d, question.ask(snapshot, d.id)) for d in cut.shown]}
 
 
-def _by(request: PageRequest) -> str:
-    return request.text("by") or "kind"
+def _by(request: PageRequest) -> str | None:
+    return request.text("by") or None
 
 
 def _count(request: PageRequest) -> str:

@@ -8,10 +8,11 @@ from starlette.responses import Response
 from graph_kb import ClaimFilter
 from graph_kb.presentation.count_wording import STUDIES_NOTE, has_range
 from graph_kb.results import Explanation, Provenance, RecordDetails
+from graph_kb_api.explorer.answer import next_step, support_in_words, verdict_of
 from graph_kb_api.explorer.drawing.chart import history_chart
 from graph_kb_api.explorer.lines import RECORD_ORIGINS, lines_of, set_aside, untraced
 from graph_kb_api.explorer.page_request import PageRequest
-from graph_kb_api.explorer.pages.analyses import open_panel
+from graph_kb_api.explorer.pages.analyses import PROVENANCE, open_panel
 from graph_kb_api.explorer.pages.graph import provenance_picture
 from graph_kb_api.explorer.passages import excerpt
 
@@ -36,13 +37,20 @@ def claim(request: PageRequest) -> Response:
     # The whole history, so that the reader can step forwards from a past revision too.
     present = request.kb.at() if request.at else request.recorded
     events = present.history(id)
+    between_lines = [each for each in likenesses if each.study_score is None]
+    in_doubt = len(between_lines) if is_ranged else 0
+    panel = open_panel(request, id)
     return request.render(
         "claim.html",
         claim=explanation.claim,
         recorded=request.recorded.claim(id),
         explanation=explanation,
         details=details,
-        likenesses=[each for each in likenesses if each.study_score is None],
+        verdict=verdict_of(explanation.claim),
+        support_in_words=support_in_words(explanation),
+        step=next_step(request, explanation, in_doubt),
+        pairs_in_doubt=in_doubt,
+        likenesses=between_lines,
         studies=studies,
         studies_note=STUDIES_NOTE,
         study_pairs=sum(each.study_score is not None for each in likenesses),
@@ -56,8 +64,8 @@ def claim(request: PageRequest) -> Response:
         record_origins=RECORD_ORIGINS,
         disputes=list(disputes),
         rivals={rival.id: rival for rival in snapshot.claims(ClaimFilter(ids=rivals))},
-        panel=open_panel(request, id),
-        picture=provenance_picture(request, id),
+        panel=panel,
+        picture=provenance_picture(request, id) if panel.question is PROVENANCE else None,
         origins=_origins_to_try(request, explanation),
         mentioned_by_ai={
             each.id

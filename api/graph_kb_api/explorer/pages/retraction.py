@@ -73,6 +73,7 @@ def what_if(request: PageRequest) -> Response:
         "what_if.html",
         ticked=[*recorded.records(request.without).values(), *what_if.later],
         retractions=[(each, _retraction_of(each)) for each in what_if.retracted],
+        retractable=[] if request.at else list(filter(request.may_retract, what_if.tried)),
         offered=request.truncate("offered", found, _OFFERED),
         impact=impact,
         affected=impact and affected_by(request, impact),
@@ -91,9 +92,14 @@ def _candidates(request: PageRequest) -> list[RecordDetails]:
     ids = [text] if text else []
     for type in _OFFERED_TYPES:
         if text:
-            ids += (hit.id for hit in recorded.search_all(text, types=type, limit=enough).hits)
+            matches = recorded.search_all(text, types=type, limit=enough, include_withdrawn=True)
+            ids += (hit.id for hit in matches.hits)
         else:
             ids += recorded.ids(type, limit=enough)
     records = recorded.records(ids)
     found = (records[id] for id in dict.fromkeys(ids) if id in records)
-    return [each for each in found if each.type in _OFFERED_TYPES and not each.retracted]
+    # What is searched for is shown even if it is retracted, and marked so.
+    current = (each for each in found if not (each.outdated or each.successor))
+    return [
+        each for each in current if each.type in _OFFERED_TYPES and (text or not each.retracted)
+    ]

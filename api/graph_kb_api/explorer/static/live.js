@@ -32,7 +32,8 @@ export function enableLiveUpdates(afterUpdate) {
     if (!event.target.matches("form[data-live]")) return;
     event.preventDefault();
     const fields = [...new FormData(event.target)].filter(([, value]) => value);
-    update(`${event.target.getAttribute("action")}?${new URLSearchParams(fields)}`, afterUpdate);
+    const [path] = event.target.getAttribute("action").split("#");
+    update(`${path}?${new URLSearchParams(fields)}`, afterUpdate);
   });
   addEventListener("popstate", () => {
     if (location.pathname + location.search !== shownAddress) location.reload();
