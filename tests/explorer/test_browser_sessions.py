@@ -143,6 +143,7 @@ def test_a_time_from_history_and_a_what_if_follow_the_reader(open_page, sample):
     page = open_page("/what-if?without=source:dairy-lab")
     expect(page.locator("[data-retracted]")).to_contain_text("already retracted")
     page.goto(f"{SEAWEED}&without=source:dairy-lab")
+    page.get_by_text("History and decisions").click()
     page.get_by_label("As of").fill(page.locator(".timeline time").last.inner_text())
     page.keyboard.press("Enter")
     banners = page.locator("main > .lens")

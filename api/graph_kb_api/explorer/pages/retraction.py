@@ -69,11 +69,12 @@ def what_if(request: PageRequest) -> Response:
     _ = request.snapshot
     found = _candidates(request)
     impact = recorded.impact(what_if.ids) if what_if.tried else None
+    is_curator = request.actor and request.actor.is_at_least("curator")
     return request.render(
         "what_if.html",
         ticked=[*recorded.records(request.without).values(), *what_if.later],
         retractions=[(each, _retraction_of(each)) for each in what_if.retracted],
-        retractable=[] if request.at else list(filter(request.may_retract, what_if.tried)),
+        retractable=what_if.tried if is_curator and not request.at else [],
         offered=request.truncate("offered", found, _OFFERED),
         impact=impact,
         affected=impact and affected_by(request, impact),
