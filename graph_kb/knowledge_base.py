@@ -10,6 +10,9 @@ from typing import Any, BinaryIO, Self, TypeVar, Unpack, cast
 
 from graph_kb.access.tokens import TokenInfo, TokenManager
 from graph_kb.analysis.claims import AssessedClaim
+from graph_kb.analysis.decisions.log import undoing_steps
+from graph_kb.analysis.decisions.undoing import Step
+from graph_kb.analysis.decisions.upholding import upholding_steps
 from graph_kb.analysis.history import ClaimChange, diff
 from graph_kb.analysis.impact import Outcome, outcome_of
 from graph_kb.control.progress import Progress, no_progress
@@ -80,6 +83,7 @@ class KnowledgeBase(Reads):
         self._clock = clock
         self.location = str(location)
         self.actor = actor
+        self._seen: int | None = None
 
     def close(self) -> None:
         """Release the store's connections, and delete it if it was temporary."""
@@ -101,6 +105,12 @@ class KnowledgeBase(Reads):
         other.actor = actor
         return other
 
+    def having_seen(self, revision: int) -> Self:
+        """The same store, which raises `InputError` for what was decided after this revision."""
+        other = copy.copy(self)
+        other._seen = revision
+        return other
+
     def __repr__(self) -> str:
         return f"<KnowledgeBase {self.location}>"
 
@@ -109,7 +119,7 @@ class KnowledgeBase(Reads):
 
     @property
     def _submitter(self) -> Submitter:
-        return Submitter(self._store, self.actor, self._clock)
+        return Submitter(self._store, self.actor, self._clock, self._seen)
 
     @property
     def needs_upgrade(self) -> bool:
@@ -640,6 +650,25 @@ class KnowledgeBase(Reads):
     def reinstate(self, ids: str | Iterable[str], reason: str, *, dry_run: bool = False) -> Outcome:
         """Undo retractions."""
         return self._act("reinstate", reason, dry_run, *_targets(ids))
+
+    def undo(self, ids: str | Iterable[str], reason: str, *, dry_run: bool = False) -> Outcome:
+        """Undo `decisions` of any kind, in one revision. Those already undone are passed over."""
+        return self._take_steps(lambda now: undoing_steps(now, id_list(ids)), reason, dry_run)
+
+    def uphold(self, challenge: str, reason: str, *, dry_run: bool = False) -> Outcome:
+        """Agree with a challenge, and reject its claim; or with an appeal, and reopen it."""
+        self._require("curator", "uphold a challenge")
+        return self._take_steps(lambda now: upholding_steps(now, challenge), reason, dry_run)
+
+    def _take_steps(
+        self, find: Callable[[ReadContext], list[Step]], reason: str, dry_run: bool
+    ) -> Outcome:
+        """Write the actions that `find` chooses under the write lock."""
+        plan = self._submitter.submit(
+            match=lambda now: [new_action(type, reason, fields) for type, fields in find(now)],
+            dry_run=dry_run,
+        )
+        return outcome_of(self._store, plan)
 
     def redact(self, ids: str | Iterable[str], reason: str, *, dry_run: bool = False) -> Outcome:
         """Retract records for good, and erase their free text."""

@@ -6,6 +6,9 @@ from graph_kb.analysis.assumptions import Assumptions
 from graph_kb.analysis.claims import AssessedClaim
 from graph_kb.analysis.clusters import Anchor, Cluster, ClusterLink, ClusterOrder
 from graph_kb.analysis.conflicts import Conflict, ConflictKind
+from graph_kb.analysis.decisions.log import Decision, DecisionGroup
+from graph_kb.analysis.decisions.undoing import DecisionState
+from graph_kb.analysis.decisions.wording import Wording
 from graph_kb.analysis.dependents import Dependents
 from graph_kb.analysis.details import QuoteCheck, RecordDetails
 from graph_kb.analysis.explanation import ExplainedCitation, Explanation, Origin, Side
@@ -113,6 +116,9 @@ __all__ = [
     "ContextQuote",
     "Counts",
     "DatasetChanges",
+    "Decision",
+    "DecisionGroup",
+    "DecisionState",
     "Dependents",
     "Direction",
     "DocumentCopy",
@@ -198,5 +204,6 @@ __all__ = [
     "UncheckedStance",
     "UntracedReport",
     "Verification",
+    "Wording",
     "Year",
 ]

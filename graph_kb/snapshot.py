@@ -12,6 +12,7 @@ from graph_kb.analysis.claims import AssessedClaim, claim_table, read_claims, wi
 from graph_kb.analysis.cluster_index import cluster_index, whole_clusters
 from graph_kb.analysis.clusters import DEFAULT_LINKS, Cluster, ClusterLink, ClusterOrder
 from graph_kb.analysis.conflicts import Conflict, conflicts_of
+from graph_kb.analysis.decisions.log import DecisionGroup, read_decisions
 from graph_kb.analysis.dependents import Dependents, count_dependents, dependents_of
 from graph_kb.analysis.details import RecordDetails, read_details
 from graph_kb.analysis.explanation import Explanation, explain
@@ -377,6 +378,20 @@ class Reads(ABC):
     def histories(self, ids: Iterable[str]) -> dict[str, list[Event]]:
         """`history` for several claims, by id."""
         return histories(self._context(), id_list(ids))
+
+    def decisions(
+        self,
+        about: str | None = None,
+        *,
+        before: int | None = None,
+        limit: int = 20,
+        each: int | None = None,
+    ) -> list[DecisionGroup]:
+        """What people decided, by revision and newest first: all, or `about` a claim or a record.
+
+        `before` is the revision of a page's last group. `each` is the most to list of one group.
+        """
+        return read_decisions(self._context(), about, before, _bounded(limit) or 0, _bounded(each))
 
     def changes_after(self, revision: int) -> list[Event]:
         """Every verdict written since a revision, in order, without its causes."""

@@ -53,12 +53,8 @@ def impact_between(
     reach = reach_of(after.view, retractions)
     old, new = _AffectedEvidence(before, reach.evidence), _AffectedEvidence(after, reach.evidence)
     was, now = read_claims(before, reach.claims), read_claims(after, reach.claims)
-    changes = [
-        ClaimChange(was[id], claim)
-        for id, claim in sorted(now.items())
-        if (claim.support, claim.refutation, claim.epistemic_state)
-        != (was[id].support, was[id].refutation, was[id].epistemic_state)
-    ]
+    changes = [ClaimChange(was[id], claim) for id, claim in sorted(now.items())]
+    changes = [change for change in changes if change.differences]
     unsupported = {
         id for id in now if was[id].support.independent and not now[id].support.independent
     }

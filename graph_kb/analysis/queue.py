@@ -14,7 +14,7 @@ from graph_kb.analysis.proposals import open_concerns, pending_proposals
 from graph_kb.analysis.reasons import describe_dispute
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.states import ClaimAssessor
-from graph_kb.counting.workflow import Workflows
+from graph_kb.counting.workflow import Workflows, appeals_against
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import facts_of_claims, neighbours
 from graph_kb.model.policy import LikenessKind, Policy
@@ -124,20 +124,16 @@ def _disputes(context: ReadContext, kind: TaskKind) -> Iterator[Task]:
 
 
 def _appeals(context: ReadContext) -> Iterator[Task]:
-    """Challenges to closed claims, on which no transition or review has followed."""
     forms, facts = _disputed_forms(context, "challenge")
     closed = {
         id: v for id, v in context.view.verdicts(forms).items() if v.closed and not v.succeeded
     }
     workflows = Workflows(facts)
     for id, claim in with_records(context, closed).items():
-        workflow = workflows.of(id)
-        decided = max(entry.order for entry in (workflow.transition, workflow.review) if entry)
         state = "falsified" if claim.coherence == "falsified" else claim.status
-        for entry in () if facts.is_redacted(id) else workflow.challenges:
-            if facts.in_force_since(entry.record.id) > decided:
-                detail = f"It is {state}. {describe_dispute(id, entry)}"
-                yield Task(TaskKind.APPEAL, claim, detail, entry.record.id)
+        for entry in appeals_against(facts, id, workflows.of(id)):
+            detail = f"It is {state}. {describe_dispute(id, entry)}"
+            yield Task(TaskKind.APPEAL, claim, detail, entry.record.id)
 
 
 def _leading_claims(

@@ -118,6 +118,14 @@ class Workflows:
         )
 
 
+def appeals_against(facts: Facts, claim: str, workflow: Workflow) -> list[Entry]:
+    """The challenges to a closed claim on which no transition or review has followed."""
+    if not workflow.closed or facts.is_redacted(claim):
+        return []
+    decided = max(entry.order for entry in (workflow.transition, workflow.review) if entry)
+    return [each for each in workflow.challenges if facts.in_force_since(each.record.id) > decided]
+
+
 def is_promotion(entry: Entry) -> bool:
     """Whether the engine made a claim active for its support."""
     return entry.actor == POLICY_ACTOR and getattr(entry.record, "status", None) == Status.ACTIVE

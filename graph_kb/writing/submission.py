@@ -21,6 +21,7 @@ from graph_kb.store.protocol import Store, View
 from graph_kb.writing.commit import commit, next_revision
 from graph_kb.writing.intake import Intake, Item
 from graph_kb.writing.plan import Plan, plan_batch
+from graph_kb.writing.rivals import refuse_if_decided
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Submitter:
     store: Store
     actor: Actor
     clock: Callable[[], datetime]
+    # The revision that the actor had before them when they decided, if that is known.
+    seen: int | None = None
 
     def submit(
         self,
@@ -55,7 +58,10 @@ class Submitter:
             if match:
                 intake.extend(match(ReadContext(self.store, view, pending.time)))
             decided = decide(view, pending.time) if decide else ()
-            return plan_batch(view, pending, intake, decided, progress)
+            plan = plan_batch(view, pending, intake, decided, progress)
+            if self.seen is not None and self.seen < view.revision:
+                refuse_if_decided(view, plan.overlay.new_entries.values(), self.seen)
+            return plan
 
         if dry_run:
             pending = next_revision(self.store.log.head(), self.clock(), self.actor, dataset)
