@@ -571,6 +571,8 @@ class KnowledgeBase(Reads):
         from graph_kb.tracing.overview import standing_tracings
 
         ids = standing_tracings(self._context(), revision)
+        if ids is None:
+            raise InputError(f"Revision {revision} traced no report; give that of a decision.")
         if not ids:
             return Outcome(Report(True, self.revision, dry_run=dry_run), (), ())
         return self.retract(ids, reason or "Takes back what it rests on.", dry_run=dry_run)

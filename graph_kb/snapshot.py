@@ -451,6 +451,12 @@ class Reads(ABC):
 
         return tracing_of(self._context(), claim)
 
+    def tracings_in(self, revision: int) -> list[str]:
+        """The amendments with which a revision traced reports, while they stand or wait."""
+        from graph_kb.tracing.overview import standing_tracings
+
+        return standing_tracings(self._context(), revision) or []
+
     def attributions(self, document: str, start: int, end: int) -> list[Clue] | None:
         """The sources that a document names around a passage, the likeliest first.
 

@@ -99,13 +99,13 @@ def _statements(side: Side, report: str) -> Iterator[Entry]:
                 yield entry
 
 
-def standing_tracings(context: ReadContext, revision: int) -> list[str]:
-    """The amendments with which a revision traced reports, if they are in force or proposed."""
+def standing_tracings(context: ReadContext, revision: int) -> list[str] | None:
+    """A revision's tracings that are in force or proposed; None if it never had any."""
     is_stored = 0 < revision <= context.view.revision
     added = context.store.log.manifests([revision])[revision] if is_stored else []
     records = (entry.record for entry in context.view.entries(added).values())
     if not (ids := sorted(each.id for each in records if is_tracing(each) and not is_copy(each))):
-        raise InputError(f"Revision {revision} traced no report; give that of a decision.")
+        return None
     facts = context.facts(ids)
     return [id for id in ids if facts.is_pending(id) or not facts.is_retracted(id)]
 

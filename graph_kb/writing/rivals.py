@@ -1,6 +1,7 @@
 """Refuses a decision on a matter that was decided since its writer last looked."""
 
 from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
 
 from graph_kb.errors import InputError
 from graph_kb.loading.facts import neighbours, out_of_force
@@ -8,8 +9,9 @@ from graph_kb.model import actions
 from graph_kb.model.actors import POLICY_ACTOR
 from graph_kb.model.graph import targets_of
 from graph_kb.model.log import Entry
+from graph_kb.model.permissions import is_proposal
 from graph_kb.store.protocol import View
-from graph_kb.writing.settling import confirmation_in, confirmations_of
+from graph_kb.writing.confirmations import confirmation_in, confirmations_of
 
 
 def refuse_if_decided(view: View, new: Iterable[Entry], seen: int) -> None:
@@ -24,7 +26,8 @@ def refuse_if_decided(view: View, new: Iterable[Entry], seen: int) -> None:
         and entry.actor != POLICY_ACTOR
         and not matters.isdisjoint(_matters(entry))
     }
-    if standing := rivals.keys() - out_of_force(view, rivals):
+    decided = [id for id, entry in rivals.items() if not is_proposal(entry.record)]
+    if standing := rivals.keys() - out_of_force(view, decided):
         names = ", ".join(sorted({rivals[id].actor.name for id in standing}))
         raise InputError(
             f"This was already decided, by {names}, after you opened it. Nothing was written; "
@@ -35,6 +38,9 @@ def refuse_if_decided(view: View, new: Iterable[Entry], seen: int) -> None:
 def _matters(entry: Entry) -> Iterator[Hashable]:
     """What an action settles. Of two actions that share a matter, one repeats or overrules."""
     match record := entry.record:
+        case _ if is_proposal(record):
+            # It settles nothing, so only the very same proposal is a repeat.
+            yield repr(replace(record, id="proposal"))
         case actions.SameOrigin() | actions.Distinct() | actions.Contradiction():
             yield from confirmations_of(targets_of(record))
         case actions.Transition():

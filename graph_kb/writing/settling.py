@@ -9,13 +9,11 @@ from graph_kb.counting.identities import Identities
 from graph_kb.counting.likeness.rule import rule_of
 from graph_kb.errors import InputError
 from graph_kb.loading.context import ReadContext
-from graph_kb.model.actions import Amend
-from graph_kb.model.content import stable_id
 from graph_kb.model.graph import targets_of
 from graph_kb.model.policy import LikenessKind
-from graph_kb.model.records import Located, Record
+from graph_kb.model.records import Located
 from graph_kb.model.scalars import normal_id
-from graph_kb.text.studies import AUTHOR_CONFIRMATION, CONFIRMATION, is_confirmation
+from graph_kb.writing.confirmations import confirmations_of
 from graph_kb.writing.submission import new_action
 
 
@@ -81,20 +79,6 @@ def _ties(facts: Facts, kind: LikenessKind, *members: str) -> list[tuple[str, st
     return [
         (id, "studies", of_author if kind == LikenessKind.NAME else of_origin) for id in members
     ]
-
-
-def confirmations_of(members: Collection[str]) -> tuple[str, str]:
-    """The studies that tie two records: for one origin, and for one author in common."""
-    pair = stable_id("", *sorted(members))[:12]
-    return CONFIRMATION + pair, AUTHOR_CONFIRMATION + pair
-
-
-def confirmation_in(record: Record) -> str | None:
-    """The study with which an amendment ties its record to another, if that is all that it does."""
-    if not (isinstance(record, Amend) and len(record.studies) == 1):
-        return None
-    is_tie = is_confirmation(record.studies[0]) and record.changes().keys() == {"studies"}
-    return record.studies[0] if is_tie else None
 
 
 def is_confirmed(facts: Facts, kind: LikenessKind, one: str, other: str) -> bool:

@@ -37,6 +37,7 @@ def pages():
         routes = create_app(kb).routes
     paths = [r.path for r in routes if isinstance(r, Route) and "GET" in r.methods]
     own = {"/amend": "id=d0", "/retract": "id=s0", "/decide": "id=s0&action=merge&with=s1"}
+    own["/options"] = "id=s0&q=kelp"
     own["/attributions"] = "id=d0&start=0&end=4"
     return [
         *(f"{path}?{own.get(path, 'id=c')}" for path in paths if path not in NOT_PAGES),

@@ -79,7 +79,7 @@ def test_a_revoked_token_loses_nothing_that_was_typed(open_page, sample):
     write_challenge(page, "Too few cows.")
     sample.revoke_token(first.id)
     page.get_by_role("button", name="Challenge this claim").click()
-    expect(page.locator("blockquote")).to_have_text("Too few cows.")
+    expect(page.get_by_role("dialog")).to_be_visible()
     sign_in(page, two)
     expect(page.locator("#disputes")).to_contain_text("Too few cows.")
 

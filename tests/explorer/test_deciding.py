@@ -114,7 +114,7 @@ def test_a_contributors_amendment_of_anothers_record_waits_in_the_queue(kb, read
     assert not reader.fill(preview, "main form", reason="Checked.").select("#proposal")
     assert lines(kb) == after
     stale = reader.fill(preview, "main form", reason="Checked again.")
-    assert "not a waiting proposal" in stale.text()
+    assert "already decided" in stale.text()
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_a_decided_proposal_says_so_in_words(kb, reader, decide, verb, state):
     getattr(kb, decide)(proposal.id, "Checked.")
     page = reader.page("/record", id=proposal.id)
     assert page.texts(".facts dd")[0] == state
-    assert page.texts("#actions li a") == [verb]
+    assert page.text("#actions .what").startswith(f"{verb} the proposal to edit")
     assert "Reinstate" not in page.text() + reader.page("/claim", id="c").text("#history")
 
 

@@ -16,6 +16,7 @@ from tests.store.random_log import fill
 def pages_of(kb, record):
     by_id = {"id": record.id}
     yield "/record", by_id
+    yield "/decisions", by_id
     if record.type in DRAWN_TYPES:
         yield from ((path, by_id) for path in ("/graph", "/graph.svg"))
     if record.type == "claim":
@@ -24,6 +25,7 @@ def pages_of(kb, record):
             yield from ((path, by_id) for path in ("/cluster", "/cluster.svg"))
     if record.type in ("source", "document", "evidence"):
         yield "/amend", by_id
+        yield "/options", {**by_id, "q": record.label[:20]}
     if record.pending:
         yield "/decide", {**by_id, "action": "decline"}
     if record.type in RETRACTABLE and not (record.retracted or record.redacted):
@@ -51,7 +53,15 @@ def show_every_page(location, seed, batches):
         records = kb.records([id for type in RECORD_CLASSES for id in kb.ids(type)]).values()
         pages = [
             (path, {})
-            for path in ("/", "/clusters", "/what-if", "/queue", "/likenesses", "/upload")
+            for path in (
+                "/",
+                "/clusters",
+                "/what-if",
+                "/queue",
+                "/likenesses",
+                "/upload",
+                "/decisions",
+            )
         ]
         pages += [(path, {"withdrawn": "1"}) for path in ("/documents", "/sources", "/new-claim")]
         words = {record.label.split()[0] for record in records if record.label.split()}

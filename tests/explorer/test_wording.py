@@ -42,9 +42,9 @@ def test_history_says_what_was_retracted(memo, kb, reader):
     kb.reinstate("ann", "Real.")
     kb.retract("e/supports/c", "Misread.")
     history = reader.page("/claim", id="c").text(".timeline")
-    assert "Retracted the source “ann”: Invented." in history
-    assert "Reinstated the source “ann”: Real." in history
-    assert "Retracted the citation (for) of “It holds.”: Misread." in history
+    assert "Retracted the source “ann” undone Invented." in history
+    assert "Reinstated the source “ann” Real." in history
+    assert "Retracted the citation of “It holds.”" in history
 
 
 def test_a_superseded_claim_and_its_successor_link_each_other(kb, reader):

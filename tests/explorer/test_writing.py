@@ -77,7 +77,7 @@ def test_the_page_offers_what_the_engine_accepts(kb, reader, role, kind, offered
 
 def test_a_refusal_keeps_the_reason_and_writes_nothing(kb, reader):
     page = act(reader, "review", coherence="splendid", reason="A long argument.")
-    assert (page.status, page.text("blockquote")) == (422, "A long argument.")
+    assert (page.status, page.text("textarea")) == (422, "A long argument.")
     assert act(reader, "challenge", reason=" ").status == 400
     assert act(reader, "redact").status == 400
     assert kb.revision == 1

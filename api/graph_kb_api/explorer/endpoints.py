@@ -37,7 +37,7 @@ Endpoint: TypeAlias = Callable[[Request], Awaitable[Response]]
 
 _FOREIGN_FORM = (
     "This form did not come from this explorer, or its cookie is gone. Nothing was written. "
-    "Go back, reload the page and send it again."
+    "Reload the page, and send it again."
 )
 _MOST_FORMS_REMEMBERED = 2_000
 
@@ -138,10 +138,23 @@ def _denied(request: PageRequest, error: AccessDeniedError) -> Response:
 
 
 def _problem(request: PageRequest, status: int, message: str, findings: object = ()) -> Response:
-    return request.render("problem.html", status, status=status, message=message, findings=findings)
+    # Another site's form is never offered with this browser's key.
+    is_own = security.is_own_post(request.http, request.field("form_key"))
+    return request.render(
+        "problem.html",
+        status,
+        status=status,
+        message=message,
+        findings=findings,
+        sent=request.sent("form_key", "form_id", "token") if is_own else [],
+        came_from=security.referring_page(request.http),
+    )
 
 
 def _finish(request: PageRequest, response: Response) -> Response:
+    # A script cannot read a redirect, and would load the next page twice.
+    if response.status_code == 303 and "X-Background" in request.http.headers:
+        response.status_code = 200
     for name, value in security.HEADERS.items():
         response.headers.setdefault(name, value)
     if request.http.cookies.get(security.FORM_KEY_COOKIE) != request.form_key:

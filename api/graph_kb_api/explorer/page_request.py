@@ -17,7 +17,7 @@ from graph_kb.control.cancellation import limited, stop_if_asked
 from graph_kb.model.actors import Actor, Role
 from graph_kb.model.as_of import AsOfText
 from graph_kb.model.permissions import retraction_barrier
-from graph_kb.results import Matches, RecordDetails
+from graph_kb.results import Decision, Matches, RecordDetails
 from graph_kb_api.explorer import security
 from graph_kb_api.explorer.rendering import templates
 from graph_kb_api.shared.access import Caller, Gate
@@ -130,9 +130,19 @@ class PageRequest:
         actions = (action for form in forms for action in form.actions)
         return not retraction_barrier(self.actor, details.record, details.actor, actions)
 
+    def may_undo(self, *decisions: Decision) -> bool:
+        """Whether to offer to undo any of these."""
+        actor = self.actor if self.may("reader") else None
+        return actor is not None and any(each.may_be_undone_by(actor) for each in decisions)
+
     def writer(self) -> KnowledgeBase:
         self._has_writer = True
         return self.kb.acting_as(self.gate.admit_write(self.caller))
+
+    def decider(self) -> KnowledgeBase:
+        """A writer that refuses what someone has decided since the form was drawn."""
+        seen = self.text("seen") or self.field("seen")
+        return self.writer().having_seen(int(seen)) if is_number(seen) else self.writer()
 
     def note_write(self) -> None:
         """Say that something was written other than through `writer`."""
@@ -212,6 +222,11 @@ class PageRequest:
     def field(self, name: str) -> str:
         value = self.form.get(name)
         return value if isinstance(value, str) else ""
+
+    def sent(self, *omitted: str) -> list[tuple[str, str]]:
+        """The posted fields, but for files and these, for a form that sends them again."""
+        fields = self.form.multi_items()
+        return [(k, v) for k, v in fields if isinstance(v, str) and k not in omitted]
 
     def truncate(self, name: str, items: Sequence[_T], size: int) -> Truncated[_T]:
         """The first few items of a list, or as many as the parameter `name` asks for."""

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache, partial
 from itertools import takewhile
 from pathlib import Path
@@ -10,12 +10,13 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.filters import do_truncate
 
-from graph_kb import Citation, ClaimFilter, Snapshot
+from graph_kb import ClaimFilter, Snapshot
 from graph_kb.model.records import Record
 from graph_kb.model.source_order import in_source_order, shown_attributes
 from graph_kb.presentation import count_wording
 from graph_kb.results import AssessedClaim, Cluster, RecordDetails
 from graph_kb_api.explorer import glossary, moments, security
+from graph_kb_api.explorer.timeline import latest_steps
 from graph_kb_api.shared.wording import STANCE_WORDS, day, plural, words
 
 STATIC = Path(__file__).with_name("static")
@@ -77,7 +78,7 @@ def templates() -> Environment:
         is_web_address=security.is_web_address,
         stance_words=STANCE_WORDS,
         times_of=moments.times_of,
-        phrases_for=phrases_for,
+        latest_steps=latest_steps,
         verbs_for=verbs_for,
         supersessions=supersessions,
         shown_attributes=shown_attributes,
@@ -105,27 +106,6 @@ def _verb(action: Record, target: RecordDetails) -> str:
         if action.type == "retract" and all(each.record.type != "reinstate" for each in earlier):
             return "Declined"
     return _VERBS[action.type]
-
-
-def phrases_for(snapshot: Snapshot, ids: Iterable[str]) -> dict[str, str]:
-    """A phrase for each record, such as "the source Ann Lee"."""
-    named = snapshot.records(ids)
-    cited = (each.record for each in named.values())
-    evidence = snapshot.records(each.evidence for each in cited if isinstance(each, Citation))
-    return {id: _phrase(each, evidence) for id, each in named.items()}
-
-
-def _phrase(details: RecordDetails, evidence: Mapping[str, RecordDetails]) -> str:
-    record = details.record
-    if isinstance(record, Citation):
-        report = _quoted(evidence[record.evidence].label)
-        return f"the citation ({STANCE_WORDS[record.stance]}) of {report}"
-    noun = "amendment" if details.type == "amend" else words(details.type)
-    return f"the {noun} {_quoted(getattr(record, 'reason', None) or details.label)}"
-
-
-def _quoted(text: str) -> str:
-    return f"“{text if len(text) <= 90 else text[:89].rstrip() + '…'}”"
 
 
 def supersessions(snapshot: Snapshot, claim: RecordDetails) -> list[tuple[str, RecordDetails]]:

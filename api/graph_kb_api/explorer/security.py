@@ -2,7 +2,8 @@
 
 import re
 import secrets
-from urllib.parse import urlsplit
+from collections.abc import Mapping, Sequence
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -62,6 +63,19 @@ def forget_token(request: Request, response: Response) -> None:
 def local_address(address: str, otherwise: str) -> str:
     """An address that a form asks to return to, unless it leads off this server."""
     return address if _LOCAL_ADDRESS.fullmatch(address) else otherwise
+
+
+def with_parameters(address: str, parameters: Mapping[str, Sequence[str]]) -> str:
+    """A local address, with these parameters set."""
+    parts = urlsplit(address)
+    query = urlencode({**parse_qs(parts.query), **parameters}, doseq=True, safe=":")
+    return f"{parts.path}?{query}" if query else parts.path
+
+
+def referring_page(request: Request) -> str | None:
+    """The address of the page that a request came from, if it is one of this server's."""
+    referrer, own = request.headers.get("referer", ""), f"://{request.url.netloc}"
+    return local_address(referrer.partition(own)[2], "") or None
 
 
 def is_web_address(uri: str) -> bool:

@@ -12,7 +12,7 @@ from graph_kb.analysis.decisions.selection import (
     in_store,
     is_decision,
 )
-from graph_kb.analysis.decisions.undoing import DecisionState, Fate, Step, fate_of
+from graph_kb.analysis.decisions.undoing import DecisionState, Step, fate_of
 from graph_kb.analysis.decisions.wording import Wording, describe
 from graph_kb.counting.facts import Facts
 from graph_kb.errors import InputError
@@ -131,7 +131,8 @@ def undoing_steps(context: ReadContext, ids: Collection[str]) -> list[Step]:
             raise InputError(f"{entry.record.id!r} is no decision; give an id from `decisions`.")
     entries = [entry for decision in as_decisions(context, given) for entry in decision]
     facts = _facts_on(context, entries)
-    fates: list[Fate] = [fate_of(context, facts, entry) for entry in entries]
+    # The last is undone first, so that an appeal is open again after its claim is closed again.
+    fates = [fate_of(context, facts, entry) for entry in reversed(entries)]
     if steps := {repr(fate.undo): fate.undo for fate in fates if fate.undo}:
         return list(steps.values())
     if any(fate.state is DecisionState.STANDING for fate in fates):

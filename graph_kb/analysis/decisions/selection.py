@@ -15,7 +15,7 @@ from graph_kb.model.imported import dataset_of, is_dropping, is_imported
 from graph_kb.model.inherited import is_copy, unexported
 from graph_kb.model.log import Entry
 from graph_kb.model.records import ACTION_TYPES, Record
-from graph_kb.writing.settling import confirmation_in
+from graph_kb.writing.confirmations import confirmation_in
 
 _TYPES = tuple(type for type in ACTION_TYPES if type != "transfer")
 _REVISIONS_AT_ONCE = 200
@@ -145,7 +145,7 @@ def _ties(context: ReadContext, entries: Collection[Entry]) -> dict[str, tuple[i
     switches = (e.record for e in entries if isinstance(e.record, Retract | Reinstate))
     target_of = {each.id: each.target for each in switches}
     targets = context.view.entries(set(target_of.values()))
-    found = {}
+    found: dict[str, tuple[int, str, str]] = {}
     for entry in entries:
         record = entry.record
         subject = targets[target_of[record.id]].record if record.id in target_of else record

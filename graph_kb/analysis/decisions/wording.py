@@ -14,7 +14,7 @@ from graph_kb.model.records import Record
 from graph_kb.presentation.labels import moment, quoted
 from graph_kb.text.phrases import clipped, counted
 from graph_kb.text.studies import AUTHOR_CONFIRMATION
-from graph_kb.writing.settling import confirmation_in
+from graph_kb.writing.confirmations import confirmation_in
 
 _LONGEST_NAME, _MOST_NAMED = 90, 6
 _SIDES = {"supports": "for", "refutes": "against", "neutral": "as neutral on"}

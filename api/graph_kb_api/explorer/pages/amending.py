@@ -9,6 +9,7 @@ from graph_kb import InputError, RefusedError
 from graph_kb.model.actions import AMENDABLE
 from graph_kb.results import RecordDetails
 from graph_kb_api.explorer.page_request import PageRequest
+from graph_kb_api.explorer.pages.picking import options_for
 from graph_kb_api.explorer.security import local_address
 from graph_kb_api.shared.statuses import status_of
 from graph_kb_api.shared.wording import day
@@ -28,7 +29,7 @@ _SET = {
 _ADDED = {
     "sources": ("Add sources", "An author or an outlet, stored or new."),
     "rests_on": ("Add what it rests on", "From whom it has the story: a name, stored or new."),
-    "parents": ("Add what it derives from", "The id or row key of stored evidence."),
+    "parents": ("Add what it derives from", "Tick the reports that it repeats."),
     "identifiers": ("Add identifiers", "Such as a DOI or an ORCID."),
     "studies": ("Add studies", "A trial's registration, or a cohort's name."),
     "cites": ("Add references", "The DOI or address of a work that it cites."),
@@ -38,7 +39,7 @@ _REPORT_KINDS = ("news", "blog", "post", "review", "paper", "data set")
 
 
 def form(request: PageRequest, error: InputError | RefusedError | None = None) -> Response:
-    """The page with the forms to amend and to merge. After an `error` they keep what was typed."""
+    """The page with the forms to amend and to merge. They show what the address says was typed."""
     details = request.kb.resolve(request.id, *AMENDABLE["attributes"])
     return request.render(
         "amend.html",
@@ -48,6 +49,7 @@ def form(request: PageRequest, error: InputError | RefusedError | None = None) -
         details=details,
         settable=[(name, _SET[name], _present(details, name)) for name in _fields(details, _SET)],
         addable=[(name, *_ADDED[name]) for name in _fields(details, _ADDED)],
+        options=options_for(request, details, request.text("parents") or request.text("with")),
         removable=_removable(request, details),
         kinds=_REPORT_KINDS if details.type != "source" else (),
     )
@@ -85,7 +87,7 @@ def read_form(request: PageRequest, details: RecordDetails) -> tuple[dict[str, A
             learnt[name] = value
             said.append(f"{_SET[name]}: {f'“{shown}” → ' if shown else ''}“{value}”")
     for name in _fields(details, _ADDED):
-        values = labels = request.lines(name)
+        values = labels = (name == "parents" and request.texts("picked")) or request.lines(name)
         if name in ("sources", "rests_on", "parents"):
             type = "evidence" if name == "parents" else "source"
             new = [each for each in values if type == "source" and _is_new_name(request, each)]
@@ -126,7 +128,7 @@ def named_records(
     for reference in references:
         found = snapshot.lookup(reference, type)
         if not found:
-            raise InputError(f"No stored {type} is known as {reference!r}; copy it from its page.")
+            raise InputError(f"No stored {type} is known as {reference!r}; search, and tick one.")
         others = [each for each in found if each.id != besides]
         if not others:
             raise InputError(f"{reference!r} is this very {type}; name another.")

@@ -21,7 +21,6 @@ from graph_kb.model.actions import Dismissal, Reinstate
 from graph_kb.model.content import Stance
 from graph_kb.results import MOST_PASSAGES, AssessedClaim, Outcome, RecordDetails
 from graph_kb_api.explorer.page_request import PageRequest, Value, is_number
-from graph_kb_api.explorer.pages.tracing import tracings_in
 from graph_kb_api.explorer.passages import in_context
 from graph_kb_api.explorer.security import local_address
 
@@ -103,7 +102,7 @@ def decide(request: PageRequest) -> Response:
     kb = request.writer()
     if request.field("decision") == "undo":
         target, written = request.field("target"), request.field("revision")
-        traced = tracings_in(kb, int(written)) if is_number(written) else []
+        traced = kb.tracings_in(int(written)) if is_number(written) else []
         kb.retract([target, *traced], "Undone by its writer.")
         return _go_back(request, note="undone")
     outcome = _judge(kb, request)
@@ -124,9 +123,9 @@ def decide(request: PageRequest) -> Response:
 def _judge(kb: KnowledgeBase, request: PageRequest) -> Outcome:
     offsets = request.field("start"), request.field("end")
     if not all(map(is_number, offsets)):
-        raise InputError("No passage is selected. Go back, and select some of the text.")
+        raise InputError("No passage is selected. Select some of the text.")
     if not (claim := request.field("claim") or request.field("text").strip()):
-        raise InputError("No claim is chosen. Go back, and choose one or write a new one.")
+        raise InputError("No claim is chosen. Choose one or write a new one.")
     document, (start, end) = request.field("document"), map(int, offsets)
     try:
         if request.field("decision") == "dismiss":
@@ -139,9 +138,7 @@ def _judge(kb: KnowledgeBase, request: PageRequest) -> Outcome:
         if request.field("claim") or not kb.records([document]):
             raise
         # The engine took what was typed for an id.
-        raise InputError(
-            f"{claim!r} is no stored claim. Go back, and write the claim as a sentence."
-        ) from None
+        raise InputError(f"{claim!r} is no stored claim. Write the claim as a sentence.") from None
 
 
 def _go_back(request: PageRequest, **shown: Value) -> Response:

@@ -1,7 +1,6 @@
 """The curators' queue, and the forms that write."""
 
 from typing import cast
-from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from starlette.responses import Response
 
@@ -9,7 +8,7 @@ from graph_kb import InputError
 from graph_kb.model.actions import ReviewOutcome
 from graph_kb.results import Outcome, TaskKind
 from graph_kb_api.explorer.page_request import PageRequest
-from graph_kb_api.explorer.security import local_address
+from graph_kb_api.explorer.security import local_address, with_parameters
 
 _MOST_COUNTED = 100
 _OF_ANY_CLAIM = (TaskKind.LOST_SUPPORT, TaskKind.UNTRACED, TaskKind.STALE, TaskKind.LINCHPIN)
@@ -38,7 +37,7 @@ def queue(request: PageRequest) -> Response:
 
 
 def act(request: PageRequest) -> Response:
-    kb, target, reason = request.writer(), request.field("target"), reason_given(request)
+    kb, target, reason = request.decider(), request.field("target"), reason_given(request)
     match request.field("action"):
         case "challenge":
             outcome = kb.challenge(target, reason)
@@ -63,6 +62,5 @@ def reason_given(request: PageRequest) -> str:
 
 def go_back(request: PageRequest, otherwise: str, outcome: Outcome) -> Response:
     """Return to the page that the form came from, which says what was recorded."""
-    back = urlsplit(local_address(request.field("back"), otherwise))
-    query = urlencode([*parse_qsl(back.query), ("done", outcome.report.revision)], safe=":")
-    return request.redirect(f"{back.path}?{query}")
+    back = local_address(request.field("back"), otherwise)
+    return request.redirect(with_parameters(back, {"done": [str(outcome.report.revision)]}))

@@ -26,6 +26,7 @@ def listing(request: PageRequest) -> Response:
     paging = request.paging(len(found), PAGE_SIZE)
     shown = paging.of(found)
     chosen = request.text("claim")
+    answered = set(filter(is_answer, request.http.query_params))
     named = {id for each in shown for id in each.claims}
     return request.render(
         "likenesses.html",
@@ -34,8 +35,16 @@ def listing(request: PageRequest) -> Response:
         pairs=list(zip(shown, map(_field_name, shown), sides_of(snapshot, shown), strict=True)),
         paging=paging,
         total=len(found),
+        # Answers that the address carries, for pairs that are on other pages.
+        elsewhere=sorted({*map(_field_name, found)} - {*map(_field_name, shown)} & answered),
+        back=request.here(**dict.fromkeys(answered)),
         rules={kind: rule_of(kind) for kind in LikenessKind},
     )
+
+
+def is_answer(name: str) -> bool:
+    """Whether a parameter holds the answer to one likeness, or to the rest."""
+    return name == "rest" or name.startswith(_ANSWER)
 
 
 def answers(request: PageRequest) -> list[Settlement]:
@@ -49,7 +58,7 @@ def answers(request: PageRequest) -> list[Settlement]:
         for each in _listed(request, request.kb.at(request.number("seen", 0))):
             given.setdefault(each.members, each.settled(same=_is_same(rest)))
     if not given:
-        raise InputError("No likeness is answered. Go back, and answer one or more.")
+        raise InputError("No likeness is answered. Answer one or more.")
     return list(given.values())
 
 

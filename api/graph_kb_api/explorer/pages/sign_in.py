@@ -58,11 +58,7 @@ def sign_out(request: PageRequest) -> Response:
 def _page(
     request: PageRequest, status: int, problem: str | None, back: str, resume: str
 ) -> Response:
-    held = [
-        (name, value)
-        for name, value in request.form.multi_items()
-        if isinstance(value, str) and name not in ("form_key", "token")
-    ]
+    held = request.sent("form_key", "token")
     return request.render(
         "sign_in.html", status, problem=problem, back=back, resume=resume, held=held
     )

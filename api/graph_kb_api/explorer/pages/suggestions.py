@@ -58,7 +58,7 @@ def _before(deadline: float, suggest: Callable[[], list[Suggestion]]) -> list[Su
 
 
 def decide(request: PageRequest) -> Response:
-    kb, reason = request.writer(), reason_given(request)
+    kb, reason = request.decider(), reason_given(request)
     one, other = request.field("one"), request.field("other")
     match request.field("decision"):
         case "contradict":

@@ -8,8 +8,6 @@ from starlette.responses import Response
 
 from graph_kb import InputError, KnowledgeBase, Snapshot
 from graph_kb.model.content import Stance
-from graph_kb.model.inherited import is_copy
-from graph_kb.model.permissions import is_tracing
 from graph_kb.results import Basis, ClaimChange, Outcome, Tracing
 from graph_kb_api.explorer.page_request import PageRequest, is_number
 from graph_kb_api.explorer.pages.amending import named_records
@@ -137,17 +135,10 @@ def _adds_line(change: ClaimChange) -> bool:
 
 def _to_undo(request: PageRequest, kb: KnowledgeBase) -> list[str]:
     revision = request.field("revision")
-    ids = tracings_in(kb, int(revision)) if is_number(revision) else _ids(request, "undo")
+    ids = kb.tracings_in(int(revision)) if is_number(revision) else _ids(request, "undo")
     if not ids:
         raise InputError("There is nothing left to undo; reload the page.")
     return ids
-
-
-def tracings_in(kb: KnowledgeBase, revision: int) -> list[str]:
-    """The amendments of a revision that say what a report rests on, while they stand or wait."""
-    added = kb.records(kb.added_in([revision]).get(revision, [])).values()
-    found = (each for each in added if is_tracing(each.record) and not is_copy(each.record))
-    return [each.id for each in found if each.pending or not each.retracted]
 
 
 def _ids(request: PageRequest, name: str) -> list[str]:

@@ -1,6 +1,6 @@
 // A form marked `data-answer` posts in the background, so its text stays as it is.
 
-import { fetchPage } from "./live.js";
+import { fetchPage, problemsIn } from "./live.js";
 
 const REPEATED = "This was sent twice, and written once. To write the same again, reload the page first.";
 
@@ -27,23 +27,14 @@ export function enableAnswers() {
 export async function answerTo(form, body, id) {
   const failure = (words) => ({ answer: [paragraph("notice bad", words)] });
   try {
-    const { response, page, text } = await fetchPage(form.getAttribute("action"), { method: "POST", body });
+    const fetched = await fetchPage(form.getAttribute("action"), { method: "POST", body });
+    const { response, page } = fetched;
     const answer = page.getElementById(id);
     if (response.headers.has("X-Repeated")) answer?.prepend(paragraph("notice", REPEATED));
     if (answer) return { answer: answer.childNodes, page };
-    if (response.status === 401) return failure("You are not signed in, so nothing was done. Send it again to sign in.");
-    return failure((page.querySelector("[data-problem], .lede") ?? {}).textContent ?? refusal(text));
+    return failure(problemsIn(fetched).join(" "));
   } catch {
     return failure(body.has("files") ? "A file changed after it was chosen, or the server did not answer. Choose the files again." : "The server did not answer. Try again.");
-  }
-}
-
-// The server itself refuses some requests, such as one too large, and does so in JSON.
-function refusal(text) {
-  try {
-    return JSON.parse(text).errors[0].message;
-  } catch {
-    return text;
   }
 }
 

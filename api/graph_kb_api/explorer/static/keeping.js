@@ -68,7 +68,7 @@ function describe(control) {
     return JSON.stringify([place, control.localName, summary?.textContent.replace(/[\d,]+/g, "")]);
   }
   // The hidden fields of a form that writes say what it acts on, so no text moves to another record.
-  const hidden = control.form?.querySelectorAll("[method=post] [type=hidden]:not([name=form_id], [name=back])") ?? [];
+  const hidden = control.form?.querySelectorAll("[method=post] [type=hidden]:not([name=form_id], [name=back], [name=seen])") ?? [];
   const choice = control.matches("[type=checkbox], [type=radio], button") ? control.value : "";
   return JSON.stringify([place, control.localName, control.name, choice, ...[...hidden].map((each) => each.value)]);
 }

@@ -1,6 +1,6 @@
 // Answers a page of likenesses at once, and shows what the answers so far would do to the counts.
 
-import { fetchPage } from "./live.js";
+import { fetchPage, problemsIn } from "./live.js";
 
 // Each recount is a trial write, so it waits for a pause in the answering.
 const PAUSE_MS = 400;
@@ -16,11 +16,23 @@ document.addEventListener("click", (event) => {
 document.addEventListener("change", (event) => {
   if (event.target.matches("#settle :is([type=radio], select)")) recountSoon();
 });
-// The browser restores the answers when the reader comes back from reviewing them.
+// The answers go along to another page of the list.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest(".pages a");
+  if (!link) return;
+  const query = new URLSearchParams(link.search);
+  for (const [name, value] of new FormData(document.getElementById("settle"))) {
+    if (name !== "rest" && !name.startsWith("answer:")) continue;
+    if (value) query.set(name, value);
+    else query.delete(name);
+  }
+  link.search = query;
+});
+// A page opens with answers when the reader comes back from reviewing them.
 addEventListener("pageshow", () => setTimeout(() => answered() && recountSoon()));
 
 function answered() {
-  return document.querySelector("#settle :checked:is([type=radio], option):not([value=''])");
+  return document.querySelector("#settle :is(:checked:is([type=radio], option):not([value='']), [type=hidden][name^='answer:'])");
 }
 
 function recountSoon() {
@@ -38,8 +50,8 @@ async function recount() {
     const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
     pending = new AbortController();
     try {
-      const { page } = await fetchPage(`${form.getAttribute("action")}?${query}`, { signal: pending.signal });
-      shown = effectsIn(page);
+      const fetched = await fetchPage(`${form.getAttribute("action")}?${query}`, { signal: pending.signal });
+      shown = fetched.response.ok ? effectsIn(fetched.page) : problemsIn(fetched).map(line);
     } catch (error) {
       if (error.name === "AbortError") return;
       shown = [line("The server did not answer, so the counts are not shown.")];
@@ -52,7 +64,6 @@ async function recount() {
 
 function effectsIn(page) {
   const effects = page.getElementById("effects");
-  if (!effects) return [line(page.querySelector(".findings p, [data-problem]")?.textContent ?? "The counts could not be worked out.")];
   const others = effects.querySelectorAll("li").length > 2 ? [line("More claims change; the review lists them.")] : [];
   return [line(page.querySelector("h1").textContent.replace("?", ", and the counts would be:")), ...effects.children, ...others];
 }
