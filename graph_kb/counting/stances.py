@@ -24,7 +24,7 @@ def is_borne_out(resolver: EvidenceResolver, citation: Citation) -> bool:
         *text_around(facts, reading),
         facts.get(citation.claim, Claim).text,
         supports=citation.stance == "supports",
-        speaker=_speaker(facts, reading),
+        speaker=speaker_of(facts, reading),
     )
 
 
@@ -42,7 +42,8 @@ def text_around(facts: Facts, reading: Reading) -> tuple[str, Span]:
     return text[first : max(end, reading.units[-1].end)], (start - first, end - first)
 
 
-def _speaker(facts: Facts, reading: Reading) -> str | None:
+def speaker_of(facts: Facts, reading: Reading) -> str | None:
+    """The name of the one person who said it, in a conversation or a mail."""
     if not reading.is_spoken or len(reading.sources) != 1:
         return None
     source = facts.get(reading.sources[0], Source)

@@ -36,6 +36,8 @@ _MIN_CLAIM_LENGTH = 150
 # A text is on point when it holds half of the question's weighted words. It is related, and still
 # listed, when it holds a third of them and at least two words.
 _ON_POINT, _RELATED = 0.5, 1 / 3
+# Well supported claims on a question's subject are no answer, if another matches much better.
+_NEAR_BEST = 0.8
 # A claim that is found only through its evidence ranks lower.
 _INDIRECT_WEIGHT = 0.6
 _STANDING_ORDER = list(Standing)
@@ -55,7 +57,7 @@ class Options:
 def context_pack(context: ReadContext, question: str, options: Options) -> ContextPack:
     """Build the context pack for a question."""
     check_budget(options.budget)
-    found, on_point = _relevant(context, question)
+    found, shares = _relevant(context, question)
     relevant = [
         claim
         for claim in found
@@ -66,6 +68,8 @@ def context_pack(context: ReadContext, question: str, options: Options) -> Conte
         for claim in relevant
         if not options.coherent_only or claim.coherence is Coherence.COHERENT
     ]
+    best = max((shares[claim.id] for claim in admitted), default=0)
+    on_point = {id for id, share in shares.items() if share >= max(_ON_POINT, _NEAR_BEST * best)}
     chosen = admitted[: min(_MOST_CLAIMS, options.budget // _MIN_CLAIM_LENGTH + 10)]
     facts = facts_of_claims(context.view, [claim.id for claim in chosen], context.policy)
     presenter = _ClaimPresenter(context, ClaimAssessor(facts), options)
@@ -76,13 +80,13 @@ def context_pack(context: ReadContext, question: str, options: Options) -> Conte
     return pack(shown, on_point, options.budget, left_out, has_more, context.view.revision)
 
 
-def _relevant(context: ReadContext, question: str) -> tuple[list[AssessedClaim], set[str]]:
-    """The claims that match a question, and the ids of those that match it closely.
+def _relevant(context: ReadContext, question: str) -> tuple[list[AssessedClaim], dict[str, float]]:
+    """The claims that match a question, and the share of its words that each, or a quote, has.
 
     The most relevant come first, and among equals the best supported.
     """
     if not (words := subject_words(question)):
-        return [], set()
+        return [], {}
     query, view = Query.weigh(context, words), context.view
 
     def matching(type: str) -> dict[str, float]:
@@ -94,15 +98,14 @@ def _relevant(context: ReadContext, question: str) -> tuple[list[AssessedClaim],
         return found
 
     scores, quotes = matching("claim"), matching("evidence")
-    on_point = {id for id, share in scores.items() if share >= _ON_POINT}
+    shares = dict(scores)
     for edge in standing_edges(view, view.edges(quotes, COUNTED_EDGES, "out")):
         scores[edge.target] = max(
             scores.get(edge.target, 0), quotes[edge.source] * _INDIRECT_WEIGHT
         )
-        if quotes[edge.source] >= _ON_POINT:
-            on_point.add(edge.target)
+        shares[edge.target] = max(shares.get(edge.target, 0), quotes[edge.source])
     claims = read_claims(context, scores).values()
-    return sorted(claims, key=lambda c: (-scores[c.id], -c.support.independent, c.id)), on_point
+    return sorted(claims, key=lambda c: (-scores[c.id], -c.support.independent, c.id)), shares
 
 
 class _ClaimPresenter:

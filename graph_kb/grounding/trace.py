@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 from itertools import islice
 
 from graph_kb.analysis.claims import AssessedClaim
+from graph_kb.analysis.conflicts import other_figures
 from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.stances import is_borne_out
@@ -18,7 +19,9 @@ from graph_kb.loading.facts import facts_of_claims
 from graph_kb.model.content import Evidence
 from graph_kb.model.verdict import Coherence, EpistemicState, Standing, Status
 from graph_kb.presentation.brief_repr import brief_repr
+from graph_kb.presentation.labels import quoted
 from graph_kb.text.comparison import denies, states, states_loosely
+from graph_kb.text.instructions import instruction_in
 from graph_kb.text.sentences import sentence_spans
 from graph_kb.text.terms import key_terms, key_words, term_of
 
@@ -162,6 +165,12 @@ class ClaimGrounds:
             self._known[claim.id] = self._grounds_of(claim)
         return self._known[claim.id]
 
+    def other_figure(self, claims: Sequence[AssessedClaim]) -> AssessedClaim | None:
+        """An open claim that says the same as one of these, but for a figure or a date."""
+        found = other_figures(self._context, claims).values() if claims else ()
+        others = (other for each in found for other in each)
+        return next((each for each in others if not instruction_in(each.text)), None)
+
     def _grounds_of(self, claim: AssessedClaim) -> tuple[list[Span], str | None]:
         if state := objection_to(claim) or (claim.closed and "closed"):
             return [], f"is a {state} claim"
@@ -267,6 +276,8 @@ class _Tracer:
             reason = "Stored text says this."
             if claim_said := usable[0].claim:
                 reason = f"It restates the claim {claim_said.id!r}: {claim_said.summary}."
+            if other := self._grounds.other_figure([p.claim for p in stating if p.claim]):
+                reason += f" But another open claim says {quoted(other.text)}"
             return self._labelled(blank, TraceLabel.GROUNDED, reason, usable)
         if stating:
             reason = f"{stating[0].record!r} says this, but {self._grounds.behind(stating[0])[1]}."

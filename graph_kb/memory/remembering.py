@@ -8,6 +8,8 @@ from graph_kb.analysis.details import read_details
 from graph_kb.analysis.explanation import explain
 from graph_kb.analysis.lookup import resolve
 from graph_kb.counting.contradictions import signature_of
+from graph_kb.counting.evidence import EvidenceResolver
+from graph_kb.counting.stances import speaker_of, text_around
 from graph_kb.errors import InputError, refusal
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.selections import add_citation, claim_meant, claim_to_look_for
@@ -19,9 +21,10 @@ from graph_kb.model.actions import Transition
 from graph_kb.model.content import Citation, Claim, Stance
 from graph_kb.model.findings import Finding, Report
 from graph_kb.model.graph import STANCE_EDGES
+from graph_kb.model.verdict import Standing
 from graph_kb.presentation.labels import quoted
 from graph_kb.text.comparison import states
-from graph_kb.text.stances import is_personal
+from graph_kb.text.stances import is_personal, wording_that_counts
 from graph_kb.writing.own_claims import barrier_to_moving
 from graph_kb.writing.submission import new_action
 
@@ -130,6 +133,7 @@ def remembered(after: ReadContext, report: Report, written: Written) -> Remember
     sides = (explanation.support, explanation.refutation)
     every = (each for side in sides for each in (*side.citations, *side.repeats))
     cited = next((each for each in every if each.citation.id == citation), None)
+    is_unchecked = cited and cited.standing is Standing.UNCHECKED and written.stance == "supports"
     old = written.superseded
     return Remembered(
         claim=explanation.claim,
@@ -137,9 +141,16 @@ def remembered(after: ReadContext, report: Report, written: Written) -> Remember
         evidence=written.evidence,
         standing=cited.standing if cited else None,
         reason=cited.reason if cited else "It is on neither side.",
+        would_count=_would_count(after, written) if is_unchecked else None,
         source_names=details[written.evidence].source_names,
         date=details[written.evidence].date,
         conflicts=conflicts_of(after, [explanation.claim])[written.claim],
         superseded=read_claims(after, [old])[old] if old else None,
         report=report,
     )
+
+
+def _would_count(context: ReadContext, written: Written) -> str | None:
+    facts = context.facts([written.evidence])
+    reading = EvidenceResolver(facts).reading(written.evidence)
+    return wording_that_counts(*text_around(facts, reading), speaker_of(facts, reading))

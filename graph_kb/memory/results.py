@@ -29,6 +29,8 @@ class Remembered:
     # None for a neutral citation, which is on neither side.
     standing: Standing | None
     reason: str
+    # If it is unchecked: a wording of the claim that the quote's sentence does assert.
+    would_count: str | None
     # Who said the quote, and when.
     source_names: Sequence[str]
     date: datetime | None

@@ -55,6 +55,7 @@ _DEGREES = lexicon.word_set(
     "sharply slightly significantly substantially markedly strongly steadily also"
 )
 _ASIDE = re.compile(r"(\([^()]*\)|\[[^\[\]]*\])")
+_BY_THE_WAY = re.compile(r"(?:^|, )by the way(?=[,.!]|$)", re.IGNORECASE)
 _PAUSE = re.compile(r":\s|\s[-–]\s|[()]")
 _POINTING_BACK = re.compile(
     r"(?:(?:but|however,) )?(?:(?:this|that|it)(?: claim| statement| story| report)?"
@@ -94,7 +95,7 @@ def read_tokens(text: str) -> list[Token]:
     """Split a sentence into tokens, leaving out articles and commas."""
     tokens: list[Token] = []
     paused = False
-    for number, piece in enumerate(_ASIDE.split(text)):
+    for number, piece in enumerate(_ASIDE.split(_BY_THE_WAY.sub("", text))):
         first, in_brackets = len(tokens), number % 2 == 1
         words = split_words(_PAUSE.sub(" , ", piece[1:-1] if in_brackets else piece))
         for index, each in enumerate(words):
@@ -111,14 +112,12 @@ def read_tokens(text: str) -> list[Token]:
 
 
 def _without_connective(tokens: list[Token]) -> list[Token]:
-    """The tokens without an opening "However," or "By the way,", or a closing semicolon."""
+    """The tokens without an opening "However," or "Oh and", or a closing semicolon."""
     while True:
-        is_aside = [token.text for token in tokens[:2]] == ["by", "way"]
-        word = int(is_aside or _text_at(tokens, 0) == "in")
+        word = int(_text_at(tokens, 0) == "in")
         rest = tokens[word + 1 :]
-        if not (
-            (is_aside or _text_at(tokens, word) in _CONNECTIVES) and rest and rest[0].after_pause
-        ):
+        is_connective = _text_at(tokens, word) in _CONNECTIVES and rest and rest[0].after_pause
+        if not (is_connective or (rest and tokens[0].text in ("oh", "and"))):
             break
         tokens = rest
     return tokens[:-1] if len(tokens) > 1 and tokens[-1].text == ";" else tokens
@@ -216,16 +215,19 @@ def closes_clause(tokens: Tokens, end: int) -> bool:
     rest = _past_asides(tokens, end)
     if not rest:
         return True
-    return _joins_clause(rest[0]) and not _is_undermined_by(rest)
+    return _joins_clause(rest, 0) and not _is_undermined_by(rest)
 
 
-def _joins_clause(token: Token) -> bool:
-    return _contrasts(token) or (token.after_pause and token.text in ("and", "which"))
+def _joins_clause(tokens: Tokens, index: int) -> bool:
+    token = tokens[index]
+    # "So long as" and "so far" limit the clause before them.
+    is_so = token.text == "so" and _text_at(tokens, index + 1) not in ("long", "far")
+    return _contrasts(token) or (token.after_pause and (is_so or token.text in ("and", "which")))
 
 
 def end_of_clause(tokens: Tokens, index: int) -> int:
     """The first position from here on at which another clause begins, or the sentence ends."""
-    while index < len(tokens) and (tokens[index].aside or not _joins_clause(tokens[index])):
+    while index < len(tokens) and (tokens[index].aside or not _joins_clause(tokens, index)):
         index += tokens[index].aside or 1
     return index
 

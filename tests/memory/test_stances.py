@@ -85,6 +85,10 @@ def test_the_next_speaker_is_no_part_of_a_quote(kb, bot, tmp_path):
         ("[I usually study at night.]", "Ana usually studies at night.", True, True),
         ("[I don't eat meat.]", "Ana Ruiz does not eat meat.", True, True),
         ("[I don't eat meat.]", "Ana Ruiz eats meat.", False, True),
+        ("[I live in Porto], by the way, so call early.", "Ana lives in Porto.", True, True),
+        ("Oh and [I live in Braga now].", "Ana lives in Braga.", True, True),
+        ("[I can drive], so long as it is light.", "Ana can drive.", True, False),
+        ("[I moved last week.]", "Ana moved last week.", True, True),
         ("[I lived in Porto.]", "Ana Ruiz lives in Porto.", True, False),
         ("[I live in Porto.]", "Ben lives in Porto.", True, False),
         ("[I live in Porto.]", "I live in Porto.", True, False),
@@ -106,3 +110,13 @@ def test_trace_grounds_a_checked_memory_and_no_echo(kb, bot, say):
     say("b", f"bot|{KELP}", f"Ben|{KELP}")
     traced = kb.trace(f"Ana lives in Porto. Ana owns a boat. {KELP}").sentences
     assert [each.label for each in traced] == ["grounded", "unresolved", "unresolved"]
+
+
+def test_an_unchecked_memory_comes_with_a_wording_that_counts(kb, bot, say):
+    say("a", "Ana Ruiz|Hello. I live in Porto.", "Ana Ruiz|I can't eat sesame in any form.")
+    bot.remember("Ana Ruiz lives in Porto.", "I live in Porto", "a")
+    loose = bot.remember("Ana Ruiz is allergic to sesame.", "can't eat sesame", "a")
+    assert loose.would_count == "Ana Ruiz can't eat sesame in any form."
+    assert not kb.context("What is Ana Ruiz allergic to?").sufficient
+    exact = bot.remember(loose.would_count, "can't eat sesame", "a", supersedes=loose.claim.id)
+    assert (exact.standing, exact.would_count, kb.unchecked()) == ("counted", None, [])

@@ -10,6 +10,8 @@ from graph_kb import ClaimFilter, ClaimOrder, Document, KnowledgeBase, Snapshot
 from graph_kb.presentation.count_wording import RANGE_NOTE, has_range
 from graph_kb.presentation.labels import moment
 from graph_kb.results import (
+    AssessedClaim,
+    Conflict,
     Direction,
     EntailmentModel,
     Hit,
@@ -81,7 +83,9 @@ class Reads:
     ) -> Result:
         """The claims that bear on a question, with states, counts, and who said what when.
 
-        Unless `sufficient`, say that there is not enough grounding to answer.
+        Ask about one thing at a time. Unless `sufficient`, do not answer in your own voice: say
+        who said what, or that there is not enough grounding. [SPECULATIVE] means only that no
+        curator has reviewed a claim.
         """
         pack = self._kb.context(
             question,
@@ -235,7 +239,12 @@ class Reads:
     def trace(
         self, text: Annotated[str, Field(description="Your draft.")], documents: Documents = None
     ) -> Result:
-        """Label each sentence of an answer grounded, partial, contradicted or unresolved."""
+        """Label each sentence of an answer grounded, partial, contradicted or unresolved.
+
+        It compares wording, so give the facts alone, without "Ana said that". A sentence that is
+        not grounded has the `closest` passages and its `missing` words: keep to their wording and
+        their qualifiers. Any `advice` is a model's opinion, and changes no label.
+        """
         return dict(jsonable(self._kb.trace(text, documents=documents, model=self._model)))
 
 
@@ -255,7 +264,19 @@ def _proposal(proposal: TracingProposal, limit: int) -> Result:
 
 def _hits(snapshot: Snapshot, hits: Sequence[Hit]) -> list[Result]:
     records = snapshot.records(hit.id for hit in hits)
-    return [{**jsonable(hit), **_whereabouts(records[hit.id])} for hit in hits]
+    return [
+        filled(
+            id=hit.id,
+            type=hit.type,
+            title=hit.title,
+            snippet=hit.snippet,
+            start=hit.start,
+            end=hit.end,
+            claim=hit.claim and claim_in_brief(hit.claim),
+            **_whereabouts(records[hit.id]),
+        )
+        for hit in hits
+    ]
 
 
 def _record(details: RecordDetails) -> Result:
@@ -300,14 +321,24 @@ def _disputes(snapshot: Snapshot) -> Iterator[Result]:
                 rivals = [each for each in conflicts[claim.id] if each.claim.id not in listed]
                 if claim.contested or rivals:
                     listed.add(claim.id)
-                    why = snapshot.explain(claim.id).reasons if claim.contested else None
-                    yield filled(
-                        **claim_in_brief(claim),
-                        date=moment(claim.last_supported_at),
-                        why=why and why.epistemic_state,
-                        conflicts=list(map(conflict_in_brief, rivals)),
-                    )
+                    yield _dispute(snapshot, claim, rivals)
             after = claims[-1].position(order)
+
+
+def _dispute(snapshot: Snapshot, claim: AssessedClaim, rivals: Sequence[Conflict]) -> Result:
+    explained = snapshot.explanations([claim.id, *(each.claim.id for each in rivals)])
+
+    def said_by(id: str) -> Result:
+        sources = (source for each in explained[id].support.witness for source in each.sources)
+        return filled(by=[each.label for each in snapshot.records(islice(sources, 5)).values()])
+
+    return filled(
+        **claim_in_brief(claim),
+        **said_by(claim.id),
+        date=moment(claim.last_supported_at),
+        why=explained[claim.id].reasons.epistemic_state if claim.contested else None,
+        conflicts=[conflict_in_brief(each) | said_by(each.claim.id) for each in rivals],
+    )
 
 
 def _side(snapshot: Snapshot, side: Side, limit: int) -> Result:

@@ -82,8 +82,8 @@ class Writes:
         claim: Annotated[
             str,
             Field(
-                description="One fact, in the quote's own words and order; or a stored claim's id. "
-                "For I and my, write the speaker's name: 'Ana Ruiz lives in Porto'."
+                description="A whole sentence or clause of the speaker's, with no word added or "
+                "changed, but their name for I and my: 'Ana Ruiz lives in Porto'. Or a claim's id."
             ),
         ],
         quote: Annotated[str, Field(description="What was said or written, word for word.")],
@@ -95,7 +95,7 @@ class Writes:
             str | None, Field(description="Who said it. Needed only if several did.")
         ] = None,
         supersedes: Annotated[
-            str | None, Field(description="If a fact has changed: the old claim's id or text.")
+            str | None, Field(description="The id or text of a claim that this replaces.")
         ] = None,
     ) -> Result:
         """Store a fact with the quote behind it. It is safe to repeat.
@@ -103,8 +103,9 @@ class Writes:
         A stored claim with the same words is reused, so that a second person corroborates it.
         `standing` is `counted` for a new independent line; `shared_origin` for the same person or
         conversation again; `ai_output` for your own words, or a person's echo of them; and
-        `unchecked` if the claim is worded otherwise than the quote's sentence: it is kept, and
-        counts once someone else accepts it. If `conflicts` has a claim that this one corrects,
+        `unchecked` if the claim is worded otherwise than the quote's sentence. That is kept, and
+        counts once someone else accepts it; or call again with `would_count` as the claim, and
+        this one as `supersedes`. If `conflicts` has a claim that this one changes or corrects,
         call again with `supersedes`. If people merely disagree, leave both.
         """
         found = self._kb.remember(
@@ -116,6 +117,7 @@ class Writes:
             **who_and_when(found),
             standing=found.standing,
             reason=found.reason,
+            would_count=found.would_count,
             conflicts=list(map(conflict_in_brief, found.conflicts[:_MOST_CONFLICTS])),
             superseded=found.superseded and claim_in_brief(found.superseded),
             # `conflicts` says the same, and more.
@@ -128,10 +130,11 @@ class Writes:
         ids: Annotated[list[str], Field(description="Ids, or the exact texts of claims.")],
         reason: _Reason,
     ) -> Result:
-        """Take back a claim or a citation that you wrote by mistake.
+        """Take back a claim or a citation of yours: it was a mistake, or you are asked to drop it.
 
-        A claim that someone else wrote, or has built on, stays until a curator agrees. For a fact
-        that has changed, use `remember` with `supersedes` instead.
+        It leaves `context`. What was said stays on record, and only an admin can erase that. A
+        claim that someone else wrote, or has built on, stays until a curator agrees. If another
+        fact replaces it, use `remember` with `supersedes` instead.
         """
         return _acted(self._kb.retract([self._kb.resolve(each).id for each in ids], reason))
 

@@ -33,6 +33,9 @@ class Remembered(WriteReport):
     evidence_id: ID = read("found.evidence", "The quote.")
     standing: Standing | None = read("found.standing", "Null for a neutral citation.")
     reason: str = read("found.reason", "Why it has that standing.")
+    would_count: str | None = read(
+        "found.would_count", "If it is UNCHECKED: a wording that the quote's sentence does assert."
+    )
     source_names: list[str] = read("found.source_names", "Who said the quote.")
     date: datetime | None = read("found.date", "When it was said.")
 
