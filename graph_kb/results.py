@@ -3,7 +3,9 @@
 from graph_kb.access.tokens import TokenInfo
 from graph_kb.analysis.annotations import Annotations, DocumentCopy, Quotation
 from graph_kb.analysis.assumptions import Assumptions
+from graph_kb.analysis.camps import Camp, CampReport, CampSource, Misfit
 from graph_kb.analysis.claims import AssessedClaim
+from graph_kb.analysis.cluster_tables import misfit_table as misfit_table
 from graph_kb.analysis.clusters import Anchor, Cluster, ClusterLink, ClusterOrder
 from graph_kb.analysis.conflicts import Conflict, ConflictKind
 from graph_kb.analysis.decisions.log import Decision, DecisionGroup
@@ -12,12 +14,16 @@ from graph_kb.analysis.decisions.wording import Wording
 from graph_kb.analysis.dependents import Dependents
 from graph_kb.analysis.details import QuoteCheck, RecordDetails
 from graph_kb.analysis.explanation import ExplainedCitation, Explanation, Origin, Side
+from graph_kb.analysis.groups import ClaimGroup, ClaimGroups
 from graph_kb.analysis.history import ClaimChange, Event
 from graph_kb.analysis.impact import CitingDocument, Impact, Outcome
 from graph_kb.analysis.likenesses import Likeness
 from graph_kb.analysis.lineage import Direction, Lineage
+from graph_kb.analysis.periods import Scale
+from graph_kb.analysis.pivots import CloseDispute, Pivot, Pivots, TurnedDispute
 from graph_kb.analysis.proposals import Proposal
 from graph_kb.analysis.provenance import Provenance
+from graph_kb.analysis.published import DatedReport, Published, PublishedOn
 from graph_kb.analysis.questions.after_retraction import AfterRetraction, Citer, CitingYear
 from graph_kb.analysis.questions.breakdown import Breakdown, Subgroup
 from graph_kb.analysis.questions.flow import CitationFlow, StanceFlow
@@ -26,15 +32,17 @@ from graph_kb.analysis.questions.influence import Influence, InfluentialOrigin
 from graph_kb.analysis.questions.lines import Line
 from graph_kb.analysis.questions.overlap import IncludingReview, Overlap, ReviewPair
 from graph_kb.analysis.questions.reports import CitedReport, Reports
-from graph_kb.analysis.questions.timeline import Timeline, Year
+from graph_kb.analysis.questions.timeline import Period, Timeline, Year
 from graph_kb.analysis.queue import Task, TaskKind
 from graph_kb.analysis.queue import task_position as task_position
 from graph_kb.analysis.reasons import Reasons
 from graph_kb.analysis.studies import OnBothSides, Studies, StudyCount
 from graph_kb.analysis.suggestions import Suggestion, SuggestionKind
 from graph_kb.analysis.suggestions import suggestion_position as suggestion_position
+from graph_kb.analysis.suppositions import PivotKind
 from graph_kb.analysis.turns import Turn
 from graph_kb.analysis.unchecked import UncheckedStance
+from graph_kb.counting.lead import Lead
 from graph_kb.files.enrichment.result import Enrichment
 from graph_kb.files.formats.contents import ColumnReading, StanceReading
 from graph_kb.files.formats.registry import FileFormats
@@ -95,6 +103,9 @@ __all__ = [
     "Backup",
     "Basis",
     "Breakdown",
+    "Camp",
+    "CampReport",
+    "CampSource",
     "CitationFlow",
     "CitedReport",
     "Citer",
@@ -103,6 +114,9 @@ __all__ = [
     "CitingYear",
     "ClaimChange",
     "ClaimCounts",
+    "ClaimGroup",
+    "ClaimGroups",
+    "CloseDispute",
     "Clue",
     "ClueKind",
     "Cluster",
@@ -116,6 +130,7 @@ __all__ = [
     "ContextQuote",
     "Counts",
     "DatasetChanges",
+    "DatedReport",
     "Decision",
     "DecisionGroup",
     "DecisionState",
@@ -146,12 +161,14 @@ __all__ = [
     "Influence",
     "InfluentialOrigin",
     "Judgement",
+    "Lead",
     "Likeness",
     "LikenessKind",
     "Line",
     "LineEffect",
     "Lineage",
     "Matches",
+    "Misfit",
     "NewDocument",
     "NewQuote",
     "OnBothSides",
@@ -159,10 +176,16 @@ __all__ = [
     "OtherFigure",
     "Outcome",
     "Overlap",
+    "Period",
+    "Pivot",
+    "PivotKind",
+    "Pivots",
     "Policy",
     "Proposal",
     "ProposedReport",
     "Provenance",
+    "Published",
+    "PublishedOn",
     "Quotation",
     "QuoteCheck",
     "Reasons",
@@ -174,6 +197,7 @@ __all__ = [
     "Reports",
     "ReviewPair",
     "Revision",
+    "Scale",
     "SearchOrder",
     "Settlement",
     "Side",
@@ -201,6 +225,7 @@ __all__ = [
     "TracingDecision",
     "TracingProposal",
     "Turn",
+    "TurnedDispute",
     "UncheckedStance",
     "UntracedReport",
     "Verification",

@@ -8,22 +8,27 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from graph_kb.analysis.annotations import Annotations, annotations_of
 from graph_kb.analysis.assumptions import Assumptions, assumptions_of
+from graph_kb.analysis.attributes import for_stores
 from graph_kb.analysis.claims import AssessedClaim, claim_table, read_claims, with_records
 from graph_kb.analysis.cluster_index import cluster_index, whole_clusters
+from graph_kb.analysis.cluster_tables import cluster_table
 from graph_kb.analysis.clusters import DEFAULT_LINKS, Cluster, ClusterLink, ClusterOrder
 from graph_kb.analysis.conflicts import Conflict, conflicts_of
 from graph_kb.analysis.decisions.log import DecisionGroup, read_decisions
 from graph_kb.analysis.dependents import Dependents, count_dependents, dependents_of
 from graph_kb.analysis.details import RecordDetails, read_details
 from graph_kb.analysis.explanation import Explanation, explain
+from graph_kb.analysis.groups import ClaimGroups, group_claims
 from graph_kb.analysis.history import Event, changes_after, histories
 from graph_kb.analysis.impact import Impact, impact_between
 from graph_kb.analysis.likenesses import Likeness, likeness_table, open_likenesses
 from graph_kb.analysis.lineage import Direction, Lineage, trace_lineages
 from graph_kb.analysis.lookup import look_up, resolve
 from graph_kb.analysis.paths import shortest_path
+from graph_kb.analysis.pivots import Pivots, find_pivots
 from graph_kb.analysis.proposals import Proposal, pending_proposals
 from graph_kb.analysis.provenance import Provenance, provenance_of, whole_graph
+from graph_kb.analysis.published import Published, published_between
 from graph_kb.analysis.questions.after_retraction import AfterRetraction, after_retraction
 from graph_kb.analysis.questions.breakdown import Breakdown, breakdown
 from graph_kb.analysis.questions.flow import CitationFlow, citation_flow
@@ -34,7 +39,7 @@ from graph_kb.analysis.questions.reports import Reports, list_reports
 from graph_kb.analysis.questions.sources import source_table
 from graph_kb.analysis.questions.subsets import ClaimReports
 from graph_kb.analysis.questions.timeline import Timeline, timeline
-from graph_kb.analysis.queue import Task, TaskKind, work_queue
+from graph_kb.analysis.queue import Task, TaskKind, task_table, work_queue
 from graph_kb.analysis.studies import Studies, studies_of
 from graph_kb.analysis.suggestions import Suggestion, SuggestionKind, suggest_pairs
 from graph_kb.analysis.turns import Turn, turns_of
@@ -128,14 +133,38 @@ class Reads(ABC):
         """The matching claims. `after` is the `position` of the last one on the page before."""
         context = self._context()
         found = context.view.find_claims(
-            where, context.now, ClaimOrder(order), after, _bounded(limit)
+            for_stores(context, where), context.now, ClaimOrder(order), after, _bounded(limit)
         )
         return Listing(with_records(context, found).values(), claim_table)
 
     def count_claims(self, where: ClaimFilter = _ANY_CLAIM) -> int:
         """The number of claims that match."""
         context = self._context()
-        return context.view.count_claims(where, context.now)
+        return context.view.count_claims(for_stores(context, where), context.now)
+
+    def group_claims(
+        self,
+        by: str,
+        where: ClaimFilter = _ANY_CLAIM,
+        *,
+        link_by: Collection[ClusterLink] = DEFAULT_LINKS,
+    ) -> ClaimGroups:
+        """The claims, disputes and clusters within each value of an attribute, such as an event."""
+        context = self._context()
+        return group_claims(context, by, for_stores(context, where), set(map(ClusterLink, link_by)))
+
+    def published(
+        self,
+        since: datetime | str | None = None,
+        until: datetime | str | None = None,
+        where: ClaimFilter = _ANY_CLAIM,
+    ) -> Published:
+        """The reports whose own dates lie between these two, by claim. Both ends are included.
+
+        An `until` such as "2014-10" or "2014-10-26" takes in all of that month or day, in UTC.
+        """
+        context = self._context()
+        return published_between(context, since, until, for_stores(context, where))
 
     def explain(self, id: str) -> Explanation:
         """Why a claim counts as it does: a reason for each state and for each citation."""
@@ -166,9 +195,12 @@ class Reads(ABC):
         """One row for each source that a claim's reports come from or rest on."""
         return source_table(ClaimReports.load(self._context(), claim))
 
-    def timeline(self, claim: str, *, count: str = "lines") -> Timeline:
-        """A claim's counts at the end of each year, from the reports published by then."""
-        return timeline(ClaimReports.load(self._context(), claim, count))
+    def timeline(self, claim: str, *, count: str = "lines", scale: str | None = None) -> Timeline:
+        """A claim's counts at the end of each period, from the reports published by then.
+
+        `scale` is "hour", "day", "week", "month" or "year". By default the dates decide.
+        """
+        return timeline(ClaimReports.load(self._context(), claim, count), scale)
 
     def breakdown(self, claim: str, by: str | None = None, *, count: str = "lines") -> Breakdown:
         """A claim's counts within each value of an attribute, or of its documents' `kind`.
@@ -205,6 +237,7 @@ class Reads(ABC):
         *,
         by: str | None = "kind",
         count: str = "lines",
+        scale: str | None = None,
         fold: bool = True,
         heading: bool = True,
         note: str | None = None,
@@ -213,7 +246,7 @@ class Reads(ABC):
         """Draw a claim's "evidence-map", "timeline", "breakdown" (`by` an attribute) or "overlap".
 
         `fold` lets a large map's smallest lines share rows, and `note` goes at the foot. `link`
-        gives a mark's address, from its `CitedReport`, `Year`, `Subgroup` or `ReviewPair`.
+        gives a mark's address, from its `CitedReport`, `Period`, `Subgroup` or `ReviewPair`.
         """
         from graph_kb.publishing.figures.drawing import draw
 
@@ -224,6 +257,7 @@ class Reads(ABC):
             kind,
             by=by,
             count=count,
+            scale=scale,
             fold=fold,
             heading=heading,
             note=note,
@@ -338,37 +372,52 @@ class Reads(ABC):
         link_by: Collection[ClusterLink] = DEFAULT_LINKS,
         *,
         of: str | Iterable[str] | None = None,
+        where: ClaimFilter | None = None,
         min_size: int = 1,
         min_independent: int = 0,
         order: ClusterOrder = ClusterOrder.SIZE,
         after: tuple[int, str] | None = None,
         limit: int | None = None,
-    ) -> list[Cluster]:
+    ) -> Listing[Cluster]:
         """Contested claims, grouped: all clusters, or those `of` some claims.
 
-        `min_independent` applies to each side. `after` is the `position` of a page's last cluster.
+        `where` keeps the clusters that have a matching claim. `min_independent` applies to each
+        camp. `after` is the `position` of a page's last cluster.
         """
         context = self._context()
         index = cluster_index(context, frozenset(map(ClusterLink, link_by)))
         found = index.select(
             ClusterOrder(order),
-            None if of is None else id_list(of),
+            _chosen(context, of, where),
             min_size,
             min_independent,
             after,
         )
-        return whole_clusters(context, index, list(islice(found, _bounded(limit))))
+        listed = list(islice(found, _bounded(limit)))
+        return Listing(whole_clusters(context, index, listed), cluster_table)
 
     def count_clusters(
         self,
         link_by: Collection[ClusterLink] = DEFAULT_LINKS,
         *,
+        where: ClaimFilter | None = None,
         min_size: int = 1,
         min_independent: int = 0,
     ) -> int:
         """The number that `clusters` would list, at much less cost."""
-        index = cluster_index(self._context(), frozenset(map(ClusterLink, link_by)))
-        return sum(1 for _ in index.select(ClusterOrder.SIZE, None, min_size, min_independent))
+        context = self._context()
+        index = cluster_index(context, frozenset(map(ClusterLink, link_by)))
+        among = _chosen(context, None, where)
+        return sum(1 for _ in index.select(ClusterOrder.SIZE, among, min_size, min_independent))
+
+    def pivots(self, where: ClaimFilter = _ANY_CLAIM, *, limit: int = 20) -> Pivots:
+        """What would settle most: the sources, documents and open doubts that disputes turn on.
+
+        It also has the disputes that are ties, or that have one denier. For one cluster, give
+        `ClaimFilter(ids=...)` with its claims.
+        """
+        context = self._context()
+        return find_pivots(context, for_stores(context, where), _bounded(limit) or 0)
 
     def history(self, id: str) -> list[Event]:
         """Each revision that changed a claim or acted on it, oldest first."""
@@ -403,13 +452,13 @@ class Reads(ABC):
         *,
         after: tuple[int, int, str, str] | None = None,
         limit: int | None = None,
-    ) -> list[Task]:
+    ) -> Listing[Task]:
         """What a curator should look at, most pressing first.
 
         `after` is the `task_position` of a page's last task.
         """
         tasks = work_queue(self._context(), set(map(TaskKind, kinds)), after)
-        return list(islice(tasks, _bounded(limit)))
+        return Listing(islice(tasks, _bounded(limit)), task_table)
 
     def proposals(self) -> list[Proposal]:
         """What is proposed and awaits a curator, but no list's rows that meet no work."""
@@ -624,6 +673,17 @@ class Snapshot(Reads):
 def context_of(reads: Reads) -> ReadContext:
     """What a knowledge base or a snapshot reads, for the checks, which are built on both."""
     return reads._context()
+
+
+def _chosen(
+    context: ReadContext, ids: str | Iterable[str] | None, where: ClaimFilter | None
+) -> Collection[str] | None:
+    """The claims that are among these and that match; None if neither is given."""
+    given = None if ids is None else id_list(ids)
+    if where is None or where == _ANY_CLAIM:
+        return given
+    found = context.view.find_claims(for_stores(context, where), context.now).keys()
+    return found if given is None else found & given
 
 
 def _lineages(

@@ -52,7 +52,7 @@ class ClusterIndex:
             each
             for each in ranked[bisect_right(ranked, after, key=position) if after else 0 :]
             if len(each.claims) >= min_size
-            and min(each.support.independent, each.refutation.independent) >= min_independent
+            and min(side.independent for side in each.sides) >= min_independent
         )
 
     def holding(self, keys: Iterable[object]) -> list[ClusterOutline]:

@@ -1,14 +1,16 @@
 """Contested claims, grouped by what ties them together."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import cast
 
 from graph_kb.algorithms.graphs import Partition, ancestors_first, marks_above
 from graph_kb.algorithms.packing import members
+from graph_kb.analysis.camps import Camp, Misfit, find_camps
 from graph_kb.analysis.claims import AssessedClaim, with_records
+from graph_kb.counting.lead import Lead, lead_of
 from graph_kb.counting.standings import Tally
 from graph_kb.counting.states import Assessment, ClaimAssessor
 from graph_kb.loading.context import ReadContext
@@ -40,7 +42,7 @@ DEFAULT_LINKS = (ClusterLink.CONTRADICTION, ClusterLink.EVIDENCE)
 
 
 class ClusterOrder(StrEnum):
-    """Highest first: by claims, by independent lines, or by the lines of the weaker side."""
+    """Highest first: by claims, by both camps' lines, or by the lines of the weaker camp."""
 
     SIZE = auto()
     EVIDENCE = auto()
@@ -71,7 +73,8 @@ class Anchor:
 class Cluster:
     """Contested claims that are tied together, under the id of the first.
 
-    Lines are counted across the whole cluster, so a shared one counts once.
+    Read its `camps`. `support` and `refutation` are counted across claims that may point opposite
+    ways, so they do not say which view has more behind it.
     """
 
     id: str
@@ -82,6 +85,13 @@ class Cluster:
     evidence: Sequence[Anchor]
     documents: Sequence[Anchor]
     sources: Sequence[Anchor]
+    # The text of its most connected claim, which is the first in camp A.
+    title: str
+    camps: Sequence[Camp]
+    misfits: Sequence[Misfit]
+    # Whether it is proven that no other two camps have fewer misfits.
+    camps_exact: bool
+    notes: Sequence[str]
 
     __repr__ = brief_repr
 
@@ -90,16 +100,43 @@ class Cluster:
         """The number of its claims."""
         return len(self.claims)
 
+    @property
+    def summary(self) -> str:
+        """Which camp has more lines, in all and claim by claim, and how many misfits there are."""
+        ahead = {Lead.FOR: "camp A has", Lead.AGAINST: "camp B has"}
+        who = ahead.get(lead_of(*(c.counts for c in self.camps)), "neither camp is known to have")
+        said = [f"In all, {who} more independent lines."]
+        if self.size > 1:
+            # A camp may have more lines only because it is cited on more claims.
+            held = set(self.camps[0].claims)
+            leads = Counter(
+                lead_of(c.support, c.refutation)
+                if c.id in held
+                else lead_of(c.refutation, c.support)
+                for c in self.claims
+            )
+            one, other, neither = (leads[each] for each in Lead)
+            rest = f", and neither on {neither:,}" if neither else ""
+            said.append(f"Claim by claim, A leads on {one:,} and B on {other:,}{rest}.")
+        misfits = counted(len(self.misfits), "misfit") if self.misfits else "no misfit"
+        doubt = "" if self.camps_exact else ", and a better split may exist"
+        return " ".join([*said, f"The camps have {misfits}{doubt}."])
+
+    @property
+    def sides(self) -> Sequence[Counts]:
+        """What it is ranked by: its camps' counts or, for a single claim, that claim's own."""
+        if self.size == 1:
+            return self.support, self.refutation
+        return [camp.counts for camp in self.camps]
+
     def position(self, order: ClusterOrder) -> tuple[int, str]:
         """Its place in a listing."""
-        return _position(order, self.id, self.size, self.support, self.refutation)
+        return _position(order, self.id, self.size, self.sides)
 
 
-def _position(
-    order: ClusterOrder, id: str, size: int, support: Counts, refutation: Counts
-) -> tuple[int, str]:
-    sides = (support.independent, refutation.independent)
-    return -{"size": size, "evidence": sum(sides), "conflict": min(sides)}[order], id
+def _position(order: ClusterOrder, id: str, size: int, sides: Sequence[Counts]) -> tuple[int, str]:
+    lines = [side.independent for side in sides]
+    return -{"size": size, "evidence": sum(lines), "conflict": min(lines)}[order], id
 
 
 @dataclass(slots=True)
@@ -107,8 +144,7 @@ class ClusterOutline:
     """Enough of a cluster to rank it. `whole` is filled in when it is first worked out."""
 
     claims: Sequence[str]
-    support: Counts
-    refutation: Counts
+    sides: Sequence[Counts]
     # Its claims, and the bases through which another claim could join it.
     keys: Sequence[object]
     whole: Cluster | None = None
@@ -118,7 +154,7 @@ class ClusterOutline:
         return self.claims[0]
 
     def position(self, order: ClusterOrder) -> tuple[int, str]:
-        return _position(order, self.id, len(self.claims), self.support, self.refutation)
+        return _position(order, self.id, len(self.claims), self.sides)
 
 
 def outline_lone_claims(context: ReadContext) -> tuple[list[ClusterOutline], set[str]]:
@@ -143,9 +179,8 @@ def outline_lone_claims(context: ReadContext) -> tuple[list[ClusterOutline], set
         claim, *others = (id for id in group if id in verdicts)
         if not others and claim not in tied:
             keys = [claim, *((ClusterLink.EVIDENCE, id) for id in group if id != claim)]
-            lone.append(
-                ClusterOutline([claim], verdicts[claim].support, verdicts[claim].refutation, keys)
-            )
+            sides = verdicts[claim].support, verdicts[claim].refutation
+            lone.append(ClusterOutline([claim], sides, keys))
     return lone, verdicts.keys() - {outline.id for outline in lone}
 
 
@@ -239,19 +274,53 @@ def _cluster(
     found = {
         c.id: c for a in assessments for c in _contradictions(a) if inside.issuperset(c.claims)
     }
+    contradictions = [found[id] for id in sorted(found)]
+    shared = (marks for link in links for marks in resting[link].values())
+    ranked = _most_connected_first(claims, shared, contradictions)
+
+    def origins(id: str) -> Sequence[str]:
+        if assessor.facts.entries[id].record.type != "evidence":
+            return ()
+        bases = (base for link, base in _bases(assessor, id) if link in links and base != id)
+        return assessor.facts.parents(id) or list(bases)
+
+    camps = find_camps(assessor, {c.id: by_id[c.id] for c in ranked}, contradictions, origins)
     cluster = Cluster(
         id=claims[0].id,
         claims=claims,
         support=_across(assessor, [assessment.support for assessment in assessments]),
         refutation=_across(assessor, [assessment.refutation for assessment in assessments]),
-        contradictions=[found[id] for id in sorted(found)],
+        contradictions=contradictions,
         evidence=anchors(ClusterLink.EVIDENCE),
         documents=anchors(ClusterLink.DOCUMENT),
         sources=anchors(ClusterLink.SOURCE),
+        title=ranked[0].text,
+        camps=camps.camps,
+        misfits=camps.misfits,
+        camps_exact=camps.exact,
+        notes=camps.notes,
     )
     keys = [*inside, *((link, base) for link in links for base in resting[link])]
-    return ClusterOutline(
-        [c.id for c in claims], cluster.support, cluster.refutation, keys, cluster
+    return ClusterOutline([c.id for c in claims], cluster.sides, keys, cluster)
+
+
+def _most_connected_first(
+    claims: Sequence[AssessedClaim], shared: Iterable[int], contradictions: Iterable[Contradiction]
+) -> list[AssessedClaim]:
+    """By the claims that each is tied to directly, and then by its live citations.
+
+    Each of `shared` has the sides that rest on one base, as bits.
+    """
+    size, numbers = len(claims), {claim.id: n for n, claim in enumerate(claims)}
+    ties = {marks & ~(-1 << size) | marks >> size for marks in shared}
+    ties.update(sum(1 << numbers[id] for id in each.claims) for each in contradictions)
+    tied = [1 << n for n in range(size)]
+    for tie in ties:
+        for n in members(tie):
+            tied[n] |= tie
+    return sorted(
+        claims,
+        key=lambda c: (-tied[numbers[c.id]].bit_count(), -c.support.live - c.refutation.live),
     )
 
 

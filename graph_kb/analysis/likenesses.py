@@ -77,6 +77,21 @@ def open_likenesses(
     # A table for R gives ids across stances, so its reader needs the pairs across them too.
     across = all_open and set(kinds) == {LikenessKind.STUDY}
     assessor = ClaimAssessor(facts_of_claims(context.view, claims, context.policy, neutral=across))
+    return open_likenesses_of(
+        assessor, claims, kinds, all_open=all_open, has_studies=has_studies, across=across
+    )
+
+
+def open_likenesses_of(
+    assessor: ClaimAssessor,
+    claims: Iterable[str],
+    kinds: Collection[LikenessKind] = tuple(LikenessKind),
+    *,
+    all_open: bool = False,
+    has_studies: bool = False,
+    across: bool = False,
+) -> list[Likeness]:
+    """The same, for claims that are loaded already."""
     profiles = _Profiles(assessor.resolver)
     profile = cache(profiles.of)
     found: dict[frozenset[str], Likeness] = {}

@@ -10,7 +10,15 @@ from typing import TypeAlias
 from graph_kb.analysis.claims import AssessedClaim, with_records
 from graph_kb.analysis.explanation import linchpins_of
 from graph_kb.analysis.likenesses import Likeness, open_likenesses
+from graph_kb.analysis.pivots import (
+    Pivot,
+    load_disputes,
+    strongest_pivots,
+    tie_detail,
+    with_one_denier,
+)
 from graph_kb.analysis.proposals import open_concerns, pending_proposals
+from graph_kb.analysis.questions.subsets import COUNT_COLUMNS, count_cells
 from graph_kb.analysis.reasons import describe_dispute
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.states import ClaimAssessor
@@ -21,8 +29,11 @@ from graph_kb.model.policy import LikenessKind, Policy
 from graph_kb.model.selection import ClaimFilter, ClaimOrder
 from graph_kb.model.verdict import EpistemicState, Status
 from graph_kb.presentation.count_wording import counted, lines_phrase, reports_phrase
+from graph_kb.presentation.table import Table, table_of
 
 _FIRST_BATCH = 64
+# The queue has the pivots that turn several of the most cited disputes.
+_DISPUTES_SEARCHED, _PIVOTS_LISTED = 1_000, 10
 
 
 class TaskKind(StrEnum):
@@ -39,6 +50,9 @@ class TaskKind(StrEnum):
     LIKENESS = auto()
     STALE = auto()
     LINCHPIN = auto()
+    PIVOT = auto()
+    TIE = auto()
+    ONE_DENIER = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +68,7 @@ class Task:
     detail: str
     record: str | None = None
     likeness: Likeness | None = None
+    pivot: Pivot | None = None
 
 
 _ClaimTasks: TypeAlias = Callable[[ReadContext, dict[str, AssessedClaim]], Iterator[Task]]
@@ -62,11 +77,13 @@ _ClaimTasks: TypeAlias = Callable[[ReadContext, dict[str, AssessedClaim]], Itera
 def task_position(task: Task) -> tuple[int, int, str, str]:
     """The most pressing kind first, and within a kind the most cited claim.
 
-    Likenesses go by the lines at stake instead.
+    Likenesses go by the lines at stake instead, and pivots by the disputes that they turn.
     """
     rank = list(TaskKind).index(task.kind)
     if task.likeness:
         return rank, -task.likeness.gain, *task.likeness.members
+    if task.pivot:
+        return rank, -len(task.pivot.turns), " ".join(task.pivot.records), task.pivot.supposing
     cited = task.claim.support.reports + task.claim.refutation.reports
     return rank, -cited, task.claim.id, task.record or ""
 
@@ -211,6 +228,39 @@ def _linchpins(context: ReadContext, claims: dict[str, AssessedClaim]) -> Iterat
             yield Task(TaskKind.LINCHPIN, claim, detail)
 
 
+def _pivots(context: ReadContext) -> Iterator[Task]:
+    contested = context.view.find_claims(
+        _CONTESTED, context.now, ClaimOrder.MOST_CITED, limit=_DISPUTES_SEARCHED
+    )
+    found, _ = strongest_pivots(context, load_disputes(context, contested), _PIVOTS_LISTED, 2)
+    claims = _leading_claims(context, [[turn.claim for turn in each.turns] for each in found])
+    for each, claim in zip(found, claims, strict=True):
+        if claim:
+            yield Task(TaskKind.PIVOT, claim, f"{each.name}: {each.effect}", pivot=each)
+
+
+def _ties(_: ReadContext, claims: dict[str, AssessedClaim]) -> Iterator[Task]:
+    for claim in claims.values():
+        if detail := tie_detail(claim.support, claim.refutation):
+            yield Task(TaskKind.TIE, claim, detail)
+
+
+def _one_denier(context: ReadContext, claims: dict[str, AssessedClaim]) -> Iterator[Task]:
+    for each in with_one_denier(load_disputes(context, claims)):
+        yield Task(TaskKind.ONE_DENIER, claims[each.claim], each.detail)
+
+
+def task_table(tasks: Sequence[Task]) -> Table:
+    columns = ("kind", "text", "detail", *COUNT_COLUMNS, "claim", "record")
+    rows = (
+        (t.kind, c.text, t.detail, *count_cells(c.support, c.refutation), c.id, t.record)
+        for t in tasks
+        for c in [t.claim]
+    )
+    return table_of("queue", columns, rows)
+
+
+_CONTESTED = ClaimFilter(contested=True)
 # Kinds that are found from the few records that give rise to them.
 _BY_RECORD: dict[TaskKind, Callable[[ReadContext], Iterator[Task]]] = {
     TaskKind.CHALLENGE: partial(_disputes, kind=TaskKind.CHALLENGE),
@@ -219,6 +269,7 @@ _BY_RECORD: dict[TaskKind, Callable[[ReadContext], Iterator[Task]]] = {
     TaskKind.PROPOSAL: _proposals,
     TaskKind.CONCERN: _concerns,
     TaskKind.LIKENESS: _likenesses,
+    TaskKind.PIVOT: _pivots,
 }
 # Kinds that any claim may have, once: the claims to look at, and what finds their tasks.
 _BY_CLAIM: dict[TaskKind, tuple[Callable[[Policy], ClaimFilter], _ClaimTasks]] = {
@@ -232,4 +283,6 @@ _BY_CLAIM: dict[TaskKind, tuple[Callable[[Policy], ClaimFilter], _ClaimTasks]] =
     TaskKind.UNTRACED: (lambda _: ClaimFilter(has_range=True), _untraced),
     TaskKind.STALE: (lambda _: ClaimFilter(epistemic_state=[EpistemicState.STALE]), _stale),
     TaskKind.LINCHPIN: (lambda _: ClaimFilter(min_independent=1, max_independent=1), _linchpins),
+    TaskKind.TIE: (lambda _: _CONTESTED, _ties),
+    TaskKind.ONE_DENIER: (lambda _: _CONTESTED, _one_denier),
 }

@@ -137,6 +137,14 @@ def tally(
         else screen(resolver, c, unit)
         for c in citations
     ]
+    return tally_screened(resolver, independence, screened)
+
+
+def tally_screened(
+    resolver: EvidenceResolver, independence: Independence, screened: list[Cited]
+) -> Tally:
+    """Count citations whose standings are known, but for which of them are the counted ones."""
+    facts = resolver.facts
     cited, repeats = split_off_repeats(facts, _with_doubts_of_outlets(resolver, screened))
     # Of several citations of one record, only the first can be the counted one.
     first: dict[Standing, dict[str, int]] = defaultdict(dict)
@@ -155,7 +163,7 @@ def tally(
         index = (eligible or untraced)[evidence]
         cited[index] = cited[index]._replace(standing=Standing.COUNTED)
     counts = Counts(
-        citations=len(citations),
+        citations=len(screened),
         live=sum(each.standing.live for each in cited),
         independent=len(witness),
         exact=exact,

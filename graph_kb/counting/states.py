@@ -9,7 +9,7 @@ from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.independence import Independence
-from graph_kb.counting.standings import Tally, tally
+from graph_kb.counting.standings import Cited, Tally, tally
 from graph_kb.counting.workflow import Workflow
 from graph_kb.model.content import Citation, Claim, Source
 from graph_kb.model.imported import dataset_of
@@ -31,6 +31,13 @@ class Assessment(NamedTuple):
     workflow: Workflow
     confirmations: list[Entry]
     opposing: list[Citation]
+
+    @property
+    def live(self) -> list[Cited]:
+        """The live citations for it, and then those against."""
+        return [
+            each for each in (*self.support.cited, *self.refutation.cited) if each.standing.live
+        ]
 
 
 def keeps_its_kind(entry: Entry, claim: Claim) -> bool:

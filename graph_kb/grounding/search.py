@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from graph_kb.analysis.attributes import for_stores
 from graph_kb.analysis.claims import AssessedClaim, read_claims
 from graph_kb.analysis.details import RecordDetails, read_details
 from graph_kb.errors import check_choice, check_not_negative
@@ -85,6 +86,7 @@ class Filters:
     ) -> "Filters":
         """From a caller's arguments. An id that is not stored is an error."""
         by = None if sources is None else existing_ids(context, sources, "source")
+        where = where and for_stores(context, where)
         return cls(id_list(types), by, named_documents(context, documents), where, withdrawn)
 
     def admits(self, details: RecordDetails) -> bool:

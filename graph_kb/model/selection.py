@@ -1,12 +1,15 @@
 """Which claims to list, and in what order."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum, auto
+from typing import TypeAlias
 
-from graph_kb.model.scalars import id_list
+from graph_kb.model.scalars import Scalar, id_list
 from graph_kb.model.verdict import Balance, Coherence, EpistemicState, Status, Verdict
+
+_Attributes: TypeAlias = Mapping[str, Scalar | Iterable[Scalar]] | Iterable[tuple[str, Scalar]]
 
 
 @dataclass(frozen=True, kw_only=True, init=False)
@@ -16,6 +19,9 @@ class ClaimFilter:
     Give one value, or several of which any may match. A state may be given by its name, as in
     `status="candidate"`; an unknown name raises `ValueError`. A claim that an edited form has
     succeeded is left out, unless `ids` names it or `include_succeeded` is set.
+
+    `attributes` is such as `{"event": "flood"}`. A claim that lacks an attribute has its reports'
+    values of it. Case and spacing do not matter.
     """
 
     ids: Collection[str] | None = None
@@ -34,6 +40,8 @@ class ClaimFilter:
     lapsed_as_active: bool = False
     # Whether it has a citation whose stance only an AI has judged.
     has_unchecked: bool | None = None
+    # Pairs of a name and a value. Stores and `matches` never see them.
+    attributes: Collection[tuple[str, Scalar]] | None = None
 
     def __init__(
         self,
@@ -51,6 +59,7 @@ class ClaimFilter:
         has_range: bool | None = None,
         lapsed_as_active: bool = False,
         has_unchecked: bool | None = None,
+        attributes: _Attributes | None = None,
     ) -> None:
         vars(self).update(
             ids=None if ids is None else frozenset(id_list(ids)),
@@ -66,6 +75,7 @@ class ClaimFilter:
             has_range=has_range,
             lapsed_as_active=lapsed_as_active,
             has_unchecked=has_unchecked,
+            attributes=tuple(_pairs(attributes)) if attributes else None,
         )
 
     def matches(self, claim: str, verdict: Verdict, now: datetime) -> bool:
@@ -93,6 +103,16 @@ class ClaimFilter:
 
 def _values(given: str | Iterable[str]) -> tuple[str, ...]:
     return (given,) if isinstance(given, str) else tuple(given)
+
+
+def _pairs(given: _Attributes) -> Iterator[tuple[str, Scalar]]:
+    if isinstance(given, str):
+        raise ValueError(f'attributes cannot be {given!r}; give them as {{"event": "flood"}}.')
+    for name, values in given.items() if isinstance(given, Mapping) else given:
+        several = (
+            [values] if isinstance(values, str) or not isinstance(values, Iterable) else values
+        )
+        yield from ((name, value) for value in several)
 
 
 def _members(

@@ -57,6 +57,12 @@ def lines_phrase(counts: Counts, unit: str = "lines") -> str:
     return f"{figure} {words.one_in_full if figure.split()[-1] == '1' else words.many_in_full}"
 
 
+def lead_phrase(lead: str, unit: str = "lines") -> str:
+    """A `Lead` in words, such as "the side for has more lines"."""
+    who = "neither side is known to have" if lead == "neither" else f"the side {lead} has"
+    return f"{who} more {unit}"
+
+
 def doubts_sentence(counts: Counts, unit: str = "lines") -> str:
     """For example, "At least 1 line. 12 reports do not say what they rest on." Empty if none do."""
     sentences = []

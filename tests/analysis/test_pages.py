@@ -33,7 +33,8 @@ def test_a_page_assesses_little_more_than_its_own_claims(kb, assessed):
     assert [each.id for each in kb.clusters(limit=3)] == assessed == ["c0", "c1", "c10"]
     assessed.clear()
     assert [each.claim.id for each in kb.queue(limit=3)] == assessed == ["c0", "c1", "c10"]
-    assert [each.claim.id for each in kb.queue()] == sorted(f"c{n}" for n in range(150))
+    # Each has a linchpin, is a tie, and has one denier.
+    assert [each.claim.id for each in kb.queue()] == 3 * sorted(f"c{n}" for n in range(150))
 
 
 def test_pages_add_up_to_the_whole_lists():

@@ -39,6 +39,7 @@ def pages():
     own = {"/amend": "id=d0", "/retract": "id=s0", "/decide": "id=s0&action=merge&with=s1"}
     own["/options"] = "id=s0&q=kelp"
     own["/attributions"] = "id=d0&start=0&end=4"
+    own |= {"/groups": "by=design", "/published": "since=1900"}
     return [
         *(f"{path}?{own.get(path, 'id=c')}" for path in paths if path not in NOT_PAGES),
         *(f"/claim?id=c&view={view}&by=design" for view in TABS),

@@ -19,6 +19,8 @@ OUTPUTS = {
     **dict.fromkeys(
         [*QUESTIONS.split(), "find", "likenesses", "rests-on"], (["It rains.", "-o"], ".csv")
     ),
+    **dict.fromkeys(["claims", "clusters", "queue"], (["-o"], ".csv")),
+    "diff": (["--published", "2020", "-o"], ".csv"),
     "study-table": (["sheet.csv", "-o"], ".csv"),
     "after-retraction": (["d", "-o"], ".xlsx"),
     "figure": (["It rains.", "-o"], ".svg"),

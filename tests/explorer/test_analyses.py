@@ -43,7 +43,7 @@ def test_each_analysis_gives_the_engines_figures(kb, reader):
     def view(name, **more):
         return reader.page("/claim", id="c", view=name, **more)
 
-    assert rows(view("timeline")) == ["2001 1 1 0 0", "2003 2 1 0 0", "2005 3 2 1 1"]
+    assert rows(view("timeline")) == ["2001 1 1 0 0 for", "2003 2 1 0 0 for", "2005 3 2 1 1 for"]
     assert sorted(rows(view("breakdown", by="design"))) == ["cohort 2 1 0 0", "trial 1 1 1 1"]
     assert view("breakdown").text("#by [selected]") == "design"
     assert "u 0 1 2 1 → 0" in rows(view("influence"))

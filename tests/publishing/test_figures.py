@@ -7,7 +7,7 @@ from math import dist
 import pytest
 
 from graph_kb import InputError, NotFoundError
-from graph_kb.results import CitedReport, ReviewPair, Subgroup, Year
+from graph_kb.results import CitedReport, Period, ReviewPair, Subgroup
 from tests.counting.reports import report
 from tests.publishing.cases import (
     KINDS,
@@ -118,7 +118,7 @@ def test_text_stays_text_and_a_screen_reader_is_told_the_subject(local_kb, kind)
 
 
 @pytest.mark.parametrize(
-    ("kind", "about"), list(zip(KINDS, (CitedReport, Year, Subgroup, ReviewPair), strict=True))
+    ("kind", "about"), list(zip(KINDS, (CitedReport, Period, Subgroup, ReviewPair), strict=True))
 )
 def test_a_caller_links_each_mark(local_kb, kind, about):
     with_reviews(local_kb)

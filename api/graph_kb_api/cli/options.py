@@ -39,6 +39,15 @@ Without = Annotated[
     list[str] | None,
     typer.Option(metavar="ID", help="Answer as if this record were retracted; repeat it."),
 ]
+Where = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME=VALUE", help="Only claims with this attribute, or whose reports have it."
+    ),
+]
+GroupBy = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Count within each value of this attribute.")
+]
 
 
 class Commands(typer.Typer):

@@ -1,4 +1,4 @@
-"""Writes a result that is a table as JSON, as CSV, or to a file."""
+"""Writes a result that is a table as JSON, as CSV, to a file, or for a terminal."""
 
 import codecs
 import io
@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from graph_kb_api.cli.options import Force, Json
-from graph_kb_api.cli.output import console, plain, print_json
+from graph_kb_api.cli.output import console, plain, print_json, print_rest, table
 from graph_kb_api.shared.json_values import jsonable
 from graph_kb_api.shared.parameters import MadeBy
 
 if TYPE_CHECKING:
-    from graph_kb.results import Assumptions, Tabular
+    from graph_kb.results import Assumptions, Table, Tabular
 
 Csv = Annotated[bool, typer.Option("--csv", help="Print the result as CSV.")]
 Output = Annotated[
@@ -46,6 +46,16 @@ class TableOutput:
             # Before the work, which may be long.
             check_output(self.output, force=self.force)
 
+    @property
+    def is_asked(self) -> bool:
+        """Whether any of them was given, so that the result goes to a program or a file."""
+        return self.as_json or self.as_csv or self.output is not None
+
+    def show(self, result: "Tabular", assumed: "Assumptions", limit: int) -> None:
+        """Write the result as asked, or else print its summary."""
+        if not self.write(result, assumed):
+            _print(result.summary(), limit)
+
     def write(self, result: "Tabular", assumed: "Assumptions") -> bool:
         """False if none of them was given, so that the command prints its own text."""
         from graph_kb import KnowledgeBase
@@ -71,6 +81,20 @@ class TableOutput:
         for note in table.notes:
             console(stderr=True).print(plain(note, "dim"), soft_wrap=True)
         return True
+
+
+def _print(summary: "Table", limit: int) -> None:
+    out, rows = console(), summary.rows
+    if summary.headline:
+        out.print(plain(summary.headline, "bold"))
+    shown = table(*map(plain, summary.columns))
+    for row in rows[:limit]:
+        shown.add_row(*(plain("" if cell is None else cell) for cell in row))
+    if rows or not summary.headline:
+        out.print(shown if rows else "Nothing to list.")
+    print_rest(out, rows, limit)
+    for note in summary.notes:
+        out.print(plain(note, "dim"))
 
 
 # As a command's parameter, it stands for those four options.

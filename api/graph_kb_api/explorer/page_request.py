@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from io import BytesIO
 from typing import Any, Generic, TypeAlias, TypeVar
 from urllib.parse import urlencode
 
@@ -17,10 +18,11 @@ from graph_kb.control.cancellation import limited, stop_if_asked
 from graph_kb.model.actors import Actor, Role
 from graph_kb.model.as_of import AsOfText
 from graph_kb.model.permissions import retraction_barrier
-from graph_kb.results import Decision, Matches, RecordDetails
+from graph_kb.results import Decision, Matches, RecordDetails, Tabular
 from graph_kb_api.explorer import security
 from graph_kb_api.explorer.rendering import templates
 from graph_kb_api.shared.access import Caller, Gate
+from graph_kb_api.shared.conditions import attribute_conditions
 
 _T = TypeVar("_T")
 _Choice = TypeVar("_Choice", bound=StrEnum)
@@ -204,6 +206,11 @@ class PageRequest:
             return id
         raise InputError("This address names no record; add ?id=… to it.")
 
+    @property
+    def attributes(self) -> list[tuple[str, str]]:
+        """The values that each `where=NAME=VALUE` asks claims to have."""
+        return attribute_conditions(self.texts("where"))
+
     def number(self, name: str, default: int) -> int:
         given = self.text(name)
         if given and not is_number(given):
@@ -289,6 +296,14 @@ class PageRequest:
         if ending == "svg":
             headers["Content-Security-Policy"] = security.DRAWING_POLICY
         return Response(content, media_type=_MEDIA_TYPES[ending], headers=headers)
+
+    def download_table(self, answer: Tabular, stem: str) -> Response:
+        """An answer's table as a file, in the `format` that the address asks for."""
+        if (format := self.text("format") or "csv") not in ("csv", "xlsx"):
+            raise InputError("format is csv or xlsx; fix the address.")
+        file = BytesIO()
+        self.kb.write_table(self.snapshot.assumptions.mark(answer), file, format=format)
+        return self.download(file.getvalue(), stem, format)
 
     def redirect(self, address: str) -> Response:
         return RedirectResponse(address, 303)

@@ -14,7 +14,7 @@ from graph_kb import ClaimFilter, Snapshot
 from graph_kb.model.records import Record
 from graph_kb.model.source_order import in_source_order, shown_attributes
 from graph_kb.presentation import count_wording
-from graph_kb.results import AssessedClaim, Cluster, RecordDetails
+from graph_kb.results import AssessedClaim, Cluster, RecordDetails, Scale
 from graph_kb_api.explorer import glossary, moments, security
 from graph_kb_api.explorer.timeline import latest_steps
 from graph_kb_api.shared.wording import STANCE_WORDS, day, plural, words
@@ -38,8 +38,8 @@ def _in_author_order(details: RecordDetails) -> list[str]:
 
 def most_reports(subjects: Iterable[AssessedClaim | Cluster]) -> int:
     """The most reports on any one side, which sets the scale of the bars in a list."""
-    sides = (side for each in subjects for side in (each.support, each.refutation))
-    return max((side.reports for side in sides), default=0)
+    pairs = (s.sides if isinstance(s, Cluster) else (s.support, s.refutation) for s in subjects)
+    return max((side.reports for pair in pairs for side in pair), default=0)
 
 
 def _printable(value: object) -> object:
@@ -76,6 +76,7 @@ def templates() -> Environment:
         has_range=count_wording.has_range,
         range_note=count_wording.RANGE_NOTE,
         is_web_address=security.is_web_address,
+        scales=Scale,
         stance_words=STANCE_WORDS,
         times_of=moments.times_of,
         latest_steps=latest_steps,

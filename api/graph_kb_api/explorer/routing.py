@@ -4,6 +4,7 @@ from starlette.routing import BaseRoute, Mount, Route
 
 from graph_kb_api.explorer.endpoints import Assets, page
 from graph_kb_api.explorer.pages import (
+    across,
     amending,
     analyses,
     citing,
@@ -35,7 +36,10 @@ def explorer_routes() -> list[BaseRoute]:
     The demo also sets `notice`, a line for every page, and `tour`, the claims to start from.
     """
     return [
-        Route("/", page(claims.listing)),
+        Route("/", page(claims.listing, heavy=lambda request: "where" in request.query_params)),
+        Route("/groups", page(across.groups, heavy=True)),
+        Route("/published", page(across.published, heavy=True)),
+        Route("/pivots", page(across.pivots, heavy=True)),
         Route("/claim", page(claim.claim, heavy=lambda request: "view" in request.query_params)),
         Route("/figure.svg", page(analyses.download_figure, heavy=True)),
         Route("/report", page(analyses.download_report, heavy=True)),
@@ -55,7 +59,7 @@ def explorer_routes() -> list[BaseRoute]:
         Route("/graph", page(graph.full_page)),
         Route("/graph.svg", page(graph.download)),
         Route("/clusters", page(clusters.listing, heavy=True)),
-        Route("/cluster", page(clusters.cluster)),
+        Route("/cluster", page(clusters.cluster, heavy=True)),
         Route("/cluster.svg", page(clusters.download)),
         Route("/what-if", page(retraction.what_if, heavy=True)),
         Route("/queue", page(curation.queue, heavy=True)),

@@ -20,7 +20,7 @@ class Question(NamedTuple):
     tab: str | None = None
     # The type of record that it is asked of.
     about: str = "claim"
-    # The method's other arguments, of `by`, `count` and `limit`.
+    # The method's other arguments, of `by`, `count`, `scale` and `limit`.
     options: tuple[str, ...] = ()
     # Whether `Snapshot.figure` draws it.
     is_drawn: bool = False
@@ -41,9 +41,9 @@ _QUESTIONS = (
     Question("sources", "The sources that a claim's reports come from or rest on."),
     Question(
         "timeline",
-        "A claim's counts at the end of each year, from the reports published by then.",
+        "A claim's counts at the end of each period, from the reports published by then.",
         "Timeline",
-        options=("count",),
+        options=("count", "scale"),
         is_drawn=True,
     ),
     Question(

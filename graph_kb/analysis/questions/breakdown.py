@@ -1,10 +1,10 @@
 """A claim's counts within each value of an attribute."""
 
-import json
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from graph_kb.analysis.attributes import as_value, usual_spellings
 from graph_kb.analysis.questions.subsets import (
     ClaimReports,
     count_cells,
@@ -73,7 +73,7 @@ def breakdown(reports: ClaimReports, by: str | None) -> Breakdown:
     spellings = [by, *(name for name in choices if name.casefold() == by.casefold())]
     groups: dict[str | None, list[Citation]] = defaultdict(list)
     chosen = [(c, next((own[n] for n in spellings if n in own), None)) for c, own in values]
-    usual = _usual_spellings(value for _, value in chosen if value is not None)
+    usual = usual_spellings(value for _, value in chosen if value is not None)
     for citation, value in chosen:
         groups[None if value is None else usual[value]].append(citation)
     order = sorted(groups, key=lambda value: (value is None, -len(groups[value]), value))
@@ -108,19 +108,9 @@ def _most_telling(reports: Sequence[dict[str, str]]) -> str:
     return min(values, key=rank, default=_KIND)
 
 
-def _usual_spellings(values: Iterable[str]) -> dict[str, str]:
-    """For each value, the commonest of those that differ from it only in case or spacing."""
-    uses = Counter(values)
-    usual: dict[str, str] = {}
-    return {
-        value: usual.setdefault(" ".join(value.casefold().split()), value)
-        for value in sorted(uses, key=lambda value: (-uses[value], value))
-    }
-
-
 def _values(reports: ClaimReports, citation: Citation) -> dict[str, str]:
     document = reports.document(citation)
     values = {_KIND: document.kind} if document and document.kind else {}
     for name, value in reports.attributes(citation).items():
-        values[name] = value if isinstance(value, str) else json.dumps(value)
+        values[name] = as_value(value)
     return values

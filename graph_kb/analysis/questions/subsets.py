@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import cast
 
+from graph_kb.analysis.attributes import report_attributes
 from graph_kb.analysis.explanation import counter_of
 from graph_kb.counting.origins import CountUnit
 from graph_kb.counting.standings import Cited, Tally, is_report, screen, split_off_repeats, tally
@@ -14,9 +15,7 @@ from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import facts_of_claims
 from graph_kb.model.content import Citation, Document, Evidence
 from graph_kb.model.counts import Counts
-from graph_kb.model.imported import OLDER_OPTIONS
 from graph_kb.model.scalars import Scalar
-from graph_kb.model.source_order import shown_attributes
 from graph_kb.presentation.count_wording import (
     RANGE_NOTE,
     STUDIES_NOTE,
@@ -123,10 +122,7 @@ class ClaimReports:
         return self.resolver.stated_date(self.resolver.lineage(citation.evidence).reading)
 
     def attributes(self, citation: Citation) -> Mapping[str, Scalar]:
-        """Each attribute from the citation, else its evidence, else its document."""
-        holders = (self.document(citation), self.evidence(citation), self.facts.record(citation.id))
-        pairs = (pair for each in holders if each for pair in shown_attributes(each).items())
-        return {n: value for n, value in pairs if value not in (None, "") and n != OLDER_OPTIONS}
+        return report_attributes(self.facts, citation)
 
     def left_out(self, counts: Iterable[Sequence[Counts]] = ()) -> list[str]:
         """The notes that every recount has: what took no part, and which figures are bounds."""

@@ -26,6 +26,7 @@ def draw(
     *,
     by: str | None,
     count: str,
+    scale: str | None,
     fold: bool,
     heading: bool,
     note: str | None,
@@ -35,12 +36,14 @@ def draw(
     reports = ClaimReports.load(context, claim, count)
     if kind == "overlap" and reports.unit != "lines":
         raise InputError("The overlap of reviews counts neither lines nor studies; drop --count.")
+    if scale and kind != "timeline":
+        raise InputError("Only a timeline has a scale of time; drop --scale.")
     assessed = read_claims(context, [reports.claim])[reports.claim]
     # A figure travels without its report, so it says itself if it is not of the present store.
     notes = [*assumptions_of(context).sentences(), *filter(None, [note])]
     frame = Frame(assessed.text, heading, notes, link)
     if kind == "timeline":
-        return timeline_figure(timeline(reports), frame)
+        return timeline_figure(timeline(reports, scale), frame)
     if kind == "breakdown":
         return breakdown_figure(breakdown(reports, by), frame)
     if kind == "overlap":

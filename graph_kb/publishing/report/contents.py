@@ -187,9 +187,9 @@ class _Writer:
 
     def _charts(self, reports: ClaimReports, frame: Frame) -> Iterator[tuple[Figure, str]]:
         many = self._words.many_in_full
-        if len((by_year := timeline(reports)).years) > 1:
-            caption = f"Reports and {many} published by the end of each year."
-            yield timeline_figure(by_year, frame), caption
+        if len((found := timeline(reports)).periods) > 1:
+            caption = f"Reports and {many} published by the end of each {found.scale}."
+            yield timeline_figure(found, frame), caption
         for name in self._by or ["kind"]:
             parts = breakdown(reports, name)
             if self._by or sum(each.value is not None for each in parts.subgroups) > 1:

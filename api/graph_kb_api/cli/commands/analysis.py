@@ -3,7 +3,8 @@
 import sys
 from collections.abc import Sequence
 from enum import StrEnum, auto
-from typing import Annotated, Literal
+from functools import partial
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -14,8 +15,11 @@ from graph_kb_api.cli.options import (
     AsOf,
     Commands,
     Db,
+    GroupBy,
     Json,
     Limit,
+    Where,
+    Without,
     id_of,
     ids_of,
     open_kb,
@@ -23,10 +27,13 @@ from graph_kb_api.cli.options import (
     reading,
 )
 from graph_kb_api.cli.output import console, plain, print_json, print_rest, state, table
+from graph_kb_api.cli.table_output import TableOptions
+from graph_kb_api.shared.conditions import attribute_conditions
 
 app = Commands("Analyse")
 # Counting a long queue to its end would assess every claim in it.
 _MOST_COUNTED = 100
+_PIVOTS_LISTED = 20
 
 
 class Link(StrEnum):
@@ -40,46 +47,64 @@ class Link(StrEnum):
 
 @app.command()
 def clusters(
+    table_output: TableOptions,
+    claim: Annotated[str | None, typer.Argument(help="Only the cluster of this claim.")] = None,
     link_by: Annotated[
         list[Link] | None,
         typer.Option(help="What joins claims; repeat it. By default: contradiction and evidence."),
     ] = None,
     min_size: Annotated[int, typer.Option(min=1, help="The fewest claims in a cluster.")] = 1,
     min_independent: Annotated[
-        int, typer.Option(min=0, help="The fewest independent lines on each side.")
+        int, typer.Option(min=0, help="The fewest independent lines in each camp.")
     ] = 0,
     sort: Annotated[
         Literal["size", "evidence", "conflict"],
-        typer.Option(help="By claims, by independent lines, or by those of the weaker side."),
+        typer.Option(help="By claims, by both camps' lines, or by those of the weaker camp."),
     ] = "size",
-    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, one row a claim.")] = False,
+    where: Where = None,
+    by: GroupBy = None,
+    misfits: Annotated[
+        bool, typer.Option("--misfits", help="List what goes against the camps.")
+    ] = False,
+    pivots: Annotated[
+        bool, typer.Option("--pivots", help="List what would settle most, and the close disputes.")
+    ] = False,
+    without: Without = None,
     as_of: AsOf = None,
-    limit: Limit = DEFAULT_LIMIT,
-    as_json: Json = False,
+    limit: Annotated[
+        int | None, typer.Option(min=0, help="The most to print: by default 250, or 20 pivots.")
+    ] = None,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """List the contested claims, grouped by what ties them together."""
-    from graph_kb.results import ClusterLink, ClusterOrder
-    from graph_kb_api.cli.claim_text import print_clusters, write_csv
+    """List the contested claims, grouped by what ties them together and split into two camps."""
+    from graph_kb import ClaimFilter
+    from graph_kb.results import ClusterLink, ClusterOrder, misfit_table
+    from graph_kb_api.cli.cluster_text import print_clusters, print_misfits
 
-    if as_csv and as_json:
-        raise typer.BadParameter("give --csv or --json, not both.")
+    if (by is not None) + misfits + pivots > 1:
+        raise typer.BadParameter("give only one of --by, --misfits and --pivots.")
     links = [ClusterLink(link) for link in link_by or (Link.CONTRADICTION, Link.EVIDENCE)]
-    with reading(db, as_of) as snapshot:
-        found = snapshot.clusters(
-            links,
-            min_size=min_size,
-            min_independent=min_independent,
-            order=ClusterOrder(sort),
-            limit=None if as_json or as_csv else limit,
-        )
-        total = snapshot.count_clusters(links, min_size=min_size, min_independent=min_independent)
-    if as_json:
-        print_json(found)
-    elif as_csv:
-        write_csv(found, sys.stdout)
-    else:
-        print_clusters(console(), found, total)
+    most = limit if limit is not None else _PIVOTS_LISTED if pivots else DEFAULT_LIMIT
+    attributes = attribute_conditions(where)
+    with reading(db, as_of, without) as snapshot:
+        ids = None if claim is None else snapshot.claim(id_of(snapshot, claim, "claim")).id
+        chosen: dict[str, Any] = {"min_size": min_size, "min_independent": min_independent}
+        chosen["where"], assumed = ClaimFilter(ids=ids, attributes=attributes), snapshot.assumptions
+        find = partial(snapshot.clusters, links, order=ClusterOrder(sort), **chosen)
+        if pivots or by is not None:
+            is_narrowed = claim is not None or min_size > 1 or min_independent > 0
+            members = [c.id for each in find() for c in each.claims] if is_narrowed else None
+            among = ClaimFilter(ids=members, contested=True, attributes=attributes)
+            if by is None:
+                table_output.show(snapshot.pivots(among, limit=most), assumed, sys.maxsize)
+            else:
+                table_output.show(snapshot.group_claims(by, among, link_by=links), assumed, most)
+        elif table_output.is_asked:
+            table_output.write(misfit_table(find()) if misfits else find(), assumed)
+        elif misfits:
+            print_misfits(console(), find(), most)
+        else:
+            print_clusters(console(), find(limit=most), snapshot.count_clusters(links, **chosen))
 
 
 @app.command()
@@ -104,34 +129,67 @@ def impact(
 
 @app.command()
 def diff(
+    table_output: TableOptions,
     start: Annotated[str, typer.Argument(help="A revision (12) or a time (2024-03-09).")],
     end: Annotated[str | None, typer.Argument(help="A later one; by default, now.")] = None,
+    published: Annotated[
+        bool,
+        typer.Option(
+            "--published", help="List the reports whose own dates lie between two dates, inclusive."
+        ),
+    ] = False,
+    where: Where = None,
+    without: Without = None,
+    as_of: AsOf = None,
     limit: Limit = DEFAULT_LIMIT,
-    as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """List the claims whose verdict changed, and the records that changed it."""
+    """List the claims whose verdict changed, and the records that changed it.
+
+    That goes by when records were imported. With --published, it lists what was published.
+    """
+    from graph_kb import ClaimFilter
     from graph_kb_api.cli.claim_text import print_changes
 
+    if published:
+        wanted = ClaimFilter(attributes=attribute_conditions(where))
+        with reading(db, as_of, without) as snapshot:
+            table_output.show(snapshot.published(start, end, wanted), snapshot.assumptions, limit)
+        return
+    if where or without or as_of or table_output.as_csv or table_output.output:
+        raise typer.BadParameter("--where, --without, --as-of, --csv and -o need --published.")
     with open_kb(db) as kb:
         changes = kb.diff(parse_when(start) or 0, parse_when(end))
-    if as_json:
+    if table_output.as_json:
         print_json(changes)
     else:
         print_changes(console(), changes, limit, causes=True)
 
 
 @app.command()
-def queue(limit: Limit = DEFAULT_LIMIT, as_json: Json = False, db: Db = DEFAULT_DB) -> None:
+def queue(
+    table_output: TableOptions,
+    kind: Annotated[
+        list[str] | None, typer.Option(help="Only this kind, such as tie or pivot; repeat it.")
+    ] = None,
+    without: Without = None,
+    as_of: AsOf = None,
+    limit: Limit = DEFAULT_LIMIT,
+    db: Db = DEFAULT_DB,
+) -> None:
     """List what a curator should look at, most pressing first."""
-    with reading(db) as snapshot:
-        tasks, proposed = (
-            snapshot.queue(limit=None if as_json else limit + _MOST_COUNTED),
-            snapshot.proposals(),
+    from graph_kb.results import TaskKind
+
+    if unknown := set(kind or ()).difference(TaskKind):
+        raise typer.BadParameter(f"{min(unknown)!r} is not one of {', '.join(TaskKind)}.")
+    kinds = list(map(TaskKind, kind or TaskKind))
+    with reading(db, as_of, without) as snapshot:
+        tasks = snapshot.queue(
+            kinds, limit=None if table_output.is_asked else limit + _MOST_COUNTED
         )
-    if as_json:
-        print_json(tasks)
-        return
+        if table_output.write(tasks, snapshot.assumptions):
+            return
+        proposed = snapshot.proposals() if TaskKind.PROPOSAL in kinds else []
     rows = table("Why", "Claim", "Detail")
     for task in tasks[:limit]:
         ids = ", ".join(task.likeness.members) if task.likeness else task.record

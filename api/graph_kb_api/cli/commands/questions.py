@@ -4,7 +4,7 @@ import inspect
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -22,18 +22,19 @@ from graph_kb_api.cli.options import (
     open_kb,
     reading,
 )
-from graph_kb_api.cli.output import console, plain, print_rest, table
+from graph_kb_api.cli.output import console, plain
 from graph_kb_api.cli.table_output import TableOptions
 from graph_kb_api.shared.questions import QUESTIONS, Question
-
-if TYPE_CHECKING:
-    from graph_kb.results import Table
 
 app = Commands("Research")
 _By = Annotated[
     str, typer.Option(help="An attribute of the citation, evidence or document; or kind.")
 ]
 _Count = Annotated[str, typer.Option(help="What to count: lines or studies.")]
+_Scale = Annotated[
+    str | None,
+    typer.Option(help="A timeline's hour, day, week, month or year. By default the dates decide."),
+]
 
 
 def _add_command(question: Question) -> None:
@@ -50,6 +51,7 @@ def _add_command(question: Question) -> None:
         reference: Annotated[str, argument],
         by: _By = "kind",
         count: _Count = "lines",
+        scale: _Scale = None,
         without: Without = None,
         as_of: AsOf = None,
         limit: Limit = 20 if "limit" in question.options else DEFAULT_LIMIT,
@@ -57,30 +59,15 @@ def _add_command(question: Question) -> None:
     ) -> None:
         with reading(db, as_of, without) as snapshot:
             id = id_of(snapshot, reference, about)
-            answer = question.ask(snapshot, id, by=by, count=count, limit=limit)
+            answer = question.ask(snapshot, id, by=by, count=count, scale=scale, limit=limit)
             assumed = snapshot.assumptions
-        if not table_output.write(answer, assumed):
-            _print(answer.summary(), limit)
+        table_output.show(answer, assumed, limit)
 
     signature = inspect.signature(command)
-    unused = {"by", "count"}.difference(question.options)
+    unused = {"by", "count", "scale"}.difference(question.options)
     taken = [p for p in signature.parameters.values() if p.name not in unused]
     vars(command)["__signature__"] = signature.replace(parameters=taken)
     app.command(question.name, help=question.description)(command)
-
-
-def _print(summary: "Table", limit: int) -> None:
-    out, rows = console(), summary.rows
-    if summary.headline:
-        out.print(plain(summary.headline, "bold"))
-    shown = table(*map(plain, summary.columns))
-    for row in rows[:limit]:
-        shown.add_row(*(plain("" if cell is None else cell) for cell in row))
-    if rows or not summary.headline:
-        out.print(shown if rows else "Nothing to list.")
-    print_rest(out, rows, limit)
-    for note in summary.notes:
-        out.print(plain(note, "dim"))
 
 
 for _question in QUESTIONS.values():
@@ -129,6 +116,7 @@ def figure(
     ] = None,
     by: Annotated[str | None, typer.Option(help="The attribute for a breakdown; or kind.")] = None,
     count: _Count = "lines",
+    scale: _Scale = None,
     fold: Annotated[
         bool, typer.Option(help="In a map of over 50 lines, let the smallest share rows.")
     ] = True,
@@ -147,7 +135,14 @@ def figure(
     with reading(db, as_of, without) as read:
         id = id_of(read, claim, "claim")
         drawn = read.figure(
-            id, kind, by=by or "kind", count=count, fold=fold, heading=heading, note=note
+            id,
+            kind,
+            by=by or "kind",
+            count=count,
+            scale=scale,
+            fold=fold,
+            heading=heading,
+            note=note,
         )
     if drawn.is_empty:
         raise InputError(drawn.description)

@@ -14,12 +14,17 @@ from graph_kb_api.cli.options import (
     Commands,
     Db,
     Force,
+    GroupBy,
     Json,
     Limit,
+    Where,
+    Without,
     id_of,
     reading,
 )
 from graph_kb_api.cli.output import console, plain, print_json, print_rest, table
+from graph_kb_api.cli.table_output import TableOptions
+from graph_kb_api.shared.conditions import attribute_conditions
 from graph_kb_api.shared.json_values import brief, jsonable
 
 app = Commands("Read")
@@ -61,29 +66,41 @@ def show(
 
 @app.command()
 def claims(
+    table_output: TableOptions,
     contested: Annotated[bool, typer.Option("--contested", help="Only contested claims.")] = False,
     sort: Annotated[
         Literal["id", "most_supported", "most_refuted", "most_cited", "most_inflated"],
         typer.Option(help="The order of the list."),
     ] = "id",
+    where: Where = None,
+    by: GroupBy = None,
+    without: Without = None,
     as_of: AsOf = None,
     limit: Limit = DEFAULT_LIMIT,
-    as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """List claims with their counts and states."""
+    """List claims with their counts and states, or count them by an attribute."""
     from graph_kb import ClaimFilter, ClaimOrder
     from graph_kb.presentation.count_wording import RANGE_NOTE, has_range
     from graph_kb_api.cli.claim_text import claims_table
 
-    where = ClaimFilter(contested=contested or None)
-    with reading(db, as_of) as snapshot:
-        found = snapshot.claims(where, order=ClaimOrder(sort), limit=limit)
-        total = snapshot.count_claims(where)
-    if as_json:
+    wanted = ClaimFilter(contested=contested or None, attributes=attribute_conditions(where))
+    with reading(db, as_of, without) as snapshot:
+        if by is not None:
+            table_output.show(snapshot.group_claims(by, wanted), snapshot.assumptions, limit)
+            return
+        if table_output.is_asked and not table_output.as_json:
+            table_output.write(
+                snapshot.claims(wanted, order=ClaimOrder(sort)), snapshot.assumptions
+            )
+            return
+        found = snapshot.claims(wanted, order=ClaimOrder(sort), limit=limit)
+        total = snapshot.count_claims(wanted)
+    if table_output.as_json:
         print_json({"total": total, "claims": found})
         return
-    console().print(claims_table(found) if total else "No claims.")
+    hint = " `graph-kb claims --by NAME` lists an attribute's values." if where else ""
+    console().print(claims_table(found) if total else f"No claims.{hint}")
     print_rest(console(), range(total), limit)
     if any(has_range(each.support, each.refutation) for each in found):
         console().print(f"{RANGE_NOTE} `graph-kb show` says what holds each open.", style="dim")

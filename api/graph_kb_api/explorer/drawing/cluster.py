@@ -1,4 +1,4 @@
-"""The picture of a contested cluster: claims in the middle, support left, opposition right."""
+"""The picture of a contested cluster: claims in the middle, camp A left and camp B right."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -15,6 +15,7 @@ from graph_kb_api.shared.wording import plural
 _FEW_CLAIMS = 3
 _OWN_LINES = 6
 _SIDES = {"supports": "for", "refutes": "against"}
+_SIGNS = {"supports": 1, "refutes": -1}
 
 # For each piece of evidence, the claims that it bears on, and how.
 ClaimStances = dict[str, set[tuple[str, str]]]
@@ -67,6 +68,7 @@ def cluster_scene(
         for cited in (*explanations[id].support.citations, *explanations[id].refutation.citations)
         if cited.written_by_ai and cited.standing.live
     }
+    held_by_a = set(cluster.camps[0].claims)
     for id, claim_stances in drawn.items():
         box = record_box(records[id], [sources[source].label for source in records[id].sources])
         stances = [stance for _, stance in claim_stances]
@@ -76,8 +78,10 @@ def cluster_scene(
         if len(set(stances)) == 1 and stances[0] in _SIDES:
             box = replace(box, styles=[_SIDES[stances[0]], "counted"])
         boxes.append(replace(box, is_cited_by_ai=id in cited_by_ai))
-        opposes = stances.count("refutes") > stances.count("supports")
-        arrows += [Arrow(id, claim, how, backwards=opposes) for claim, how in sorted(claim_stances)]
+        pull = sum(_SIGNS.get(how, 0) * (1 if c in held_by_a else -1) for c, how in claim_stances)
+        arrows += [
+            Arrow(id, claim, how, backwards=pull < 0) for claim, how in sorted(claim_stances)
+        ]
     boxes = [replace(box, href=href(box.id) if href else None) for box in boxes]
     return Scene(
         f"A cluster of {plural(cluster.size, 'contested claim')}",

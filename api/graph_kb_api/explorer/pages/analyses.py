@@ -1,7 +1,6 @@
 """The analyses on a claim's page, and their files. Only the one that is opened is computed."""
 
 from dataclasses import dataclass
-from io import BytesIO
 from typing import Any
 
 from markupsafe import Markup
@@ -55,7 +54,7 @@ def open_panel(request: PageRequest, claim: str) -> Panel:
     if question.about == "document":
         return Panel(question, None, _of_withdrawn_documents(request, question, claim))
     if question is not _MAP:
-        answer = question.ask(snapshot, claim, by=_by(request), count=_count(request))
+        answer = question.ask(snapshot, claim, **_options(request))
     return Panel(question, figure, answer)
 
 
@@ -70,13 +69,10 @@ def download_report(request: PageRequest) -> Response:
 
 
 def download_table(request: PageRequest) -> Response:
-    name, format = request.text("name") or "reports", request.text("format") or "csv"
-    if name not in TABLES or format not in ("csv", "xlsx"):
+    if (name := request.text("name") or "reports") not in TABLES:
         raise InputError(f"A table is one of {', '.join(TABLES)}, as csv or xlsx.")
-    file = BytesIO()
-    answer = TABLES[name].ask(request.snapshot, request.id, by=_by(request), count=_count(request))
-    request.kb.write_table(request.snapshot.assumptions.mark(answer), file, format=format)
-    return request.download(file.getvalue(), name, format)
+    answer = TABLES[name].ask(request.snapshot, request.id, **_options(request))
+    return request.download_table(answer, name)
 
 
 def _chosen(request: PageRequest, default: Question = _MAP) -> Question:
@@ -96,8 +92,9 @@ def _of_withdrawn_documents(
     return {"cut": cut, "works": [(d, question.ask(snapshot, d.id)) for d in cut.shown]}
 
 
-def _by(request: PageRequest) -> str | None:
-    return request.text("by") or None
+def _options(request: PageRequest) -> dict[str, str | None]:
+    by, scale = request.text("by") or None, request.text("scale") or None
+    return {"by": by, "count": _count(request), "scale": scale}
 
 
 def _count(request: PageRequest) -> str:
@@ -106,7 +103,7 @@ def _count(request: PageRequest) -> str:
 
 def _figure(request: PageRequest, claim: str, **options: Any) -> Figure:
     question, fold = _chosen(request), not request.text("unfold")
-    count = _count(request) if "count" in question.options else "lines"
-    return request.snapshot.figure(
-        claim, question.name, by=_by(request), count=count, fold=fold, **options
-    )
+    options |= {
+        name: value for name, value in _options(request).items() if name in question.options
+    }
+    return request.snapshot.figure(claim, question.name, fold=fold, **options)

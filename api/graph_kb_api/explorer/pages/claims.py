@@ -26,6 +26,7 @@ def listing(request: PageRequest) -> Response:
         epistemic_state=request.choices("state", EpistemicState) or None,
         status=request.choices("status", Status) or None,
         coherence=request.choices("coherence", Coherence) or None,
+        attributes=request.attributes,
     )
     order = request.choice("sort", ClaimOrder)
     # An id, typed whole, is no words to look for.

@@ -1,17 +1,20 @@
 """Contested claims, in the groups that shared evidence and contradictions make."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from starlette.responses import Response
 
 from graph_kb import ClaimFilter, InputError
-from graph_kb.results import Cluster, ClusterLink, ClusterOrder
+from graph_kb.results import Cluster, ClusterLink, ClusterOrder, misfit_table
+from graph_kb_api.explorer.drawing.camps import camp_rows
 from graph_kb_api.explorer.drawing.cluster import cluster_scene
 from graph_kb_api.explorer.drawing.svg import picture, standalone_svg
 from graph_kb_api.explorer.drawing.visible_graph import MAX_NODES
 from graph_kb_api.explorer.page_request import PageRequest
 
 _LISTED = 30
+_PIVOTS = 3
 _DRAWN_CLAIMS = 24
 _MOST_DRAWN = MAX_NODES // 2
 
@@ -19,12 +22,15 @@ _MOST_DRAWN = MAX_NODES // 2
 def listing(request: PageRequest) -> Response:
     order = request.choice("sort", ClusterOrder) or ClusterOrder.SIZE
     snapshot, links = request.snapshot, _links(request)
-    cut = request.truncate("clusters", range(snapshot.count_clusters(links)), _LISTED)
+    where = ClaimFilter(attributes=request.attributes, contested=True)
+    narrowed = where if request.attributes else None
+    total = snapshot.count_clusters(links, where=narrowed)
+    cut = request.truncate("clusters", range(total), _LISTED)
     return request.render(
         "clusters.html",
         cut=cut,
-        clusters=snapshot.clusters(links, order=order, limit=len(cut.shown)),
-        contested=snapshot.count_claims(ClaimFilter(contested=True)),
+        clusters=snapshot.clusters(links, where=narrowed, order=order, limit=len(cut.shown)),
+        contested=snapshot.count_claims(where),
     )
 
 
@@ -33,10 +39,22 @@ def cluster(request: PageRequest) -> Response:
     # "Back to now" and the like lead here when the claim is contested no longer.
     if found is None:
         return request.render("uncontested.html", claim=request.snapshot.claim(request.id))
+    texts = {claim.id: claim.text for claim in found.claims}
+    find_pivots = partial(request.snapshot.pivots, ClaimFilter(ids=texts))
+    if request.text("format"):
+        if request.text("table") == "pivots":
+            return request.download_table(find_pivots(), "pivots")
+        return request.download_table(misfit_table([found]), "misfits")
     scene = cluster_scene(request.snapshot, found, _links(request), most, request.link)
-    drawn = min(most, found.size)
     return request.render(
-        "cluster.html", cluster=found, picture=picture(scene), drawn=drawn, most_drawn=_MOST_DRAWN
+        "cluster.html",
+        cluster=found,
+        rows=camp_rows(found),
+        texts=texts,
+        pivots=find_pivots(limit=_PIVOTS),
+        picture=picture(scene),
+        drawn=min(most, found.size),
+        most_drawn=_MOST_DRAWN,
     )
 
 

@@ -6,16 +6,20 @@ from starlette.responses import Response
 
 from graph_kb import InputError
 from graph_kb.model.actions import ReviewOutcome
-from graph_kb.results import Outcome, TaskKind
+from graph_kb.results import Outcome, Task, TaskKind
 from graph_kb_api.explorer.page_request import PageRequest
 from graph_kb_api.explorer.security import local_address, with_parameters
 
 _MOST_COUNTED = 100
-_OF_ANY_CLAIM = (TaskKind.LOST_SUPPORT, TaskKind.UNTRACED, TaskKind.STALE, TaskKind.LINCHPIN)
+_OF_ANY_CLAIM = (
+    *(TaskKind.LOST_SUPPORT, TaskKind.UNTRACED, TaskKind.STALE, TaskKind.LINCHPIN),
+    *(TaskKind.TIE, TaskKind.ONE_DENIER),
+)
 
 
 def queue(request: PageRequest) -> Response:
-    tasks, unfinished = [], set()
+    tasks: list[Task] = []
+    unfinished = set()
     # Unchecked stances are listed one by one, and not by claim.
     most_stances = max(_MOST_COUNTED, 2 * request.number(TaskKind.UNCHECKED, 0))
     stances = request.snapshot.unchecked(request.text("claim") or None, limit=most_stances)

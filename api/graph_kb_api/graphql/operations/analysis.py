@@ -10,6 +10,7 @@ from graph_kb import results
 from graph_kb.model import graph
 from graph_kb.model.scalars import normal_id
 from graph_kb.results import ClusterLink, ClusterOrder, Direction, SuggestionKind, TaskKind
+from graph_kb_api.graphql.operations.records import ClaimFilter
 from graph_kb_api.graphql.runtime.context import AsOf, Info, ScopeAsOf, When
 from graph_kb_api.graphql.runtime.scope import Scope
 from graph_kb_api.graphql.types import enums
@@ -17,16 +18,19 @@ from graph_kb_api.graphql.types.actions import Action
 from graph_kb_api.graphql.types.changes import ClaimDiff, Impact, by_claim
 from graph_kb_api.graphql.types.claims import Claim
 from graph_kb_api.graphql.types.clusters import Cluster
+from graph_kb_api.graphql.types.disputes import ClaimGroup, Pivot, Pivots, Published
 from graph_kb_api.graphql.types.evidence import Lineage, lineage_of
 from graph_kb_api.graphql.types.fields import Cost, field, read, record_at
 from graph_kb_api.graphql.types.likenesses import Likeness, page_of_likenesses
 from graph_kb_api.graphql.types.nodes import Node
 from graph_kb_api.graphql.types.paging import (
     Connection,
+    First,
     Found,
     Paged,
     each,
     page_at,
+    page_size,
     read_cursor,
     read_position,
 )
@@ -76,6 +80,10 @@ class Task(Found[results.Task]):
         found = self.found.likeness
         return Likeness(scope=self.scope, found=found) if found else None
 
+    @field("For PIVOT: what the disputes turn on.")
+    def pivot(self) -> Pivot | None:
+        return Pivot(scope=self.scope, found=self.found.pivot) if self.found.pivot else None
+
 
 @strawberry.type(description="Two claims that look alike or at odds. It changes nothing.")
 class Suggestion(Found[results.Suggestion]):
@@ -121,7 +129,8 @@ class AnalysisQuery:
 
     @field(
         "Contested claims, grouped; by CONTRADICTION and EVIDENCE unless `linkBy` says "
-        "otherwise. `minIndependent` applies to each side.",
+        "otherwise. `minIndependent` applies to each camp. `filter` keeps those "
+        "with a matching claim.",
         Cost.HEAVY,
     )
     def contested_clusters(
@@ -132,17 +141,54 @@ class AnalysisQuery:
         min_size: int | None = None,
         min_independent: int | None = None,
         order_by: ClusterOrder = ClusterOrder.SIZE,
+        filter: ClaimFilter | None = None,
     ) -> Connection[Cluster]:
         links = [] if link_by is None else [link_by]
         size, lines = min_size or 1, min_independent or 0
         last = read_position(page.after, order_by)
-        find = partial(scope.snapshot.clusters, *links, order=order_by, after=last)
+        where = filter.for_engine() if filter else None
+        find = partial(scope.snapshot.clusters, *links, where=where, order=order_by, after=last)
         return page.fetched(
             lambda limit: find(limit=limit, min_size=size, min_independent=lines),
-            lambda: scope.snapshot.count_clusters(*links, min_size=size, min_independent=lines),
+            lambda: scope.snapshot.count_clusters(
+                *links, where=where, min_size=size, min_independent=lines
+            ),
             lambda cluster: (order_by, *cluster.position(order_by)),
             Cluster.each(scope),
         )
+
+    @field(
+        "What would settle most among the contested claims that match: the `first` few sources, "
+        "documents and open doubts that they turn on, and the close disputes.",
+        Cost.HEAVY,
+    )
+    def pivots(
+        self, scope: ScopeAsOf, filter: ClaimFilter | None = None, first: First = None
+    ) -> Pivots:
+        where = (filter or ClaimFilter()).for_engine()
+        return Pivots(scope=scope, found=scope.snapshot.pivots(where, limit=page_size(first)))
+
+    @field("The matching claims by each value of an attribute, most disputes first.", Cost.HEAVY)
+    def claim_groups(
+        self, page: Paged, scope: ScopeAsOf, by: str, filter: ClaimFilter | None = None
+    ) -> Connection[ClaimGroup]:
+        found = scope.snapshot.group_claims(by, (filter or ClaimFilter()).for_engine())
+        return page.in_order(found.groups, ClaimGroup.each(scope))
+
+    @field(
+        "The reports whose own dates lie between two ISO 8601 dates or times. Both ends are "
+        'included, so an `until` of "2014-10-26" takes in all of that day, in UTC.',
+        Cost.HEAVY,
+    )
+    def published(
+        self,
+        scope: ScopeAsOf,
+        since: str | None = None,
+        until: str | None = None,
+        filter: ClaimFilter | None = None,
+    ) -> Published:
+        where = (filter or ClaimFilter()).for_engine()
+        return Published(scope=scope, found=scope.snapshot.published(since, until, where))
 
     @field("What retracting these records would do. Writes nothing.", Cost.HEAVY)
     def impact(self, scope: ScopeAsOf, ids: list[strawberry.ID]) -> Impact:

@@ -29,6 +29,12 @@ from graph_kb_api.graphql.types.paging import (
 )
 
 
+@strawberry.input(description="An attribute of a claim, or else of any of its reports.")
+class AttributeCondition:
+    name: str = about("Such as `event`. Case and spacing do not matter, here or in the value.")
+    value: str = about("A number or a flag is written as in JSON.")
+
+
 @strawberry.input(description="Every condition given must hold. A list matches any of its items.")
 class ClaimFilter:
     ids: list[strawberry.ID] | None = about("Only these claims.", default=None)
@@ -41,11 +47,16 @@ class ClaimFilter:
     min_independent: int | None = about("With at least this many lines for it.", default=None)
     max_independent: int | None = about("With at most this many lines for it.", default=None)
     include_succeeded: bool = about("Also those that an edited form replaced.", default=False)
+    attributes: list[AttributeCondition] | None = about(
+        "With one of the given values of each attribute named. It reads every claim's reports.",
+        default=None,
+    )
 
     def for_engine(self) -> graph_kb.ClaimFilter:
         conditions = dict(vars(self))
         if self.ids:
             conditions["ids"] = [normal_id(id) for id in self.ids]
+        conditions["attributes"] = [(each.name, each.value) for each in self.attributes or ()]
         return graph_kb.ClaimFilter(**conditions)
 
 

@@ -27,6 +27,7 @@ from graph_kb_api.graphql.types.paging import (
 )
 from graph_kb_api.graphql.types.verdicts import Verdict, VerdictFields
 
+_YEAR = results.Scale.YEAR
 _Attribute = Annotated[
     str, strawberry.argument(description="Of the citation, evidence or document; or `kind`.")
 ]
@@ -106,15 +107,22 @@ class Claim(VerdictFields, Node):
         return page_of_likenesses(self.scope, found, page)
 
     @field(
-        "Its counts at the end of each year that has a report, in order. See also `undated`.",
+        "Its counts at the end of each year that has a report, in order. See also `chronology`.",
         Cost.QUESTION,
     )
     def timeline(self, count: _Count = enums.CountUnit.LINES) -> list[questions.Year]:
-        return _rows(self.scope.answer(_timeline, self.verdict.id, count).years)
+        return _rows(self.scope.answer(_timeline, self.verdict.id, count, _YEAR).years)
+
+    @field("Its counts over time, at a `scale` that by default suits its dates.", Cost.QUESTION)
+    def chronology(
+        self, count: _Count = enums.CountUnit.LINES, scale: results.Scale | None = None
+    ) -> questions.Chronology:
+        found = self.scope.answer(_timeline, self.verdict.id, count, scale)
+        return cast(questions.Chronology, found)
 
     @field("Its reports that have no date, and so are in no year of the `timeline`.", Cost.QUESTION)
     def undated(self, count: _Count = enums.CountUnit.LINES) -> questions.Subgroup:
-        timeline = self.scope.answer(_timeline, self.verdict.id, count)
+        timeline = self.scope.answer(_timeline, self.verdict.id, count, _YEAR)
         return cast(questions.Subgroup, timeline.undated)
 
     @field(
@@ -187,8 +195,10 @@ def _clusters_by_claim(snapshot: Snapshot, claims: list[str]) -> dict[str, resul
     return {claim.id: found for found in snapshot.clusters(of=claims) for claim in found.claims}
 
 
-def _timeline(snapshot: Snapshot, claim: str, count: enums.CountUnit) -> results.Timeline:
-    return snapshot.timeline(claim, count=count.value)
+def _timeline(
+    snapshot: Snapshot, claim: str, count: enums.CountUnit, scale: results.Scale | None
+) -> results.Timeline:
+    return snapshot.timeline(claim, count=count.value, scale=scale)
 
 
 def _breakdown(

@@ -21,7 +21,10 @@ from graph_kb.results import (
     ClusterLink,
     ClusterOrder,
     Direction,
+    Lead,
     LikenessKind,
+    PivotKind,
+    Scale,
     SuggestionKind,
     SupportDate,
     TaskKind,
@@ -51,6 +54,7 @@ strawberry.enum(Standing, description=_STANDINGS)
 for _enum in (
     *(Balance, ClaimOrder, Coherence, EpistemicState, QuoteState, Status),
     *(ClusterLink, ClusterOrder, Direction, LikenessKind, SuggestionKind, SupportDate, TaskKind),
+    *(Lead, PivotKind, Scale),
 ):
     strawberry.enum(_enum, description=_enum.__doc__)
 

@@ -29,6 +29,24 @@ class Year:
     refutation: SubsetCount = about("Those against.")
 
 
+@strawberry.type(description="The reports published up to a period's end, as they stand today.")
+class Period:
+    start: datetime = about("When the period begins.")
+    label: str = about('Such as "2014-10" or "2014-10-22 14:00", in UTC.')
+    support: SubsetCount = about("Those for.")
+    refutation: SubsetCount = about("Those against.")
+    lead: results.Lead = about("The side that has more.")
+    lead_changed: bool = about("Whether `lead` is not that of the period before.")
+
+
+@strawberry.type(description="A claim's counts by the hour, day, week, month or year.")
+class Chronology:
+    scale: results.Scale = about("The length of its periods.")
+    periods: list[Period] = about("Each period that has a report, in order.")
+    leads: str = about("Which side led at first, and each time that this changed, in sentences.")
+    notes: list[str] = about(_NOTES)
+
+
 @strawberry.type(description="The reports that have one value. Subgroups need not add up.")
 class Subgroup:
     value: str | None = about("Null for the reports that have none.")

@@ -1,0 +1,136 @@
+"""Single steps that might turn a dispute: a retraction, or the end of an open doubt."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from enum import StrEnum, auto
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
+
+from graph_kb.algorithms.packing import members
+from graph_kb.analysis.details import name_of
+from graph_kb.analysis.likenesses import open_likenesses_of
+from graph_kb.counting.conflicts import lines_resting_on
+from graph_kb.counting.standings import Cited
+from graph_kb.counting.states import Assessment, ClaimAssessor
+from graph_kb.loading.context import ReadContext
+from graph_kb.model.actions import Amend, Reinstate, Retract
+from graph_kb.model.records import Record, parse_record
+from graph_kb.model.verdict import Standing
+from graph_kb.presentation.labels import label_of, quoted
+from graph_kb.writing.settling import Settlement, settling_actions
+
+_TRIAL: Mapping[str, Any] = {"id": "auto:what-if:step", "reason": "What if"}
+# For each claim, the most reports for it and against it that a step bears on.
+Reach: TypeAlias = Mapping[str, Sequence[int]]
+
+
+class PivotKind(StrEnum):
+    """What disputes turn on: a record that might be retracted, or one of three open doubts."""
+
+    SOURCE = auto()
+    DOCUMENT = auto()
+    NOTICE = auto()
+    LIKENESS = auto()
+    UNTRACED = auto()
+
+
+class Step(NamedTuple):
+    """Something that might be recorded. It either takes lines away, or adds them."""
+
+    kind: PivotKind
+    records: Sequence[str]
+    label: str
+    supposing: str
+    reach: Reach
+    adds: bool
+    actions: Callable[[], Sequence[Record]]
+
+
+class Disputes:
+    """Contested claims, with the sources and documents under their live citations."""
+
+    def __init__(self, assessor: ClaimAssessor, claims: Sequence[str]) -> None:
+        self.assessor, self.facts = assessor, assessor.facts
+        self.claims: dict[str, Assessment] = {id: assessor.assess(id) for id in claims}
+        self._cited: dict[str, list[tuple[str, Cited]]] = defaultdict(list)
+        for claim, assessment in self.claims.items():
+            for cited in assessment.live:
+                self._cited[cited.citation.evidence].append((claim, cited))
+
+    def resting(self, evidence: Sequence[str]) -> dict[tuple[str, str], int]:
+        """For each source and document in these lineages, the evidence above it, as bits."""
+        found: dict[tuple[str, str], int] = defaultdict(int)
+        named = self.assessor.independence.origins.named
+        for id, above in lines_resting_on(evidence, self.facts.parents):
+            reading = self.assessor.resolver.lineage(id).reading
+            for base in (*reading.all_sources, *filter(None, [reading.record.document])):
+                found[named(base)] |= above
+        return found
+
+    def retractions(self) -> Iterator[Step]:
+        """One for each source or document. Those under the very same reports are one step."""
+        carried: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for assessment in self.claims.values():
+            evidence = sorted({each.citation.evidence for each in assessment.live})
+            for base, above in self.resting(evidence).items():
+                carried[base].update(evidence[n] for n in members(above))
+        alike: dict[frozenset[str], list[tuple[str, str]]] = defaultdict(list)
+        for base in sorted(carried):
+            alike[frozenset(carried[base])].append(base)
+        for above_it, bases in alike.items():
+            # Documents sort first, so a paper is named for its authors, unless it has only one.
+            sources = [base for base in bases if base[0] == "source"]
+            kind, id = sources[0] if len(sources) == 1 else bases[0]
+            records = [id, *(other for _, other in bases if other != id)]
+            reach = _reach([each for e in above_it for each in self._cited[e]])
+            label, retract = name_of(self.facts, id), partial(_action, Retract, target=id)
+            yield Step(PivotKind(kind), records, label, "it is retracted", reach, False, retract)
+
+    def doubts(self) -> Iterator[Step]:
+        """Each way of ending a pending notice, and each untraced report as its own reporting."""
+        held: dict[tuple[Standing, str], list[tuple[str, Cited]]] = defaultdict(list)
+        for claim, cited in (each for own in self._cited.values() for each in own):
+            if cited.cause and (cited.is_untraced or cited.standing is Standing.NOTICE_PENDING):
+                doubt = Standing.UNTRACED if cited.is_untraced else cited.standing
+                held[doubt, cited.cause].append((claim, cited))
+        for (doubt, id), own in sorted(held.items()):
+            label, reach = name_of(self.facts, id), _reach(own)
+            if doubt is Standing.NOTICE_PENDING:
+                for word, action in (("accepted", Reinstate), ("declined", Retract)):
+                    said, make = f"the notice is {word}", partial(_action, action, target=id)
+                    yield Step(PivotKind.NOTICE, [id], label, said, reach, action is Retract, make)
+            elif sources := self.assessor.resolver.lineage(id).reading.sources:
+                said = f"it is the own reporting of {label_of(self.facts.record(sources[0]))}"
+                trace = partial(_action, Amend, target=id, rests_on=sources)
+                yield Step(PivotKind.UNTRACED, [id], label, said, reach, True, trace)
+
+    def likenesses(self, context: ReadContext) -> Iterator[Step]:
+        """Each likeness that holds a range open, as a coincidence and as one origin."""
+        ranged = [
+            id
+            for id, each in self.claims.items()
+            for sides in [(each.support.counts, each.refutation.counts)]
+            if any(side.independent < side.independent_at_most for side in sides)
+        ]
+        for each in open_likenesses_of(self.assessor, ranged):
+            label = " and ".join(quoted(name, 60) for name in each.labels)
+            # A likeness is between two origins, so it changes a side's count by one line at most.
+            reach = dict.fromkeys(each.claims, (1, 1))
+            for same, said in ((False, "they are separate"), (True, "they are one origin")):
+                settle = partial(_settling, context, each.settled(same=same))
+                yield Step(PivotKind.LIKENESS, each.members, label, said, reach, not same, settle)
+
+
+def _reach(cited: Sequence[tuple[str, Cited]]) -> Reach:
+    reach: dict[str, list[int]] = defaultdict(lambda: [0, 0])
+    for claim, each in cited:
+        reach[claim][each.citation.stance == "refutes"] += 1
+    return reach
+
+
+def _action(type: Callable[..., Record], **fields: object) -> list[Record]:
+    return [type(**_TRIAL, **fields)]
+
+
+def _settling(context: ReadContext, settlement: Settlement) -> list[Record]:
+    return [parse_record(each.value) for each in settling_actions(context, [settlement], "What if")]
