@@ -19,7 +19,6 @@ from graph_kb.model.actions import Contradiction
 from graph_kb.model.counts import Counts
 from graph_kb.model.graph import COUNTED_EDGES
 from graph_kb.model.selection import ClaimFilter
-from graph_kb.model.verdict import Standing
 from graph_kb.presentation.brief_repr import brief_repr
 from graph_kb.presentation.labels import label_of
 from graph_kb.text.phrases import counted
@@ -324,7 +323,15 @@ def _most_connected_first(
     )
 
 
-_ADDING_UP = ("citations", "live", "reports", "untraced", "notice_pending")
+_ADDING_UP = (
+    "citations",
+    "live",
+    "reports",
+    "untraced",
+    "notice_pending",
+    "authorless",
+    "unchecked",
+)
 
 
 def _across(assessor: ClaimAssessor, tallies: list[Tally]) -> Counts:
@@ -333,7 +340,7 @@ def _across(assessor: ClaimAssessor, tallies: list[Tally]) -> Counts:
     cited = [each for tally in tallies for each in tally.cited]
     untraced = {each.citation.evidence for each in cited if each.is_untraced}
     eligible = {each.citation.evidence for each in cited if each.standing.eligible} - untraced
-    pending = {each.citation.evidence for each in cited if each.standing is Standing.NOTICE_PENDING}
+    pending = {each.citation.evidence for each in cited if each.is_pending}
     witness, exact, at_most = assessor.independence.witness(eligible, untraced, pending)
     sums = {name: sum(getattr(tally.counts, name) for tally in tallies) for name in _ADDING_UP}
     return Counts(independent=len(witness), exact=exact, independent_at_most=at_most, **sums)

@@ -25,7 +25,11 @@ from graph_kb.text.phrases import clipped, counted
 # Each trial counts claims again, so there are only so many for each pivot that is asked for.
 _TRIALS_FOR_ONE = 5
 _FEWEST_TRIALS = 100
-_NOUNS = {PivotKind.LIKENESS: "likeness of", PivotKind.UNTRACED: "untraced report"}
+_NOUNS = {
+    PivotKind.LIKENESS: "likeness of",
+    PivotKind.UNTRACED: "untraced report",
+    PivotKind.UNCHECKED: "stance that an AI gave to",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,7 +169,7 @@ def find_pivots(context: ReadContext, where: ClaimFilter, limit: int) -> Pivots:
         "only if its lower figure of lines is above the other's upper figure."
     ]
     if len(pivots) == limit:
-        notes.append(f"Only the first {limit:,} are listed.")
+        notes.append(f"The list stops at {limit:,}.")
     if not is_complete:
         notes.append("The search was cut short, so something that is not listed may turn more.")
     ties = [

@@ -13,7 +13,7 @@ from graph_kb.counting.conflicts import lines_resting_on
 from graph_kb.counting.standings import Cited
 from graph_kb.counting.states import Assessment, ClaimAssessor
 from graph_kb.loading.context import ReadContext
-from graph_kb.model.actions import Amend, Reinstate, Retract
+from graph_kb.model.actions import Acceptance, Amend, Reinstate, Retract
 from graph_kb.model.records import Record, parse_record
 from graph_kb.model.verdict import Standing
 from graph_kb.presentation.labels import label_of, quoted
@@ -25,13 +25,29 @@ Reach: TypeAlias = Mapping[str, Sequence[int]]
 
 
 class PivotKind(StrEnum):
-    """What disputes turn on: a record that might be retracted, or one of three open doubts."""
+    """What disputes turn on: a record that might be retracted, or a kind of open doubt."""
 
     SOURCE = auto()
     DOCUMENT = auto()
     NOTICE = auto()
     LIKENESS = auto()
     UNTRACED = auto()
+    UNCHECKED = auto()
+
+
+# For a doubt that awaits a decision: the one that may add a line, and the one that may take one.
+_DECISIONS = {
+    Standing.NOTICE_PENDING: (
+        PivotKind.NOTICE,
+        ("the notice is declined", Retract),
+        ("the notice is accepted", Reinstate),
+    ),
+    Standing.UNCHECKED: (
+        PivotKind.UNCHECKED,
+        ("the stance is accepted", Acceptance),
+        ("the citation is retracted", Retract),
+    ),
+}
 
 
 class Step(NamedTuple):
@@ -87,18 +103,21 @@ class Disputes:
             yield Step(PivotKind(kind), records, label, "it is retracted", reach, False, retract)
 
     def doubts(self) -> Iterator[Step]:
-        """Each way of ending a pending notice, and each untraced report as its own reporting."""
+        """Each pending notice and AI's stance, both ways; each untraced report as first-hand."""
         held: dict[tuple[Standing, str], list[tuple[str, Cited]]] = defaultdict(list)
         for claim, cited in (each for own in self._cited.values() for each in own):
-            if cited.cause and (cited.is_untraced or cited.standing is Standing.NOTICE_PENDING):
+            if cited.cause and (cited.is_untraced or cited.is_pending):
                 doubt = Standing.UNTRACED if cited.is_untraced else cited.standing
                 held[doubt, cited.cause].append((claim, cited))
         for (doubt, id), own in sorted(held.items()):
-            label, reach = name_of(self.facts, id), _reach(own)
-            if doubt is Standing.NOTICE_PENDING:
-                for word, action in (("accepted", Reinstate), ("declined", Retract)):
-                    said, make = f"the notice is {word}", partial(_action, action, target=id)
-                    yield Step(PivotKind.NOTICE, [id], label, said, reach, action is Retract, make)
+            is_stance = doubt is Standing.UNCHECKED
+            label = name_of(self.facts, own[0][1].citation.evidence if is_stance else id)
+            reach = _reach(own)
+            if doubt in _DECISIONS:
+                kind, adding, removing = _DECISIONS[doubt]
+                for adds, (said, action) in ((True, adding), (False, removing)):
+                    decide = partial(_action, action, target=id)
+                    yield Step(kind, [id], label, said, reach, adds, decide)
             elif sources := self.assessor.resolver.lineage(id).reading.sources:
                 said = f"it is the own reporting of {label_of(self.facts.record(sources[0]))}"
                 trace = partial(_action, Amend, target=id, rests_on=sources)

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from graph_kb import KnowledgeBase
+from graph_kb import Actor, KnowledgeBase
 from graph_kb.algorithms import splitting
 from graph_kb.algorithms.splitting import Tie, split
 from graph_kb.results import ClusterLink, ClusterOrder
@@ -153,6 +153,16 @@ def test_untraced_reports_give_a_camp_one_line_however_many_claims_cite_them(kb)
     )
     counts = kb.clusters()[0].camps[0].counts
     assert (counts.reports, counts.independent, counts.independent_at_most) == (3, 1, 3)
+
+
+def test_a_stance_that_only_an_ai_has_judged_adds_no_line_to_a_camp(kb):
+    opposite_claims(kb)
+    add(kb, reports("a3"))
+    add(kb.acting_as(Actor("bot", "ai")), cite("a3", "harm"))
+    (cluster,) = kb.clusters()
+    counts = cluster.camps[0].counts
+    assert (counts.independent, counts.independent_at_most) == (2, 3)
+    assert (cluster.support.independent, cluster.support.independent_at_most) == (4, 5)
 
 
 def test_the_title_is_the_claim_that_is_tied_to_most_others(kb):

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from graph_kb import ClaimFilter, KnowledgeBase
+from graph_kb import Actor, ClaimFilter, KnowledgeBase
 from graph_kb.counting.lead import lead_of
 from graph_kb.results import task_position
 from tests.analysis.test_camps import reports
@@ -62,23 +62,27 @@ def test_a_paper_stands_for_its_authors(kb):
     assert found.one_denier[0].detail == "Its opposition (1 report) rests on “A denial”."
 
 
-@pytest.mark.parametrize("doubt", ["likeness", "untraced", "notice"])
+@pytest.mark.parametrize("doubt", ["likeness", "untraced", "notice", "unchecked"])
 def test_an_open_doubt_is_tried_as_a_curator_would_end_it(kb, doubt):
     add(kb, reports("no"), sources("a", name="Ada Fox"), evidence("e1", "a"), claim())
     if doubt == "likeness":
         add(kb, sources("b", name="A. Fox"), evidence("e2", "b"))
     elif doubt == "untraced":
         add(kb, sources("b", name="The Post"), evidence("e2", "b", kind="news"))
+    elif doubt == "unchecked":
+        add(kb, sources("b"), evidence("e2", "b"))
     else:
         add(kb, sources("b"), document("d", "b", identifiers=["doi:10.1000/a"]))
         notice = {"type": "notice", "id": "n", "kind": "retraction", "proposed": True}
         add(kb, evidence("e2", document="d"), {**notice, "identifiers": ["doi:10.1000/a"]})
-    add(kb, cite("e1 e2"), cite("no", stance="refutes"))
+    add(kb, cite("e1"), cite("no", stance="refutes"))
+    add(kb.acting_as(Actor("bot", "ai")) if doubt == "unchecked" else kb, cite("e2"))
     revision = kb.revision
     supposing = {
         "likeness": "they are separate",
         "untraced": "it is the own reporting of The Post",
         "notice": "the notice is declined",
+        "unchecked": "the stance is accepted",
     }
     change = "1–2 : 1 → 2 : 1, so the side for has more lines"
     assert effects(kb.pivots(), doubt) == {(supposing[doubt], change)}
