@@ -132,15 +132,17 @@ class Pivots(Tabular):
         return table_of("pivots", columns, rows, self.notes)
 
     def summary(self) -> Table:
-        """One row for each dispute that each pivot turns."""
-        rows = (
-            (
-                "" if number else f"{p.name}: {p.effect}",
-                *(clipped(turn.text, 80), turn.change),
-            )
+        """The same rows, in words."""
+        rows = [
+            ("" if number else f"{p.name}: {p.effect}", clipped(turn.text, 80), turn.change)
             for p in self.pivots
             for number, turn in enumerate(p.turns)
-        )
+        ]
+        rows += [
+            (f"{kind}. {c.detail}", clipped(c.text, 80), _ratio(c.support, c.refutation))
+            for kind, close in (("A tie", self.ties), ("One denier", self.one_denier))
+            for c in close
+        ]
         columns = ("Turns on", "Dispute", "Lines for : against")
         return table_of("pivots", columns, rows, self.notes, self.headline)
 

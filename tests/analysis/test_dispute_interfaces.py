@@ -50,7 +50,9 @@ def test_camps_and_misfits(kb, run):
 
 def test_pivots(kb, run):
     disputes(kb)
-    assert "3 disputes: 1 tied, and 2 with one denier." in run("clusters --pivots").out
+    printed = run("clusters --pivots").out
+    assert "3 disputes: 1 tied, and 2 with one denier." in printed
+    assert "A tie. Each side has 2 independent lines." in printed
     assert run("clusters z --pivots --json").json["dispute_count"] == 1
     listed = rows(run("clusters --pivots --limit 1 --csv"))
     assert [row["kind"] for row in listed] == [*["source"] * 3, "tie", *["one_denier"] * 2]

@@ -1,6 +1,5 @@
 """Commands that ask about the whole store."""
 
-import sys
 from collections.abc import Sequence
 from enum import StrEnum, auto
 from functools import partial
@@ -96,7 +95,8 @@ def clusters(
             members = [c.id for each in find() for c in each.claims] if is_narrowed else None
             among = ClaimFilter(ids=members, contested=True, attributes=attributes)
             if by is None:
-                table_output.show(snapshot.pivots(among, limit=most), assumed, sys.maxsize)
+                found = snapshot.pivots(among, limit=most)
+                table_output.show(found, assumed, most + sum(len(p.turns) for p in found.pivots))
             else:
                 table_output.show(snapshot.group_claims(by, among, link_by=links), assumed, most)
         elif table_output.is_asked:

@@ -95,9 +95,9 @@ def claims(
             )
             return
         found = snapshot.claims(wanted, order=ClaimOrder(sort), limit=limit)
-        total = snapshot.count_claims(wanted)
+        total, assumed = snapshot.count_claims(wanted), str(snapshot.assumptions)
     if table_output.as_json:
-        print_json({"total": total, "claims": found})
+        print_json({"total": total, "claims": found} | ({"assumes": assumed} if assumed else {}))
         return
     hint = " `graph-kb claims --by NAME` lists an attribute's values." if where else ""
     console().print(claims_table(found) if total else f"No claims.{hint}")
