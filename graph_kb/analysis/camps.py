@@ -150,7 +150,11 @@ def find_camps(
     apart = sum(not claims.keys().isdisjoint(part) for part in found.parts)
     notes = [
         *note(len(torn), "report", "In neither camp's lower figure, for fitting both as well: {}."),
-        *note(len(loose), "claim", "Placed by one tie alone, which may be mislabelled: {}."),
+        *note(
+            len(loose),
+            "claim",
+            "Placed by just one report or contradiction, which may be mislabelled: {}.",
+        ),
         *note(apart * (apart > 1), "group", _PLACED_BY_ORIGINS),
     ]
     if len(claims) > 1:
@@ -279,7 +283,7 @@ def _misfits(
     for each in contradictions:
         one, other = each.claims
         if sides[one] == sides[other]:
-            reason = f"Their other ties put both claims in camp {_NAMES[sides[one]]}."
+            reason = f"Their other links put both claims in camp {_NAMES[sides[one]]}."
             label = name_of(assessor.facts, other)
             ranked.append((0, Misfit(each.id, one, "contradicts", other, label, reason)))
     return [misfit for _, misfit in sorted(ranked, key=lambda pair: pair[0])]
