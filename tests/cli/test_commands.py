@@ -138,7 +138,7 @@ def test_the_shown_policy_can_be_set_again(run, kb, tmp_path):
         ("impact nope", 2, "No record has the id"),
         ("policy set promote_at", 2, "KEY=VALUE"),
         ("policy set promot_at=3", 1, "did you mean `promote_at`?"),
-        ("retract claim:sleep -r x", 1, "MISSING_REFERENCE"),
+        ("reinstate claim:sleep -r x", 1, "MISSING_REFERENCE"),
         ("amend seaweed-trial --parent seaweed-blog -r x", 1, "DERIVATION_CYCLE"),
     ],
 )

@@ -93,7 +93,7 @@ def test_as_of_reads_a_revision_or_a_date(location):
         add(kb, sources("a b"), evidence("one", "a"), claim(), cite("one"))
         clock.advance(400)
         add(kb, evidence("two", "b"), cite("two"))
-        for at in ("1", "2025-06-01", "2026"):
+        for at in ("1", "2025-06-01", "2025"):
             page = reader.page("/claim", id="c", at=at, view="provenance")
             assert page.text(".sentence").startswith("1 report, 1 independent line")
             assert page.nodes == {"c", "one", "a"}
