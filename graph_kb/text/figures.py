@@ -5,9 +5,6 @@ from itertools import groupby
 from graph_kb.text import lexicon
 from graph_kb.text.statements import Statement, Term
 
-_CALENDAR = frozenset(lexicon.MONTHS) | lexicon.word_set(
-    "monday tuesday wednesday thursday friday saturday sunday"
-)
 # A text with more figures than this is a table of results, and no one fact.
 _MOST_FIGURES = 4
 
@@ -37,7 +34,9 @@ def frames_of(statement: Statement) -> dict[tuple[str, ...], frozenset[str]]:
 
 
 def _is_figure(term: Term) -> bool:
-    return term.word.is_figure or (term.word.text != "may" and term.word.text.lower() in _CALENDAR)
+    return term.word.is_figure or (
+        term.word.text != "may" and term.word.text.lower() in lexicon.CALENDAR
+    )
 
 
 def _figure(term: Term) -> str:

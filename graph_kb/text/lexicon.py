@@ -60,6 +60,7 @@ NUMBER_WORDS = {
 MONTHS = _listed(
     "january february march april may june july august september october november december"
 )
+CALENDAR = frozenset(MONTHS) | word_set("monday tuesday wednesday thursday friday saturday sunday")
 
 # Each entry is a verb, then its irregular past forms.
 PAST_FORMS = {

@@ -13,9 +13,6 @@ from graph_kb.text.clauses import Token, Tokens
 
 _CAUSES = lexicon.word_set("because due thanks driven")
 _DATING = lexicon.word_set("in on during since from to")
-_CALENDAR = frozenset(lexicon.MONTHS) | lexicon.word_set(
-    "monday tuesday wednesday thursday friday saturday sunday"
-)
 # A phrase begins at one of these, so one that holds another is two phrases.
 _LEADING = (lexicon.PREPOSITIONS - {"of", "per", "about"}) | _CAUSES
 _CONDITIONS = lexicon.word_set("when whenever where while once following")
@@ -91,7 +88,7 @@ def _only_adds(left_out: Tokens, statement: Tokens) -> bool:
 
 
 def _is_date(tokens: Tokens) -> bool:
-    named = [t for t in tokens if t.text.lower() in _CALENDAR or clauses.is_year_or_date(t)]
+    named = [t for t in tokens if t.text.lower() in lexicon.CALENDAR or clauses.is_year_or_date(t)]
     days = [t for t in tokens if t.word.is_figure and t not in named]
     return bool(named) and len(named) + len(days) == len(tokens)
 
