@@ -198,3 +198,26 @@ def test_an_opposite_answer_on_a_pair_is_refused_until_it_is_seen(papers, kb):
     with pytest.raises(InputError, match="already decided"):
         stale.settle(same, "One trial.")
     assert kb.having_seen(kb.revision).settle(same, "One trial.").report.inserted == 2
+
+
+def test_a_decision_is_undone_after_a_sync_has_edited_its_row(kb):
+    rows = [
+        {
+            "claim": "Kelp grows.",
+            "stance": "for",
+            "source": s,
+            "quote": f"{s} saw the kelp grow a foot a day",
+        }
+        for s in ("Al", "Bo")
+    ]
+    kb.import_files(DataFrame(rows), dataset="kelp")
+    one, other = kb.ids("evidence")
+    kb.amend(one, "A copy.", parents=[other])
+    kb.retract(other, "Invented.")
+    edited = [{**row, "quote": row["quote"].replace("foot", "feet")} for row in rows]
+    kb.import_files(DataFrame(edited), dataset="kelp", sync=True)
+    (kelp,) = kb.claims()
+    for reason, lines in (("Invented.", 1), ("A copy.", 2)):
+        (made,) = (each for each in log(kb, kelp.id) if each.reason == reason)
+        kb.undo(made.id, "A slip.")
+        assert kb.claim(kelp.id).support.independent == lines

@@ -97,7 +97,7 @@ WRITES = {
     ),
 }
 FORM_KEY = "0" * 32
-FORM_ACTIONS = ("challenge", "confirm", "review", "retract", "reinstate")
+FORM_ACTIONS = ("challenge", "confirm", "review", "retract")
 
 
 def mutation_of(field):

@@ -29,6 +29,7 @@ def assert_usable(page):
 
 
 def decide(page, button):
+    expect(page.get_by_text("Nothing is written yet")).to_be_visible()
     page.get_by_label("Reason").fill("Checked.")
     page.get_by_role("button", name=button).click()
     expect(page.get_by_text("Recorded as revision")).to_be_visible()

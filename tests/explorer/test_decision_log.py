@@ -58,3 +58,19 @@ def test_an_error_page_has_the_form_again_but_never_another_sites(kb, reader):
     assert kb.claim("c").coherence == "coherent"
     foreign = reader.submit("/act", **{**fields, "form_key": "other", "reason": "Planted."})
     assert (foreign.status, foreign.select("main form")) == (403, [])
+
+
+def test_a_change_of_status_outlasts_cancel(reader):
+    chosen = {"status": "superseded", "superseded_by": "Finding k stands."}
+    preview = reader.fill(reader.page("/claim", id="c"), "form:has([name=status])", **chosen)
+    page = reader.page(preview.href("main form a"))
+    assert page.text("details[open] [name=status] [selected]") == "superseded"
+    assert page.select("[name=superseded_by]")[0]["value"] == "Finding k stands."
+
+
+def test_a_claims_page_offers_to_uphold_only_what_is_undecided(kb, reader):
+    kb.challenge("c", "Doubtful.")
+    preview = reader.page(reader.page("/claim", id="c").href("#disputes [href*=uphold]"))
+    assert reader.fill(preview, "main form", reason="Agreed.").select("[href*=uphold]") == []
+    kb.challenge("c", "New data.")
+    assert reader.page("/claim", id="c").texts("[href*=uphold]") == ["uphold appeal"]

@@ -54,7 +54,7 @@ def test_a_curator_confirms_reviews_challenges_and_works_the_queue(kb, reader):
 def test_a_retraction_can_be_undone(kb, reader):
     assert act(reader, "retract", "ann").text(".kicker .tag") == "retracted"
     assert kb.claim("c").support.independent == 0
-    act(reader, "reinstate", "ann")
+    reader.submit("/decide?action=reinstate&id=ann", reason="Real.")
     assert kb.claim("c").support.independent == 1
 
 

@@ -51,10 +51,8 @@ def act(request: PageRequest) -> Response:
             outcome = kb.review(target, cast(ReviewOutcome, request.field("coherence")), reason)
         case "retract":
             outcome = kb.retract(target, reason)
-        case "reinstate":
-            outcome = kb.reinstate(target, reason)
         case _:
-            raise InputError("The action is one of challenge, confirm, review, retract, reinstate.")
+            raise InputError("The action is one of challenge, confirm, review, retract.")
     return go_back(request, request.link(target), outcome)
 
 

@@ -16,7 +16,8 @@ async function send(form, fields) {
   if (form.hasAttribute("aria-busy")) return;
   form.setAttribute("aria-busy", "true");
   const isPost = form.getAttribute("method") === "post";
-  const address = isPost ? form.getAttribute("action") : `${form.getAttribute("action")}?${fields}`;
+  const address = new URL(form.getAttribute("action"), location.href);
+  if (!isPost) address.search = fields;
   const options = isPost ? { method: "POST", body: fields, headers: { "X-Background": "true" } } : {};
   const fetched = await fetchPage(address, options).catch(() => null);
   form.removeAttribute("aria-busy");
