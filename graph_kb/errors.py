@@ -5,6 +5,7 @@ Each message names the cause and the fix.
 
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
+from types import MappingProxyType
 
 from graph_kb.model.findings import MAX_FINDINGS, Finding, Report
 from graph_kb.model.records import suggest
@@ -16,7 +17,12 @@ class GraphKBError(Exception):
 
 
 class InputError(GraphKBError):
-    """An argument is wrong, or a file cannot be read."""
+    """An argument is wrong, or a file cannot be read.
+
+    For an import, `files` names every file that cannot be read, each with the reason.
+    """
+
+    files: Mapping[str, str] = MappingProxyType({})
 
 
 class NotFoundError(InputError):

@@ -49,6 +49,7 @@ from graph_kb.writing.intake import Item
 from graph_kb.writing.plan import Plan
 from graph_kb.writing.settling import Settlement, settling_actions
 from graph_kb.writing.submission import Submitter, new_action
+from graph_kb.writing.undo_citing import undoing_actions
 
 _T = TypeVar("_T")
 
@@ -399,6 +400,55 @@ class KnowledgeBase(Reads):
         is_said = names or own_reporting or (quote and quote.rests_on)
         offer = None if is_said or stance == "neutral" else self.attributions(document, start, end)
         return CitingOutcome(outcome.report, outcome.actions, outcome.changes, attributions=offer)
+
+    def cite_documents(
+        self, claim: str, documents: str | Iterable[str], stance: Stance, *, dry_run: bool = False
+    ) -> Outcome:
+        """Cite whole documents, such as a bibliography's entries, on a claim. They need no text.
+
+        `claim` is an id or a text, as for `cite`.
+        """
+        from graph_kb.files.matching.selections import add_document_citations, claim_meant
+
+        ids = id_list(documents)
+
+        def fill(batch: ImportContext) -> None:
+            add_document_citations(batch, claim_meant(batch, claim), ids, stance)
+
+        return outcome_of(self._store, self._submit_matched(fill, dry_run)[1])
+
+    def undo_citing(self, revision: int, *, dry_run: bool = False) -> Outcome:
+        """Take back what `cite`, `cite_documents` or `dismiss` wrote in a revision.
+
+        A claim that it wrote is archived, unless it has been used since. Citing it reopens it.
+        """
+        plan = self._submitter.submit(
+            match=lambda context: undoing_actions(context, revision), dry_run=dry_run
+        )
+        return outcome_of(self._store, plan)
+
+    def attribute_documents(
+        self,
+        sources: Mapping[str, str | Iterable[str]],
+        *,
+        kinds: Mapping[str, str] | None = None,
+        source_kind: SourceKind | None = None,
+        reason: str | None = None,
+        dry_run: bool = False,
+    ) -> Outcome:
+        """Add sources to many documents, by name, and set their `kinds`. Both go by document id.
+
+        `source_kind` is that of the sources that are new; without it, their names decide.
+        A contributor's word on someone else's document is a proposal.
+        """
+        from graph_kb.files.matching.attributing import add_attributions
+
+        given = {id: id_list(names) for id, names in sources.items()}
+        why = reason or "Names who it is from, or what it is."
+        _, plan = self._submit_matched(
+            lambda batch: add_attributions(batch, given, kinds or {}, source_kind, why), dry_run
+        )
+        return outcome_of(self._store, plan)
 
     def dismiss(
         self,

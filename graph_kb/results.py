@@ -42,6 +42,7 @@ from graph_kb.analysis.suggestions import suggestion_position as suggestion_posi
 from graph_kb.analysis.suppositions import PivotKind
 from graph_kb.analysis.turns import Turn
 from graph_kb.analysis.unchecked import UncheckedStance
+from graph_kb.analysis.usage import Usage
 from graph_kb.counting.lead import Lead
 from graph_kb.files.enrichment.result import Enrichment
 from graph_kb.files.formats.contents import ColumnReading, StanceReading
@@ -228,6 +229,7 @@ __all__ = [
     "TurnedDispute",
     "UncheckedStance",
     "UntracedReport",
+    "Usage",
     "Verification",
     "Wording",
     "Year",

@@ -44,8 +44,10 @@ from graph_kb.analysis.studies import Studies, studies_of
 from graph_kb.analysis.suggestions import Suggestion, SuggestionKind, suggest_pairs
 from graph_kb.analysis.turns import Turn, turns_of
 from graph_kb.analysis.unchecked import UncheckedStance, unchecked_stances
+from graph_kb.analysis.usage import Usage, usage_of
 from graph_kb.analysis.what_if import try_retracting
 from graph_kb.errors import NotFoundError, check_choice, check_not_negative
+from graph_kb.grounding.catalogue import without_source
 from graph_kb.grounding.comparer import ClaimComparer
 from graph_kb.grounding.context import Options, context_pack
 from graph_kb.grounding.entailment import EntailmentModel
@@ -284,6 +286,17 @@ class Reads(ABC):
     def annotations(self, document: str) -> Annotations:
         """A document's quotes, those from its earlier versions too, and its copies."""
         return annotations_of(self._context(), document)
+
+    def usage(self, ids: str | Iterable[str]) -> dict[str, Usage]:
+        """The quotes from each document, or the records that name each source, as they are now."""
+        return usage_of(self._context(), id_list(ids))
+
+    def documents_without_source(self) -> list[RecordDetails]:
+        """The documents whose quotes add no line unless they name a source, by title.
+
+        Their records come without texts.
+        """
+        return without_source(self._context())
 
     def turns(self, conversation: str) -> list[Turn]:
         """Who said what and when, in order: a transcript's messages, and the turns added since."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from graph_kb.analysis.details import RecordDetails, read_details
+from graph_kb.analysis.usage import past_evidence
 from graph_kb.counting.evidence import EvidenceResolver, find_in, locate
 from graph_kb.counting.likeness.copies import Copies
 from graph_kb.counting.likeness.rule import Candidates
@@ -73,15 +74,14 @@ def annotations_of(context: ReadContext, document: str) -> Annotations:
 def _quotes(context: ReadContext, details: RecordDetails) -> Iterator[Quotation]:
     view, document = context.view, cast(Document, details.record)
     versions = details.versions[: details.versions.index(details.id) + 1]
-    evidence = read_details(context, neighbours(view, versions, ["QUOTES"], "in"))
+    quoting = neighbours(view, versions, ["QUOTES"], "in")
+    evidence = read_details(context, quoting - past_evidence(context, quoting))
     edges = standing_edges(view, view.edges(evidence, CITATION_EDGES, "out"))
     citations = defaultdict(list)
     for _, entry in sorted(view.entries({edge.via for edge in edges}).items()):
         if isinstance(entry.record, Citation):
             citations[entry.record.evidence].append(entry.record)
     for each in evidence.values():
-        if each.successor:
-            continue
         record, text = cast(Evidence, each.record), document.text
         is_carried, span = record.document != document.id, None
         if text and record.quote and not each.redacted:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from graph_kb.algorithms.graphs import ancestors_first
+from graph_kb.analysis.usage import past_evidence
 from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import gather, neighbours, standing_edges, versions_of
@@ -47,7 +48,10 @@ def dependents_of(context: ReadContext, id: str) -> Dependents:
         children[edge.target].append(edge.source)
     evidence = set(ancestors_first(direct, lambda parent: children.get(parent, ())))
     cited = standing_edges(view, view.edges(evidence, COUNTED_EDGES, "out"))
-    return Dependents(sorted(evidence - {id}), sorted({edge.target for edge in cited}))
+    return Dependents(
+        sorted(evidence - past_evidence(context, evidence) - {id}),
+        sorted({edge.target for edge in cited}),
+    )
 
 
 def count_dependents(context: ReadContext, evidence: Sequence[str]) -> dict[str, int]:

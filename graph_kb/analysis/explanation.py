@@ -90,6 +90,8 @@ class Side:
     linchpins: Sequence[Origin]
     # Other data sets' citations of evidence that `citations` lists already.
     repeats: Sequence[ExplainedCitation] = ()
+    # Those that are only history: a row's earlier forms, deleted rows and undone citations.
+    taken_back: Sequence[ExplainedCitation] = ()
 
     __repr__ = brief_repr
 
@@ -188,9 +190,12 @@ def explain_side(
             explained.append(build(reason_for_standing(resolver, cited, noun), cause))
     own, repeats = explained[: len(tally.cited)], explained[len(tally.cited) :]
     own.sort(key=lambda each: (_STANDING_ORDER[each.standing], each.citation.evidence))
-    return Side(
-        tally.counts, own, linchpins_of(assessor, tally) if unit == "lines" else (), repeats
-    )
+    current, taken_back = list[ExplainedCitation](), list[ExplainedCitation]()
+    for each in own:
+        is_past = each.standing is Standing.RETRACTED and facts.is_taken_back(each.citation.id)
+        (taken_back if is_past else current).append(each)
+    linchpins = linchpins_of(assessor, tally) if unit == "lines" else ()
+    return Side(tally.counts, current, linchpins, repeats, taken_back)
 
 
 def counter_of(assessor: ClaimAssessor, unit: origins.CountUnit) -> Independence:

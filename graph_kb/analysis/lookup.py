@@ -31,7 +31,7 @@ def look_up(context: ReadContext, reference: str, types: Collection[str]) -> lis
     exact = read_details(context, [normal_id(reference)]).values()
     if exact or not text or not text.isprintable():
         return [each for each in exact if each.type in types]
-    for find in (_by_identifier, _by_row_key, _by_title, _by_prefix):
+    for find in (by_identifier, _by_row_key, _by_title, _by_prefix):
         found = find(context, text, types)
         current = _current_forms(context, [each for each in found if each.type in types])
         if current:
@@ -71,7 +71,8 @@ def _as_amended(context: ReadContext, ids: Collection[str]) -> Iterator[RecordDe
     return (each for each in read_details(context, meant).values() if not each.redacted)
 
 
-def _by_identifier(context: ReadContext, text: str, _: Collection[str]) -> list[RecordDetails]:
+def by_identifier(context: ReadContext, text: str, _: Collection[str]) -> list[RecordDetails]:
+    """The records that have an identifier, however it is spelt."""
     # A bare number is no identifier in a record, but here it can only mean a PubMed id.
     identifier = normal_identifier(f"pmid:{text}" if text.isdigit() and len(text) > 5 else text)
     filed = _as_amended(context, identified_by(context.view, [identifier])) if identifier else ()

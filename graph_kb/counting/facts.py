@@ -128,6 +128,13 @@ class Facts:
         decisions = (a for a in decisions if not getattr(a.record, "follows", None))
         return sorted(decisions, key=lambda decision: decision.order)
 
+    def is_taken_back(self, citation: str) -> bool:
+        """Whether its writer edited it, deleted its row or undid it, and nobody ruled on it."""
+        if self.successor(citation):
+            return True
+        standing = standing_retractions(self.actions_on(citation))
+        return bool(standing) and all(is_dropping(each.record) for each in standing)
+
     def in_force_since(self, id: str) -> tuple[int, int]:
         """The place in the log where a record was written, or last came into force."""
         since, switches = self.entries[id].order, self.actions_on(id, *_SWITCHES)

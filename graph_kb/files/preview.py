@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from graph_kb.analysis.claims import AssessedClaim, read_claims
-from graph_kb.analysis.details import read_details
+from graph_kb.analysis.details import RecordDetails, read_details
+from graph_kb.analysis.usage import usage_of
 from graph_kb.files.report import ClaimCounts, ImportPreview, NewDocument, NewQuote
 from graph_kb.model.actions import Succession
 from graph_kb.model.content import Document, Evidence
-from graph_kb.model.records import Record
 from graph_kb.model.source_order import in_source_order
 from graph_kb.model.verdict import QuoteState
 from graph_kb.presentation.labels import label_of
@@ -50,19 +50,18 @@ def preview_of(store: Store, plan: Plan) -> ImportPreview:
     states = {id: each.quote.state for id, each in details.items() if each.quote}
     # Those that need attention first.
     quoting.sort(key=lambda each: states.get(each.id) is QuoteState.VERIFIED)
-    authors = {each.id: set(details[each.id].sources) for each in listed}
-    naming: dict[str, list[Record]] = {each.id: [details[each.id].record] for each in listed}
+    # A sheet keeps the order of a document's authors on its evidence.
+    evidence: dict[str | None, list[Evidence]] = {each.id: [] for each in listed}
     for each in added:
-        # A sheet names a document's authors on its evidence.
-        if isinstance(each, Evidence) and each.document in authors:
-            authors[each.document].update(each.sources)
-            naming[each.document].append(each)
-    quoted = [each.document for each in quoting[:_LISTED] if each.document]
-    named = read_details(context, {*quoted}.union(*authors.values()))
+        if isinstance(each, Evidence) and each.document in evidence:
+            evidence[each.document].append(each)
+    usage = usage_of(context, [each.id for each in listed])
+    named = read_details(context, {each.document for each in quoting[:_LISTED] if each.document})
 
-    def author_names(document: str) -> tuple[str, ...]:
-        names = {id: named[id].label for id in authors[document]}
-        return tuple(names[id] for id in in_source_order(names, naming[document]))
+    def author_names(document: RecordDetails) -> tuple[str, ...]:
+        names = dict(zip(document.sources, document.source_names, strict=True))
+        ordering = [document.record, *evidence[document.id]]
+        return tuple(names[id] for id in in_source_order(names, ordering))
 
     return ImportPreview(
         document_count=len(documents),
@@ -71,8 +70,9 @@ def preview_of(store: Store, plan: Plan) -> ImportPreview:
         documents=tuple(
             NewDocument(
                 label_of(each),
-                author_names(each.id),
+                author_names(details[each.id]),
                 len((each.text or "").split()),
+                tuple(usage[each.id].quoted_sources.values()),
             )
             for each in listed
         ),

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
-from graph_kb.errors import InputError
+from graph_kb.errors import ColumnsError, InputError
 from graph_kb.files.formats.bibliography.citing import cite_bibliographies
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.decoding import WINDOWS_1252, encoding_of
@@ -44,7 +44,8 @@ def read_files(
 ) -> FileContents:
     """What the files and folders say.
 
-    A file that the user named must be readable. One found in a folder is skipped if it is not.
+    A file that the user named must be readable, and the error names all that are not. One found in
+    a folder is skipped instead.
     """
     batch = _BatchReader(options, recall)
     files = {path: path.parent for path in paths if not os.path.isdir(path)}
@@ -57,9 +58,10 @@ def read_files(
         batch.look_for_links({path: None if path in files else found[path] for path in group})
         for path in group:
             if path in files:
-                batch.read(path, names[path])
+                batch.read_named(path, names[path])
             else:
                 batch.read_if_possible(path, names[path], found[path])
+    batch.raise_for_unreadable_files()
     batch.read_cited_files()
     join_network(batch.contents)
     cite_bibliographies(batch.contents, options)
@@ -138,6 +140,9 @@ class _BatchReader:
         self._has_links = False
         self._seen: set[Path] = set()
         self._folders: dict[str, Path] = {}
+        self._errors: list[InputError] = []
+        # Why each named file cannot be imported.
+        self._problems: dict[str, str] = {}
 
     def _load(self, path: Path, name: str, options: Options | None = None) -> File:
         self._seen.add(real_path(path))
@@ -225,6 +230,25 @@ class _BatchReader:
             self.contents.streams.append(_stream(path, name, self._options.encoding))
         else:
             self.contents.extend(self._read_loaded(path, self._load(path, name)))
+
+    def read_named(self, path: Path, name: str) -> None:
+        """Read a file that must be readable. If it is not, note that and go on."""
+        known = len(self.contents.findings)
+        try:
+            self.read(path, name)
+        except InputError as error:
+            self._errors.append(error)
+            self._problems[name] = str(error)
+        if faults := [each for each in self.contents.findings[known:] if each.severity == "error"]:
+            self._problems[name] = f"{faults[0].location or name}: {faults[0].message}"
+
+    def raise_for_unreadable_files(self) -> None:
+        if not self._errors:
+            return
+        # An error about columns carries what a caller needs to ask about them.
+        error = next((e for e in self._errors if isinstance(e, ColumnsError)), self._errors[0])
+        error.args, error.files = ("\n".join(self._problems.values()),), self._problems
+        raise error
 
     def read_data(self, name: str, data: bytes) -> None:
         self._folders[name] = Path()

@@ -51,6 +51,8 @@ class NewDocument:
     title: str
     authors: tuple[str, ...]
     word_count: int
+    # If it has no authors: the sources that its rows name. They hold for those rows alone.
+    quoted_sources: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from graph_kb.analysis.details import RecordDetails, read_details
 from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import gather
+from graph_kb.loading.facts import gather, standing_edges
 from graph_kb.loading.recent import ids_written
 from graph_kb.model.actions import Reinstate, Retract
 from graph_kb.model.content import Document
@@ -49,6 +49,18 @@ def catalogue(context: ReadContext, type: str) -> Collection[RecordDetails]:
         records = _read(context, view.ids([type]))
     by_type[type] = _Kept(head, records)
     return records.values()
+
+
+def without_source(context: ReadContext) -> list[RecordDetails]:
+    """The documents in force that have neither a source nor speakers, by title."""
+    view, bare = context.view, {}
+    for each in catalogue(context, "document"):
+        if not (each.sources or each.withdrawn_by or each.outdated or each.successor):
+            bare[each.id] = each
+    spoken = {e.source for e in standing_edges(view, view.edges(bare, ["ATTRIBUTED_TO"], "out"))}
+    spoken.update(edge.target for edge in view.edges(bare, ["TURN_OF"], "in"))
+    found = (each for id, each in bare.items() if id not in spoken)
+    return sorted(found, key=lambda each: (each.label.casefold(), each.id))
 
 
 def _read(context: ReadContext, ids: Sequence[str]) -> dict[str, RecordDetails]:

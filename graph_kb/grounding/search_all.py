@@ -9,6 +9,8 @@ from typing import Any
 
 from graph_kb.algorithms.bm25 import bm25
 from graph_kb.analysis.details import RecordDetails, read_details
+from graph_kb.analysis.lookup import by_identifier
+from graph_kb.analysis.usage import past_evidence, usage_of
 from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.errors import InputError, check_not_negative, read_time
 from graph_kb.grounding.catalogue import CATALOGUED, catalogue
@@ -22,11 +24,13 @@ from graph_kb.grounding.search import (
     text_of,
 )
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import neighbours
+from graph_kb.loading.facts import neighbours, versions_of
+from graph_kb.model.content import Document
 from graph_kb.model.selection import ClaimOrder
 from graph_kb.model.verdict import Verdict
 from graph_kb.presentation.brief_repr import brief_repr
 from graph_kb.store.rows import chunks
+from graph_kb.store.words import catalogue_details
 from graph_kb.text.queries import TypedQuery
 from graph_kb.text.runs import plain_letters
 from graph_kb.text.terms import all_terms, term_counts, term_of
@@ -34,6 +38,7 @@ from graph_kb.text.terms import all_terms, term_counts, term_of
 _MOST_WORDS = 100
 # Documents are large, so they are read this many at a time.
 _PAGE = 500
+_DESCRIBING_FIELDS = ("identifiers", "uri", "attributes", "title", "published_at")
 # Claims and books are ranked together, so a mean length would say little.
 _USUAL_WORDS = 300
 
@@ -117,7 +122,7 @@ def search_all(
         raise InputError(f"A search takes up to {_MOST_WORDS} different words; leave some out.")
     query = Query.weigh(context, typed.key_words)
     # A query that is only punctuation matches nothing, and an empty one everything.
-    found = _matching(context, typed, filters) if typed.words or not text.strip() else ()
+    found = _matching(context, text, typed, filters) if typed.words or not text.strip() else ()
     rows, kinds, order = [], Counter[str](), SearchOrder(order)
     for details, verdict in found:
         if conditions.admits_date(_date_of(details)):
@@ -134,35 +139,87 @@ def search_all(
 
 
 def _matching(
-    context: ReadContext, typed: TypedQuery, filters: Filters
+    context: ReadContext, text: str, typed: TypedQuery, filters: Filters
 ) -> Iterator[tuple[RecordDetails, Verdict | None]]:
     if not typed.words and CATALOGUED.issuperset(filters.types):
         listed = (each for type in set(filters.types) for each in catalogue(context, type))
-        yield from ((details, None) for details in listed if filters.admits(details))
+        yield from ((e, None) for e in listed if filters.admits(e) and _is_listed(e, filters))
         return
-    terms = set(map(term_of, typed.words))
-    for ids in chunks(sorted(_candidates(context, typed.words, filters)), _PAGE):
+    identified = {each.id for each in by_identifier(context, text.strip(), filters.types)}
+    for ids in chunks(sorted(_candidates(context, typed.words, filters) | identified), _PAGE):
         stop_if_asked()
         page = list(admitted(context, ids, filters))
+        if not filters.withdrawn:
+            past = past_evidence(context, [each.id for each in page if each.type == "evidence"])
+            page = [each for each in page if each.id not in past]
+        if typed.words:
+            found = identified | _with_all_words(context, typed, page)
+            page = [each for each in page if each.id in found]
+        else:
+            page = [each for each in page if _is_listed(each, filters)]
         verdicts = context.view.verdicts([each.id for each in page if each.type == "claim"])
-        for details in page:
-            # The index has a record's words as they were written, which amendments may replace.
-            if terms and not terms <= all_terms(text_of(details.record)):
-                continue
-            if all(
-                any(map(phrase.is_in, searched_texts(details.record))) for phrase in typed.phrases
-            ):
-                yield details, verdicts.get(details.id)
+        yield from ((each, verdicts.get(each.id)) for each in page)
+
+
+def _with_all_words(
+    context: ReadContext, typed: TypedQuery, page: Sequence[RecordDetails]
+) -> set[str]:
+    """The index has a record's words as they were written, which amendments may replace."""
+    found = {each.id for each in page if _has(typed, _texts(each))}
+    bare = {e.id: e for e in page if e.type == "document" and not (e.sources or e.id in found)}
+    # A document with no source goes by those of its quotes.
+    for id, usage in usage_of(context, bare).items() if bare else ():
+        if _has(typed, [*_texts(bare[id]), *usage.quoted_sources.values()]):
+            found.add(id)
+    return found
+
+
+def _is_listed(details: RecordDetails, filters: Filters) -> bool:
+    """In a list, a conversation stands for its turns, unless a filter asks for them."""
+    is_turn = isinstance(details.record, Document) and details.record.turn_of
+    return not is_turn or filters.sources is not None or filters.documents is not None
+
+
+def _texts(details: RecordDetails) -> list[str]:
+    """All that a record is found by. For a document, that includes its sources' names."""
+    record = details.record
+    fields = {name: getattr(record, name) for name in _DESCRIBING_FIELDS if hasattr(record, name)}
+    names = details.source_names if isinstance(record, Document) else ()
+    return [*searched_texts(record), *catalogue_details(record.type, fields), *names]
+
+
+def _has(typed: TypedQuery, texts: Sequence[str]) -> bool:
+    has_words = all_terms("\n\n".join(texts)).issuperset(map(term_of, typed.words))
+    return has_words and all(any(map(phrase.is_in, texts)) for phrase in typed.phrases)
 
 
 def _candidates(context: ReadContext, words: Sequence[str], filters: Filters) -> set[str]:
+    """The records that may have every word: themselves, or in an amendment or a source's name."""
     index, view = context.store.index, context.view
     if not words:
         return set(view.ids(filters.types))
-    # The words may be spread over a record and its amendments, of which one must then have some.
-    amendments = index.search(words, ["amend"], view.revision, 2**31 - 1)
-    written = index.holding_all(words, filters.types, view.revision)
-    return neighbours(view, amendments, ["TARGETS"], "out").union(written)
+    indirect = {word: _found_through_others(context, word, filters) for word in words}
+    holders = [
+        ids.union(index.holding_all([word], filters.types, view.revision))
+        for word, ids in indirect.items()
+        if ids
+    ]
+    if own := [word for word in words if not indirect[word]]:
+        holders.append(set(index.holding_all(own, filters.types, view.revision)))
+    return set.intersection(*holders)
+
+
+def _found_through_others(context: ReadContext, word: str, filters: Filters) -> set[str]:
+    index, view = context.store.index, context.view
+    found = neighbours(
+        view, index.holding_all([word], ["amend"], view.revision), ["TARGETS"], "out"
+    )
+    if "document" not in filters.types:
+        return found
+    sources = found.union(index.holding_all([word], ["source"], view.revision))
+    attributed = neighbours(view, sources, ["ATTRIBUTED_TO"], "in")
+    quoted = neighbours(view, attributed, ["QUOTES"], "out")
+    return found | versions_of(view, attributed | quoted)
 
 
 def _sort_key(
@@ -184,9 +241,12 @@ def _sort_key(
 
 
 def _relevance(query: Query, details: RecordDetails) -> float:
-    """BM25, and as much again for the words that are in a title or a name."""
+    """BM25, and as much again for the words that are in a title, a name or a byline."""
     record = details.record
-    named = all_terms(getattr(record, "title", None) or getattr(record, "name", None) or "")
+    title = getattr(record, "title", None) or getattr(record, "name", None) or ""
+    named = all_terms(
+        " ".join([title, *(details.source_names if details.type == "document" else ())])
+    )
     return bm25(query.weights, term_counts(text_of(record)), _USUAL_WORDS) + query.share(named)
 
 

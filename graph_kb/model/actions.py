@@ -249,7 +249,8 @@ AMENDABLE: dict[str, tuple[str, ...]] = {
 class Retract(Action):
     """Withdraws a record, until it is reinstated. `issued_at` is the publisher's own date.
 
-    `dropped` says that a file no longer has the record, so nothing passes to its other forms.
+    `dropped` says that a file no longer has the record, or that its writer undid it. That is no
+    ruling on it, so nothing passes to its other forms.
     """
 
     type: Literal["retract"] = "retract"

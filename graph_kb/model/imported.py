@@ -36,7 +36,7 @@ def dataset_of(record: Record) -> str | None:
 
 
 def is_dropping(switch: Record) -> bool:
-    """Whether an import retracted a record only because its file no longer has it."""
+    """Whether a record was retracted only because its file no longer has it, or to undo it."""
     if not isinstance(switch, Retract):
         return False
     is_older_row = _OLDER_MEMBER.fullmatch(switch.id) and _OLDER_MEMBER.fullmatch(switch.target)

@@ -11,7 +11,21 @@ def terms_of(type: str, fields: Mapping[str, Any]) -> str:
     """A record's terms, parted by spaces. It is empty for one that is not searched."""
     if type not in SEARCHED_TYPES:
         return ""
-    return indexed_terms("\n\n".join([fields[name] for name in SEARCHED_FIELDS if name in fields]))
+    texts = [fields[name] for name in SEARCHED_FIELDS if name in fields]
+    return indexed_terms("\n\n".join([*texts, *catalogue_details(type, fields)]))
+
+
+def catalogue_details(type: str, fields: Mapping[str, Any]) -> list[str]:
+    """What else a record is found by: its identifiers, address, journal, file and year."""
+    if type not in ("source", "document", "amend"):
+        return []
+    attributes = fields.get("attributes", {})
+    details = [*fields.get("identifiers", ()), fields.get("uri")]
+    details += map(attributes.get, ("journal", "file", "url"))
+    # A redaction keeps the date, and must leave nothing to find the record by.
+    if fields.get("title") or fields.get("reason"):
+        details.append(str(fields.get("published_at") or "")[:4])
+    return [each for each in details if each and isinstance(each, str)]
 
 
 def any_of(words: Iterable[str]) -> str:

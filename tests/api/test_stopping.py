@@ -38,6 +38,7 @@ def pages():
     paths = [r.path for r in routes if isinstance(r, Route) and "GET" in r.methods]
     own = {"/amend": "id=d0", "/retract": "id=s0", "/decide": "id=s0&action=merge&with=s1"}
     own["/options"] = "id=s0&q=kelp"
+    own |= {"/cite-documents": "id=d0", "/name-sources": "id=d0"}
     own["/attributions"] = "id=d0&start=0&end=4"
     own |= {"/groups": "by=design", "/published": "since=1900"}
     return [

@@ -126,6 +126,7 @@ def test_sign_in_upload_a_sheet_and_query_it(open_page, sample, tmp_path):
     expect(page.locator("#findings")).to_contain_text("perhaps so")
     expect(commit).to_have_count(0)
     page.get_by_label("Files").set_input_files(tmp_path / "tea.csv")
+    page.get_by_role("button", name="Leave out this file").click()
     expect(commit).to_be_visible()
     assert sample.revision == revision
     assert serious_findings(page) == []

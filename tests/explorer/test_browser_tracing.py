@@ -30,6 +30,16 @@ def test_three_keys_close_the_range_of_the_demos_story(open_page, sample, viewpo
     assert sample.claim(STORY).summary == "6 reports, 2 independent lines for; none against"
 
 
+def test_keys_pressed_during_a_save_are_queued(open_page, sample):
+    page, held = open_page(f"/trace?id={STORY}", viewport=DESKTOP), []
+    page.route("**/trace", lambda route: route.continue_() if held else held.append(route))
+    with page.expect_request("**/trace"):
+        page.keyboard.press("a")
+    page.keyboard.type("as")
+    held[0].continue_()
+    expect(page.locator("#count")).to_contain_text("6 reports, 2 independent lines")
+
+
 def test_a_typed_name_is_no_shortcut_and_a_refusal_stays_on_the_page(open_page, sample):
     page = open_page(f"/trace?id={STORY}&untraced=40", expected_status=400, viewport=DESKTOP)
     page.locator("#untraced").evaluate("step => step.open = true")

@@ -26,6 +26,8 @@ def pages_of(kb, record):
     if record.type in ("source", "document", "evidence"):
         yield "/amend", by_id
         yield "/options", {**by_id, "q": record.label[:20]}
+    if record.type == "document":
+        yield from ((path, by_id) for path in ("/cite-documents", "/name-sources"))
     if record.pending:
         yield "/decide", {**by_id, "action": "decline"}
     if record.type in RETRACTABLE and not (record.retracted or record.redacted):

@@ -226,7 +226,7 @@ def test_a_what_if_finds_sources_by_words_or_id_and_then_documents(kb, reader):
         return [box["value"] for box in reader.page("/what-if", q=q).select(".ticks input")]
 
     assert offered("evening") == ["post", "d"]
-    assert offered("post evening") == ["post"]
+    assert offered("post tide") == ["d"]
     assert offered("nameless") == ["nameless"]
     assert "Type each in full" in reader.page("/what-if", q="eveni").text(".ticks")
 
@@ -234,7 +234,7 @@ def test_a_what_if_finds_sources_by_words_or_id_and_then_documents(kb, reader):
 def test_one_typed_word_does_not_become_a_claim(kb, reader):
     add(kb, document("d", text=WIRE))
     span = {"start": 0, "end": 17, "decision": "supports", "text": "Dredging"}
-    assert "write the claim as a sentence" in reader.submit("/cite", document="d", **span).text()
+    assert "Write the claim as a sentence" in reader.submit("/cite", document="d", **span).text()
     assert "as a sentence" not in reader.submit("/cite", document="missing", **span).text()
     assert kb.count("claim") == 0
 

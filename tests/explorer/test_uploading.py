@@ -56,7 +56,10 @@ def test_the_preview_has_the_documents_the_quotes_and_the_counts(kb, reader):
     page = reader.upload("preview", QUOTING)
     assert page.text("#new-quotes summary") == "2 new quotes, 1 verified in their documents"
     assert page.texts("#new-quotes .tag") == ["unverified", "verified"]
-    assert sorted(page.texts("#new-documents .aside")) == ["Ann · 5 words", "Bo · no text"]
+    assert sorted(page.texts("#new-documents .aside")) == [
+        "No source; its quotes are from Ann · 5 words",
+        "No source; its quotes are from Bo · no text",
+    ]
     promised = page.text("#new-counts tbody .aside")
     assert kb.revision == 0
     reader.upload("commit", QUOTING)
@@ -67,6 +70,27 @@ def test_a_cochrane_data_package_is_uploaded_as_it_is(kb, reader):
     files = {"package.zip": reviews.zipped(reviews.PACKAGE)}
     reader.upload("commit", files, claim="Lozenges work", stance="supports")
     assert [each.support.reports for each in kb.claims()] == [4]
+
+
+def test_files_with_bad_rows_or_names_can_be_left_out(kb, reader):
+    files = QUOTING | {"bad.csv": HEADER + b"Tea wakes you.,maybe,Ann,,Yes\n", "...": b"Dots."}
+    left_out = []
+    for faulty in ("...", "bad.csv"):
+        page = reader.upload("preview", files, leave_out=left_out)
+        assert [each["value"] for each in page.select("[data-faulty]")] == [faulty]
+        left_out.append(faulty)
+    done = reader.upload("commit", files, leave_out=left_out, sources="Cy Dale")
+    assert kb.claims()[0].support.reports == 2
+    assert not done.select("#mapping *, [name=sources]:not([value=''])")
+
+
+def test_a_bad_name_keeps_the_form_that_names_sources(kb, reader):
+    reader.upload("commit", {f"{n}.txt": f"Note {n}.".encode() for n in range(200)})
+    page = reader.fill(reader.page("/name-sources"), "#naming", sources="n/a", kind="record")
+    assert (page.status, kb.revision) == (400, 1)
+    assert "names no source" in page.text("[data-problem]")
+    reader.fill(page, "#naming", sources="Tide Watch")
+    assert (kb.search_all(kinds="record").total, kb.documents_without_source()) == (200, [])
 
 
 def test_misquotes_can_be_left_out(kb, reader):

@@ -81,6 +81,7 @@ def test_filters_come_before_any_cut(kb):
 def test_words_may_be_spread_over_amendments(arctic):
     add(arctic, action("amend", target="a", title="Walruses"))
     assert found(arctic, "walrus hunt") == ["a"]
+    add(arctic, action("amend", target="ann", name="Ice Watch"))
     assert found(arctic, "polar hunt") == []
 
 

@@ -195,6 +195,7 @@ DRY_RUNS = {
     "amend": ("word-paper", "--title", "Kelp", *WHY),
     "challenge": ("kelp", *WHY),
     "cite": ("kelp", "whole-paper", 0, 12, "supports"),
+    "cite-documents": ("kelp", "for", "whole-paper"),
     "confirm": ("kelp", *WHY),
     "contradict": ("kelp", "kelp", *WHY),
     "dismiss": ("kelp", "whole-paper", 0, 12),

@@ -10,6 +10,7 @@ from graph_kb.files.matching.finder import Finder
 from graph_kb.model.content import Claim
 from graph_kb.model.log import Entry
 from graph_kb.text.lookups import claim_key
+from graph_kb.writing.undo_citing import reopening, undone_claims
 
 
 class ClaimMatcher:
@@ -20,6 +21,7 @@ class ClaimMatcher:
         self._seen: set[tuple[str, str]] = set()
         self._loaded: set[tuple[str | None, str | None]] = set()
         self._stored: dict[str, Entry] = {}
+        self._undone: set[str] = set()
         self._by_text: dict[str, str] = {}
         self._new: dict[str, str] = defaultdict(lambda: context.ids.of("claim"))
 
@@ -30,6 +32,8 @@ class ClaimMatcher:
         self._loaded |= cells
         lookups = (lookup for each in cells for lookup in _lookups(*each))
         found = self._context.view.entries(self._finder.find(lookups, len(cells)))
+        unread = found.keys() - self._stored.keys()
+        self._undone |= undone_claims(self._context.read_context, unread)
         self._stored |= found
         for id, entry in found.items():
             if isinstance(entry.record, Claim) and not entry.erased:
@@ -43,6 +47,9 @@ class ClaimMatcher:
         key = claim_key(row.claim or "")
         named = row.claim if row.claim in self._stored else self._by_text.get(key)
         id = row.claim_id or named or self._new[key]
+        if id in self._undone:
+            self._undone.remove(id)
+            self._context.items.append(reopening(id))
         if (id, key) not in self._seen:
             self._seen.add((id, key))
             if id in self._stored and (id == named or not row.claim):

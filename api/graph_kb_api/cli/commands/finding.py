@@ -24,6 +24,7 @@ from graph_kb_api.cli.output import console, plain
 from graph_kb_api.cli.table_output import Csv, Sheet, TableOutput
 
 if TYPE_CHECKING:
+    from graph_kb.model.content import Stance
     from graph_kb.results import FoundPassage
 
 app = Commands("Find evidence")
@@ -31,6 +32,13 @@ app = Commands("Find evidence")
 DocumentId = Annotated[str, typer.Argument(metavar="DOCUMENT", help="Its id, title or DOI.")]
 Start = Annotated[int, typer.Argument(help="Where the passage starts, in code points.")]
 End = Annotated[int, typer.Argument(help="Where it ends, exclusive.")]
+StanceWord = Annotated[
+    Literal["supports", "refutes", "neutral", "for", "against"], typer.Argument()
+]
+
+
+def _stance(word: StanceWord) -> "Stance":
+    return "supports" if word == "for" else "refutes" if word == "against" else word
 
 
 @app.command()
@@ -98,9 +106,7 @@ def cite(
     document: DocumentId,
     start: Start,
     end: End,
-    stance: Annotated[
-        Literal["supports", "refutes", "neutral", "for", "against"], typer.Argument()
-    ],
+    stance: StanceWord,
     rests_on: RestsOn = None,
     own: Annotated[bool, typer.Option("--own", help="It is its own reporting.")] = False,
 ) -> None:
@@ -113,7 +119,7 @@ def cite(
             id_of(kb, document, "document"),
             start,
             end,
-            "supports" if stance == "for" else "refutes" if stance == "against" else stance,
+            _stance(stance),
             rests_on=rests_on or (),
             own_reporting=own,
             dry_run=act.dry_run,
@@ -121,6 +127,27 @@ def cite(
     )
     if outcome.attributions is not None and not act.as_json:
         print_attributions(console(), outcome.attributions)
+
+
+@app.command("cite-documents")
+def cite_documents(
+    act: Act,
+    claim: ClaimId,
+    stance: StanceWord,
+    documents: Annotated[
+        list[str], typer.Argument(metavar="DOCUMENT...", help="Their ids, titles or DOIs.")
+    ],
+) -> None:
+    """Cite whole documents, such as a bibliography's entries, on a claim."""
+    act(
+        lambda kb: kb.cite_documents(
+            id_of(kb, claim, "claim"),
+            ids_of(kb, documents, "document"),
+            _stance(stance),
+            dry_run=act.dry_run,
+        ),
+        "Each is cited so already.",
+    )
 
 
 @app.command()

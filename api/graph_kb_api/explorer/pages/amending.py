@@ -35,7 +35,7 @@ _ADDED = {
     "cites": ("Add references", "The DOI or address of a work that it cites."),
 }
 _REMOVABLE = ("identifiers", "studies", "cites")
-_REPORT_KINDS = ("news", "blog", "post", "review", "paper", "data set")
+REPORT_KINDS = ("news", "blog", "post", "review", "paper", "data set")
 
 
 def form(request: PageRequest, error: InputError | RefusedError | None = None) -> Response:
@@ -51,7 +51,7 @@ def form(request: PageRequest, error: InputError | RefusedError | None = None) -
         addable=[(name, *_ADDED[name]) for name in _fields(details, _ADDED)],
         options=options_for(request, details, request.text("parents") or request.text("with")),
         removable=_removable(request, details),
-        kinds=_REPORT_KINDS if details.type != "source" else (),
+        kinds=REPORT_KINDS if details.type != "source" else (),
     )
 
 

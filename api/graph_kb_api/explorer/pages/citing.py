@@ -12,21 +12,25 @@ from graph_kb import (
     ClaimFilter,
     ClaimOrder,
     Document,
-    Evidence,
     InputError,
     KnowledgeBase,
     NotFoundError,
+    Status,
 )
 from graph_kb.model.actions import Dismissal, Reinstate
 from graph_kb.model.content import Stance
 from graph_kb.results import MOST_PASSAGES, AssessedClaim, Outcome, RecordDetails
 from graph_kb_api.explorer.page_request import PageRequest, Value, is_number
+from graph_kb_api.explorer.pages.claims import NOT_ARCHIVED
 from graph_kb_api.explorer.passages import in_context
 from graph_kb_api.explorer.security import local_address
 
 _PROPOSED = 10
 _CONTEXT = 220
 _CHOICES = 4
+_JUDGING = ("citation:", "dismissal:", "reinstate:")
+# A form has no more fields than this.
+_MOST_JUDGED = 1_000
 # What an address says of the last decision, and of the passage that it shows.
 _PASSING = ("last", "note", "quote", "start", "end", "part")
 
@@ -39,6 +43,8 @@ class Decision:
     passage: str
     before: AssessedClaim | None
     claim: AssessedClaim
+    # How many were made together, of which `details` is the first.
+    count: int
 
 
 def new_claim(request: PageRequest) -> Response:
@@ -74,6 +80,18 @@ def find(request: PageRequest) -> Response:
     )
 
 
+def cite_documents(request: PageRequest) -> Response:
+    """The form that cites whole documents, which `decide` answers."""
+    documents = request.kb.records(request.texts("id")).values()
+    ticked = [each for each in documents if each.type == "document"]
+    return request.render(
+        "cite_documents.html",
+        documents=ticked,
+        choices=claim_choices(request, " ".join(each.label for each in ticked[:_CHOICES])),
+        back=local_address(request.text("back"), request.address("/documents")),
+    )
+
+
 def choices(request: PageRequest) -> Response:
     """The claims to cite a passage on, as a fragment that the form reloads while one types."""
     typed = request.text("q")
@@ -91,20 +109,21 @@ def claim_choices(request: PageRequest, words: str) -> Sequence[AssessedClaim]:
     """The claim that is being worked on, then those nearest to some words."""
     snapshot = request.snapshot
     claims = [*snapshot.claims(ClaimFilter(ids=request.texts("claim")))]
-    claims += (h.claim for h in snapshot.search(words, types="claim", limit=_CHOICES) if h.claim)
+    hits = snapshot.search(words, types="claim", where=NOT_ARCHIVED, limit=_CHOICES)
+    claims += (hit.claim for hit in hits if hit.claim)
     if not request.text("q"):
-        claims += snapshot.claims(order=ClaimOrder.MOST_CITED, limit=_CHOICES)
+        claims += snapshot.claims(NOT_ARCHIVED, order=ClaimOrder.MOST_CITED, limit=_CHOICES)
     return list({claim.id: claim for claim in claims}.values())[:_CHOICES]
 
 
 def decide(request: PageRequest) -> Response:
-    """Cite or dismiss a passage, or undo either, and go back to say what that did."""
+    """Cite a passage or documents, dismiss a passage, or undo, and go back to say what that did."""
     kb = request.writer()
     if request.field("decision") == "undo":
-        target, written = request.field("target"), request.field("revision")
-        traced = kb.tracings_in(int(written)) if is_number(written) else []
-        kb.retract([target, *traced], "Undone by its writer.")
-        return _go_back(request, note="undone")
+        written = request.field("revision")
+        changes = kb.undo_citing(int(written) if is_number(written) else 0).changes
+        is_claim_gone = any(each.after.status is Status.ARCHIVED for each in changes)
+        return _go_back(request, note="undone", **({"claim": None} if is_claim_gone else {}))
     outcome = _judge(kb, request)
     if not outcome.report.inserted:
         span = {name: request.field(name) for name in ("start", "end") if request.field("show")}
@@ -112,7 +131,7 @@ def decide(request: PageRequest) -> Response:
     revision = outcome.report.revision
     has_rival = any(finding.code == "ALREADY_CITED" for finding in outcome.report.findings)
     shown: dict[str, Value] = {"last": revision, "note": "rival" if has_rival else None}
-    judged = _judged_in(request, revision)
+    judged = next(iter(_judged_in(request, revision)), None)
     if not judged:
         shown["note"] = "traced"
     if request.field("show") and judged and isinstance(judged.record, Citation):
@@ -122,20 +141,24 @@ def decide(request: PageRequest) -> Response:
 
 def _judge(kb: KnowledgeBase, request: PageRequest) -> Outcome:
     offsets = request.field("start"), request.field("end")
-    if not all(map(is_number, offsets)):
+    wholes = [id for id in request.form.getlist("whole") if isinstance(id, str)]
+    if not (wholes or all(map(is_number, offsets))):
         raise InputError("No passage is selected. Select some of the text.")
     if not (claim := request.field("claim") or request.field("text").strip()):
         raise InputError("No claim is chosen. Choose one or write a new one.")
-    document, (start, end) = request.field("document"), map(int, offsets)
+    document, stance = request.field("document"), cast(Stance, request.field("decision"))
     try:
+        if wholes:
+            return kb.cite_documents(claim, wholes, stance)
+        start, end = map(int, offsets)
         if request.field("decision") == "dismiss":
             return kb.dismiss(claim, document, start, end)
-        stance, chosen = cast(Stance, request.field("decision")), request.field("rests_on")
+        chosen = request.field("rests_on")
         names = [chosen.partition(":")[2], request.field("rests_on_name").strip()]
         rests_on, is_own = [name for name in names if name], chosen == "own"
         return kb.cite(claim, document, start, end, stance, rests_on=rests_on, own_reporting=is_own)
     except NotFoundError:
-        if request.field("claim") or not kb.records([document]):
+        if request.field("claim") or not kb.records(wholes or [document]):
             raise
         # The engine took what was typed for an id.
         raise InputError(f"{claim!r} is no stored claim. Write the claim as a sentence.") from None
@@ -144,7 +167,7 @@ def _judge(kb: KnowledgeBase, request: PageRequest) -> Outcome:
 def _go_back(request: PageRequest, **shown: Value) -> Response:
     back = urlsplit(local_address(request.field("back"), request.address("/")))
     added = {name: value for name, value in shown.items() if value}
-    kept = [(k, v) for k, v in parse_qsl(back.query) if k not in (*_PASSING, *added)]
+    kept = [(k, v) for k, v in parse_qsl(back.query) if k not in (*_PASSING, *shown)]
     fragment = "#quote" if request.field("show") else ""
     return request.redirect(f"{back.path}?{urlencode([*kept, *added.items()], safe=':')}{fragment}")
 
@@ -152,24 +175,24 @@ def _go_back(request: PageRequest, **shown: Value) -> Response:
 def last_decision(request: PageRequest) -> Decision | None:
     """The decision in the revision that the address names, while it stands."""
     revision = request.number("last", 0)
-    judged = _judged_in(request, revision) if revision and not request.at else None
-    if not judged or judged.retracted:
+    made = _judged_in(request, revision) if revision and not request.at else []
+    if not made or (judged := made[0]).retracted:
         return None
     record, snapshot = cast(Citation | Dismissal, judged.record), request.snapshot
     before = next(iter(request.kb.at(revision - 1).claims(ClaimFilter(ids=[record.claim]))), None)
     if isinstance(record, Citation):
-        passage = cast(Evidence, snapshot.record(record.evidence).record).quote or ""
+        passage = snapshot.record(record.evidence).label
     else:
         text = cast(Document, snapshot.record(record.document).record).text or ""
         passage = text[record.start : record.end]
-    return Decision(judged, passage, before, snapshot.claim(record.claim))
+    return Decision(judged, passage, before, snapshot.claim(record.claim), len(made))
 
 
-def _judged_in(request: PageRequest, revision: int) -> RecordDetails | None:
+def _judged_in(request: PageRequest, revision: int) -> list[RecordDetails]:
     kb = request.kb
-    # One decision writes a few records. A larger revision is an import.
-    ids = kb.added_in([revision]).get(revision, [])[:20]
-    added = kb.records(ids).values()
+    # An import's citations have other ids, so none of those is read.
+    ids = [id for id in kb.added_in([revision]).get(revision, []) if id.startswith(_JUDGING)]
+    added = kb.records(ids[:_MOST_JUDGED]).values()
     # To cite again what a curator had retracted reinstates it.
     again = kb.records(e.record.target for e in added if isinstance(e.record, Reinstate)).values()
-    return next((e for e in (*added, *again) if isinstance(e.record, Citation | Dismissal)), None)
+    return [each for each in (*added, *again) if isinstance(each.record, Citation | Dismissal)]

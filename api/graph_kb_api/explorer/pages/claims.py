@@ -9,6 +9,7 @@ from graph_kb import Balance, ClaimFilter, ClaimOrder, Coherence, EpistemicState
 from graph_kb.results import AssessedClaim
 from graph_kb_api.explorer.page_request import PageRequest, search_page
 
+NOT_ARCHIVED = ClaimFilter(status=set(Status) - {Status.ARCHIVED})
 PAGE_SIZE = 40
 
 _FILTERS = (
@@ -39,8 +40,9 @@ def listing(request: PageRequest) -> Response:
         )
         claims = [hit.claim for hit in matches.hits if hit.claim]
     else:
-        paging = request.paging(snapshot.count_claims(where), PAGE_SIZE)
-        ranked = snapshot.claims(where, order=order or ClaimOrder.MOST_CITED, limit=paging.end)
+        listed = where if where.status or where.ids else replace(where, status=NOT_ARCHIVED.status)
+        paging = request.paging(snapshot.count_claims(listed), PAGE_SIZE)
+        ranked = snapshot.claims(listed, order=order or ClaimOrder.MOST_CITED, limit=paging.end)
         claims = paging.of(ranked)
     return request.render(
         "claims.html",

@@ -1,14 +1,13 @@
 """The lists of documents and sources, and the search over everything."""
 
-from collections import Counter
 from typing import Any
 
 from starlette.responses import Response
 
 from graph_kb import InputError
-from graph_kb.model.graph import SOURCE_EDGES
 from graph_kb.results import SearchOrder
 from graph_kb_api.explorer.page_request import PageRequest, search_page
+from graph_kb_api.explorer.pages.citing import last_decision
 from graph_kb_api.explorer.passages import stretches
 
 PAGE_SIZE = 30
@@ -61,7 +60,7 @@ def _listing(request: PageRequest, type: str, template: str = "library.html") ->
     records = snapshot.records([*(hit.id for hit in matches.hits), *request.texts("source")])
     named = {id for each in records.values() for id in each.sources}
     named.update(getattr(each.record, "document", None) or "" for each in records.values())
-    uses = snapshot.edges(records, ["QUOTES", *SOURCE_EDGES], "in")
+    may_tick = template == "library.html" and type == "document" and request.may("contributor")
     return request.render(
         template,
         type=type,
@@ -70,7 +69,10 @@ def _listing(request: PageRequest, type: str, template: str = "library.html") ->
         totals=totals,
         orders=orders,
         records=snapshot.records(named) | records,
-        uses=Counter(target for _, target in {(edge.source, edge.target) for edge in uses}),
+        usage=snapshot.usage(hit.id for hit in matches.hits),
+        may_tick=may_tick,
+        sourceless=len(snapshot.documents_without_source()) if may_tick and not text else 0,
+        decision=last_decision(request) if may_tick else None,
         stored=snapshot.count(type) if type else None,
         marked=lambda hit: stretches(hit.snippet, {str(span): span for span in hit.marks}),
     )

@@ -15,6 +15,7 @@ from graph_kb.results import (
     ExplainedCitation,
     Quotation,
     RecordDetails,
+    Usage,
 )
 from graph_kb.text.sentences import sentence_spans
 from graph_kb_api.explorer.drawing.provenance import DRAWN_TYPES
@@ -62,7 +63,8 @@ def record(request: PageRequest) -> Response:
         return request.redirect(request.url("/claim", id=details.id, **kept))
     if onward := request.onward(details):
         return onward
-    relations = list(_relations(request, details))
+    usage = snapshot.usage(details.id).get(details.id)
+    relations = list(_relations(request, details, usage))
     named = {link.field: id for link, id in links_of(details.record)}
     related = (id for relation in relations for id in relation.cut.shown)
     others = (
@@ -79,6 +81,7 @@ def record(request: PageRequest) -> Response:
     return request.render(
         "record.html",
         details=details,
+        usage=usage,
         fields={k: v for k, v in to_fields(details.record).items() if k not in _SHOWN_ELSEWHERE},
         linked_fields=named.keys(),
         records=records,
@@ -96,13 +99,17 @@ def record(request: PageRequest) -> Response:
     )
 
 
-def _relations(request: PageRequest, details: RecordDetails) -> Iterator[_Relation]:
+def _relations(
+    request: PageRequest, details: RecordDetails, usage: Usage | None
+) -> Iterator[_Relation]:
     for title, type, heading in _RELATIONS.get(details.type, ()):
         if (type, heading) == ("CITES", "in"):
             ids = [each.id for each in request.snapshot.after_retraction(details.id).citers]
         else:
             edges = request.snapshot.edges([details.id], [type], heading)
             ids = list(dict.fromkeys(edge.far(heading) for edge in edges))
+        if usage and details.type == "source":
+            ids = sorted(set(ids).intersection(usage.ids))
         if ids:
             name = f"{type.lower()}_{heading}"
             yield _Relation(title, name, request.truncate(name, ids, _LISTED))
@@ -209,7 +216,8 @@ def standings_of(
     found = []
     for explanation in snapshot.explanations(cut.shown).values():
         claim = explanation.claim
-        sided = (*explanation.support.citations, *explanation.refutation.citations)
+        sides = (explanation.support, explanation.refutation)
+        sided = [each for side in sides for each in (*side.citations, *side.taken_back)]
         for each in (each for each in sided if each.citation.id in cited):
             echoes = sum(other.overlaps == each.citation for other in sided)
             found.append(ReportStanding(claim, each.citation, each, echoes))

@@ -10,14 +10,14 @@ import re
 import shutil
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from io import BytesIO
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from markupsafe import escape
-from starlette.datastructures import UploadFile
+from starlette.datastructures import FormData, UploadFile
 from starlette.responses import HTMLResponse, Response
 
 from graph_kb import ClaimFilter, ClaimOrder, ColumnsError, InputError, RefusedError
@@ -100,6 +100,9 @@ class _Answer:
     headers: Mapping[str, str] | None = None
     # The choices that would settle a column's meaning, each a field and its columns.
     choices: Sequence[tuple[str, str]] = ()
+    # The names of the files that were sent, and why some of them cannot be imported.
+    files: Sequence[str] = ()
+    faults: dict[str, str] = field(default_factory=dict)
     digest: str = ""
     was_not_previewed: bool = False
 
@@ -118,7 +121,7 @@ def starter_sheet(request: PageRequest) -> Response:
 def upload(request: PageRequest) -> Response:
     kb, is_asked_to_commit = request.writer(), request.field("step") == "commit"
     options = import_options(request)
-    answer, status = _Answer(), 200
+    answer, status = _Answer(files=list(dict.fromkeys(name for name, _ in _sent(request)))), 200
     with TemporaryDirectory(prefix="graph-kb-upload-") as folder:
         try:
             paths = _save(request, Path(folder))
@@ -131,8 +134,10 @@ def upload(request: PageRequest) -> Response:
             answer.report = kb.import_files(paths, **options, confined=True, dry_run=not is_commit)
         except RefusedError as error:
             answer.report, status = error.report, status_of(error).http
+            answer.faults = _faulty_files(error.report, answer.files)
         except InputError as error:
             answer.problem, status = str(error), status_of(error).http
+            answer.faults = dict(error.files)
             if isinstance(error, ColumnsError):
                 answer.headers, answer.choices = error.columns, error.answers
     # A preview answers 200 even when it finds faults.
@@ -146,7 +151,12 @@ def upload(request: PageRequest) -> Response:
 def _page(request: PageRequest, answer: _Answer, status: int) -> Response:
     report = answer.report
     claims: Sequence[AssessedClaim] = ()
-    if isinstance(report, ImportReport) and report.accepted and not report.dry_run:
+    sourceless = 0
+    is_imported = bool(report and report.accepted and not report.dry_run)
+    if isinstance(report, ImportReport) and is_imported:
+        # The next upload starts from a clean form.
+        request.form = FormData()
+        sourceless = len(request.kb.documents_without_source()) if report.documents else 0
         where = ClaimFilter(ids=[id for dataset in report.datasets for id in dataset.claims])
         claims = request.kb.claims(where, order=ClaimOrder.MOST_CITED, limit=_CLAIMS_SHOWN)
     columns = report.columns if isinstance(report, ImportReport) else ()
@@ -159,15 +169,30 @@ def _page(request: PageRequest, answer: _Answer, status: int) -> Response:
         problem=answer.problem and naming_controls(answer.problem),
         findings=[replace(each, message=naming_controls(each.message)) for each in findings],
         claims=claims,
+        is_imported=is_imported,
+        chosen=import_options(request),
+        sourceless=sourceless,
+        faults={name: naming_controls(why) for name, why in answer.faults.items()},
+        left_out=request.form.getlist("leave_out"),
         headers=answer.headers or {each.column: each.example for each in columns if each.column},
         found={
-            field: each.column
+            name: each.column
             for each in reversed(columns)
-            for field in (each.field or "").split(", ")
+            for name in (each.field or "").split(", ")
         },
         fields=COLUMN_FIELDS,
         formats=request.kb.file_formats().readable,
     )
+
+
+def _faulty_files(report: Report, names: Sequence[str]) -> dict[str, str]:
+    """The first error in each file. A place is a file's name, perhaps with a sheet and a line."""
+    faults: dict[str, str] = {}
+    for finding in (each for each in report.findings if each.severity == "error"):
+        place = finding.location or ""
+        if named := [name for name in names if f"{place}:".startswith((f"{name}:", f"{name}["))]:
+            faults.setdefault(max(named, key=len), f"{place}: {finding.message}")
+    return faults
 
 
 def _digest(paths: list[Path], options: Mapping[str, object]) -> str:
@@ -179,27 +204,38 @@ def _digest(paths: list[Path], options: Mapping[str, object]) -> str:
     return hashlib.sha256(json.dumps([files, options], sort_keys=True).encode()).hexdigest()
 
 
+def _sent(request: PageRequest) -> list[tuple[str, UploadFile]]:
+    """The uploads with their base names. A Windows path reads both kinds of slash as separators."""
+    files = (each for each in request.form.getlist("files") if isinstance(each, UploadFile))
+    return [(PureWindowsPath(each.filename).name, each) for each in files if each.filename]
+
+
 def _save(request: PageRequest, folder: Path) -> list[Path]:
-    """Save the uploads under their base names, which give their formats and documents' ids."""
-    paths = []
-    for file in request.form.getlist("files"):
-        if not isinstance(file, UploadFile) or not file.filename:
+    """Save the uploads that are not left out, under the names that give their formats."""
+    paths, faults, left_out = [], {}, set(request.form.getlist("leave_out"))
+    for name, file in _sent(request):
+        if name in left_out:
             continue
-        # This reads both kinds of slash as separators.
-        name = PureWindowsPath(file.filename).name
         has_controls = any(unicodedata.category(char) in ("Cc", "Cs") for char in name)
         if has_controls or not name.strip(". ") or len(name.encode()) > _LONGEST_NAME_BYTES:
-            raise InputError(f"{name[:80]!r} cannot be a file's name; rename the file.")
-        if (path := folder / name).exists():
-            raise InputError(f"Two files are named {name}; rename one.")
-        try:
-            with path.open("wb") as saved:
-                shutil.copyfileobj(file.file, saved)
-        except OSError as error:
-            raise InputError(f"The server could not keep {name}: {error.strerror}.") from None
-        paths.append(path)
+            faults[name] = f"{name[:80]!r} cannot be a file's name; rename the file."
+        elif (path := folder / name).exists():
+            faults[name] = f"Two files are named {name}; rename one."
+        else:
+            try:
+                with path.open("wb") as saved:
+                    shutil.copyfileobj(file.file, saved)
+            except OSError as error:
+                raise InputError(f"The server could not keep {name}: {error.strerror}.") from None
+            paths.append(path)
+    if faults:
+        refusal = InputError("\n".join(faults.values()))
+        refusal.files = faults
+        raise refusal
     if not paths:
-        raise InputError("No file was sent. Choose one or more.")
+        raise InputError(
+            f"{'Every file is left out' if left_out else 'No file was sent'}. Choose one or more."
+        )
     return paths
 
 
@@ -209,8 +245,8 @@ def import_options(request: PageRequest) -> dict[str, Any]:
     def text(name: str) -> str | None:
         return request.field(name).strip() or None
 
-    chosen = {field: request.field(f"column:{field}") for field in COLUMN_FIELDS}
-    columns = {field: value.removeprefix(_HEADER) for field, value in chosen.items() if value}
+    chosen = {name: request.field(f"column:{name}") for name in COLUMN_FIELDS}
+    columns = {name: value.removeprefix(_HEADER) for name, value in chosen.items() if value}
     stance = text("stance")
     return {
         **{name: text(name) for name in ("claim", "dataset", "date_order", "encoding", "format")},

@@ -1,24 +1,18 @@
 // Judging the proposed passages by keyboard, with the count kept up to date in place.
 
 import { fetchPage } from "./live.js";
+import { isBusy, saving, whenSaved } from "./queueing.js";
 
 const STEPS = { j: 1, k: -1 };
 const finder = () => document.getElementById("finder");
 const proposals = () => [...document.querySelectorAll(".proposal")];
 const position = () => proposals().findIndex((each) => each.classList.contains("current"));
-// Until the list has come back, a key would judge a passage by a count that no longer holds.
-const isBusy = () => finder().hasAttribute("aria-busy");
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input:not([type=radio]), textarea, dialog, .masthead")) return;
   const key = event.key.toLowerCase();
-  if (!/^[a-z]$/.test(key) || isBusy()) return;
-  if (key in STEPS) return step(STEPS[key]);
-  const control = finder().querySelector(`:is(.current, #decided) [data-key=${key}]`);
-  if (!control || event.repeat) return;
-  // A key never judges a passage that has been scrolled away. It brings the passage back.
-  if (control.name === "decision" && control.closest(".current") && !isOnScreen()) show(position());
-  else control.click();
+  // A key that is held down steps on, but neither judges nor piles up.
+  if (/^[a-z]$/.test(key) && (!event.repeat || (key in STEPS && !isBusy()))) whenSaved(() => press(key));
 });
 document.addEventListener("focusin", ({ target }) => {
   const proposal = target.closest(".proposal");
@@ -28,19 +22,32 @@ document.addEventListener("click", (event) => {
   // A double click's second half would fall on the passage that has taken the first one's place.
   if (event.detail > 1 && event.target.closest("#finder [name=decision]")) return event.preventDefault();
   const stepper = event.target.closest("[data-step]");
-  if (stepper && !isBusy()) step(Number(stepper.dataset.step));
+  if (stepper) whenSaved(() => step(Number(stepper.dataset.step)));
   if (event.target.id !== "more" || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  load(event.target.href, {}, proposals().length);
+  if (!isBusy()) load(event.target.href, {}, proposals().length);
 });
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (!finder().contains(form)) return;
   event.preventDefault();
   const body = new URLSearchParams(new FormData(form, event.submitter));
-  const judged = proposals().indexOf(form.closest(".proposal"));
-  load(form.getAttribute("action"), { method: "POST", body }, judged < 0 ? position() : judged);
+  const passage = form.closest(".proposal")?.dataset.passage;
+  whenSaved(() => {
+    const judged = proposals().findIndex((each) => each.dataset.passage === passage);
+    // A click that waited may be on the very passage that was being saved.
+    if (passage && judged < 0) return;
+    load(form.getAttribute("action"), { method: "POST", body }, judged < 0 ? position() : judged);
+  });
 });
+
+function press(key) {
+  if (key in STEPS) return step(STEPS[key]);
+  const control = finder().querySelector(`:is(.current, #decided) [data-key=${key}]`);
+  // A key never judges a passage that has been scrolled away. It brings the passage back.
+  if (control?.name === "decision" && control.closest(".current") && !isOnScreen()) show(position());
+  else control?.click();
+}
 
 function step(by) {
   const [next, more] = [position() + by, document.getElementById("more")];
@@ -74,11 +81,12 @@ function show(index) {
   proposal.scrollIntoView({ block: "nearest" });
 }
 
-async function load(address, options, index) {
-  if (isBusy()) return;
-  finder().setAttribute("aria-busy", "true");
+function load(address, options, index) {
+  saving(finder(), () => replaceFinder(address, options, index));
+}
+
+async function replaceFinder(address, options, index) {
   const fetched = await fetchPage(address, options).catch(() => null);
-  finder().removeAttribute("aria-busy");
   const fresh = fetched?.response.ok && fetched.page.getElementById("finder");
   if (!fresh) return refuse(fetched?.page);
   finder().replaceWith(fresh);
@@ -86,6 +94,7 @@ async function load(address, options, index) {
   show(index);
   const said = ["#decided p", "#count"].map((each) => fresh.querySelector(each)?.textContent ?? "");
   document.getElementById("announcer").textContent = said.join(" ");
+  return true;
 }
 
 function refuse(page) {

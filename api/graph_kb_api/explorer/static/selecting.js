@@ -9,8 +9,6 @@ const form = () => document.getElementById("cite");
 // The chosen passage, in UTF-16 units of the text that is shown.
 let chosen = null;
 let isDragging = false;
-let timer;
-let pending;
 let attributing;
 
 document.addEventListener("selectionchange", () => isDragging || readSelection());
@@ -23,22 +21,11 @@ document.addEventListener("click", ({ target }) => {
   if (target.closest("#cite [data-cancel]")) cancel();
   if (target.matches(".document mark") && getSelection().isCollapsed) showInIndex(JSON.parse(target.dataset.quotes));
 });
-document.addEventListener("input", ({ target }) => {
-  if (!target.matches("#cite [name=text]")) return;
-  clearTimeout(timer);
-  pending?.abort();
-  // The claim that was ticked is no longer the one that is meant.
-  for (const radio of form().querySelectorAll("[name=claim]")) radio.checked = false;
-  timer = setTimeout(offerClaims, PAUSE_MS, target.value);
-});
 document.addEventListener("keydown", (event) => {
   if (!form() || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   const by = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
   if (event.key === "Escape" && chosen) cancel();
-  else if (event.key === "Enter" && event.target.matches("#cite input")) {
-    // Enter would press the first button, and so choose a stance that nobody chose.
-    form().querySelector(form().querySelector("[name=claim]:checked") ? "[name=decision]" : "[type=radio]").focus();
-  } else if (event.target !== text()) return;
+  else if (event.target !== text()) return;
   else if (event.key === "Enter" && chosen) form().elements.text.focus();
   else if (by && event.shiftKey && chosen) moveEnd(by);
   else if (by) stepSentence(by);
@@ -136,17 +123,6 @@ function select(span) {
   getSelection().addRange(range);
   const { top, bottom } = range.getBoundingClientRect();
   if (top < 0 || bottom > innerHeight * 0.8) scrollBy(0, top - innerHeight * 0.25);
-}
-
-async function offerClaims(q) {
-  pending = new AbortController();
-  const address = `${form().dataset.choices}?${new URLSearchParams({ q })}`;
-  const fetched = await fetchPage(address, { signal: pending.signal }).catch(() => null);
-  const offered = fetched?.page.getElementById("choices");
-  if (!offered) return;
-  const hadFocus = document.activeElement.matches("#choices input");
-  document.getElementById("choices").replaceWith(offered);
-  if (hadFocus) offered.querySelector("input").focus();
 }
 
 // What was chosen for another passage must not be sent with this one.

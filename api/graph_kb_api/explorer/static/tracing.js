@@ -1,29 +1,27 @@
 // Tracing by keyboard, with the count kept up to date in place.
 
 import { fetchPage } from "./live.js";
+import { isBusy, saving, whenSaved } from "./queueing.js";
 
 const STEPS = { j: 1, k: -1 };
 const TYPED = "input:not([type=checkbox]), textarea, select";
 const tracer = () => document.getElementById("tracer");
 const steps = () => [...document.querySelectorAll(".step")];
-// Until the page has come back, a key would decide on a proposal that is no longer the first.
-const isBusy = () => tracer().hasAttribute("aria-busy");
 
 document.addEventListener("keydown", (event) => {
   const { target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || target.closest("dialog, .masthead")) return;
   if (target.matches(TYPED)) return typed(event);
   const key = event.key.toLowerCase();
-  if (!/^[a-z1-9]$/.test(key) || isBusy()) return;
-  if (key in STEPS) return show(steps().findIndex((each) => each.open) + STEPS[key]);
-  const control = tracer().querySelector(`:is(.step[open], #decided) [data-key="${key}"]`);
-  if (!control || event.repeat) return;
-  event.preventDefault();
-  const step = control.closest(".step");
-  // A key never decides on reports that have been scrolled away. It brings them back.
-  if (step && !isOnScreen(step)) show(steps().indexOf(step));
-  else if (control.matches(TYPED)) control.select(), control.focus();
-  else control.click();
+  // A key that is held down steps on, but neither decides nor piles up.
+  if (key.length !== 1 || (event.repeat && (isBusy() || !(key in STEPS)))) return;
+  if (isBusy() || controlFor(key)) event.preventDefault();
+  whenSaved(() => {
+    // What waited behind the key that opens a field is text for that field.
+    const field = document.activeElement;
+    if (field.matches("input:not([type])")) field.setRangeText(event.key, field.selectionStart, field.selectionEnd, "end");
+    else press(key);
+  });
 });
 document.addEventListener("click", (event) => {
   // A double click's second half would fall on the proposal that has taken the first one's place.
@@ -38,8 +36,25 @@ document.addEventListener("change", countTicks);
 document.addEventListener("submit", (event) => {
   if (!tracer().contains(event.target) || event.target.matches("[enctype]")) return;
   event.preventDefault();
-  send(event.target.getAttribute("action"), new URLSearchParams(new FormData(event.target, event.submitter)));
+  // Its proposal may be gone by the time that another save is done.
+  if (isBusy()) return;
+  const body = new URLSearchParams(new FormData(event.target, event.submitter));
+  saving(tracer(), () => send(event.target.getAttribute("action"), body));
 });
+
+function controlFor(key) {
+  return tracer().querySelector(`:is(.step[open], #decided) [data-key="${CSS.escape(key)}"]`);
+}
+
+function press(key) {
+  if (key in STEPS) return show(steps().findIndex((each) => each.open) + STEPS[key]);
+  const control = controlFor(key);
+  const step = control?.closest(".step");
+  // A key never decides on reports that have been scrolled away. It brings them back.
+  if (step && !isOnScreen(step)) show(steps().indexOf(step));
+  else if (control?.matches(TYPED)) control.select(), control.focus();
+  else control?.click();
+}
 
 // Enter presses the button beside a field, and Escape gives the keys back to the page.
 function typed(event) {
@@ -76,10 +91,7 @@ function show(index) {
 }
 
 async function send(address, body) {
-  if (isBusy()) return;
-  tracer().setAttribute("aria-busy", "true");
   const fetched = await fetchPage(address, { method: "POST", body }).catch(() => null);
-  tracer().removeAttribute("aria-busy");
   const fresh = fetched?.response.ok && fetched.page.getElementById("tracer");
   if (!fresh) return refuse(fetched?.page);
   tracer().replaceWith(fresh);
@@ -89,6 +101,7 @@ async function send(address, body) {
   fresh.querySelector(".step[open] summary, #finished")?.focus({ preventScroll: true });
   const said = ["#decided p", "#count"].map((each) => fresh.querySelector(each)?.textContent ?? "");
   document.getElementById("announcer").textContent = said.join(" ");
+  return true;
 }
 
 function refuse(page) {

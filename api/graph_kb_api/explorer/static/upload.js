@@ -8,18 +8,26 @@ const mapping = document.getElementById("mapping");
 if (form) enableUpload(form.querySelector("[type=file]"));
 
 function enableUpload(chooser) {
-  const chosen = () => [...chooser.files].map((file) => file.name).join("/");
-  let names = chosen();
+  let held = [];
   let latest;
   let isImporting = false;
 
+  // A new choice adds to the files, and takes the place of any that has the same name.
+  function addFiles() {
+    const fresh = [...chooser.files].filter((file) => !held.includes(file));
+    const names = new Set(fresh.map((file) => file.name));
+    held = [...held.filter((file) => !names.has(file.name)), ...fresh];
+    const transfer = new DataTransfer();
+    for (const file of held) transfer.items.add(file);
+    chooser.files = transfer.files;
+    held = [...chooser.files];
+    for (const box of mapping.querySelectorAll("[name=leave_out]")) box.checked &&= !names.has(box.value);
+  }
+
   function preview() {
     if (isImporting) return;
-    // Columns and words that were chosen for one sheet mean nothing in another.
-    if (names && names !== chosen()) mapping.replaceChildren();
-    names = chosen();
-    if (names) form.requestSubmit();
-    else findings.replaceChildren();
+    addFiles();
+    if (held.length) form.requestSubmit();
   }
 
   form.addEventListener("submit", async (event) => {
@@ -34,6 +42,15 @@ function enableUpload(chooser) {
     isImporting = false;
     findings.replaceChildren(...answer);
     if (page) showMapping(page.getElementById("mapping"));
+    if (!findings.querySelector("[data-imported]")) return;
+    form.reset();
+    held = [];
+  });
+  findings.addEventListener("click", ({ target }) => {
+    if (!target.matches("[data-leave-out]")) return;
+    for (const box of mapping.querySelectorAll("[data-faulty]")) box.checked = true;
+    chooser.focus({ preventScroll: true });
+    preview();
   });
   form.addEventListener("input", () => {
     if (isImporting) return;
@@ -48,9 +65,10 @@ function enableUpload(chooser) {
 }
 
 function showMapping(fresh) {
-  const focused = mapping.contains(document.activeElement) && document.activeElement.name;
-  const wasOpen = mapping.querySelector("details")?.open;
+  const identity = (control) => `${control.name} ${control.type === "checkbox" ? control.value : ""}`;
+  const focused = mapping.contains(document.activeElement) && identity(document.activeElement);
+  const opened = [...mapping.querySelectorAll("details[open]")].map((each) => each.id);
   mapping.replaceChildren(...fresh.childNodes);
-  if (wasOpen) mapping.querySelector("details")?.setAttribute("open", "");
-  if (focused) [...mapping.querySelectorAll("select")].find((each) => each.name === focused)?.focus({ preventScroll: true });
+  for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
+  [...mapping.querySelectorAll("select, input")].find((each) => identity(each) === focused)?.focus({ preventScroll: true });
 }

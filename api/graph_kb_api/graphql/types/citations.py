@@ -217,9 +217,10 @@ class Corroboration(Tally):
         order_by: CitationOrder = CitationOrder.STANDING,
     ) -> Connection[Citation]:
         order_by.check_cursor(page.after)
+        side = await self._side()
         kept = [
             c
-            for c in (await self._side()).citations
+            for c in (*side.citations, *side.taken_back)
             if (standing is None or c.standing in standing) and (not filter or filter.keeps(c))
         ]
         build = each(lambda c: Citation(scope=self.scope, record=c.citation, known=c))
@@ -237,7 +238,7 @@ def _explained_citations(
         id: {
             each.citation.id: each
             for side in (whole.support, whole.refutation)
-            for each in (*side.citations, *side.repeats)
+            for each in (*side.citations, *side.repeats, *side.taken_back)
         }
         for id, whole in snapshot.explanations(claims).items()
     }
