@@ -4,32 +4,23 @@ import re
 import secrets
 from collections.abc import Iterable
 from functools import cache, partial
-from itertools import takewhile
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.filters import do_truncate
 
 from graph_kb import ClaimFilter, Snapshot
-from graph_kb.model.records import Record
 from graph_kb.model.source_order import in_source_order, shown_attributes
 from graph_kb.presentation import count_wording
 from graph_kb.results import AssessedClaim, Cluster, RecordDetails, Scale
 from graph_kb_api.explorer import glossary, moments, security
-from graph_kb_api.explorer.timeline import latest_steps
+from graph_kb_api.explorer.timeline import decision_text, latest_steps
 from graph_kb_api.shared.wording import STANCE_WORDS, day, plural, words
 
 STATIC = Path(__file__).with_name("static")
 
 # What XML cannot hold, and HTML should not.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_VERBS = {
-    "retract": "Retracted",
-    "reinstate": "Reinstated",
-    "redact": "Redacted",
-    "amend": "Amended",
-    "acceptance": "Accepted",
-}
 
 
 def _in_author_order(details: RecordDetails) -> list[str]:
@@ -80,33 +71,13 @@ def templates() -> Environment:
         stance_words=STANCE_WORDS,
         times_of=moments.times_of,
         latest_steps=latest_steps,
-        verbs_for=verbs_for,
+        decision_text=decision_text,
         supersessions=supersessions,
         shown_attributes=shown_attributes,
         summary=count_wording.summary,
         new_form_id=partial(secrets.token_hex, 12),
     )
     return environment
-
-
-def verbs_for(snapshot: Snapshot, actions: Iterable[Record]) -> dict[str, str]:
-    """What each action did to its target, by the action's id. Other records are left out."""
-    pairs = [(each, getattr(each, "target", "")) for each in actions if each.type in _VERBS]
-    targets = snapshot.records(id for _, id in pairs)
-    return {each.id: _verb(each, targets[id]) for each, id in pairs}
-
-
-def _verb(action: Record, target: RecordDetails) -> str:
-    """An action's verb. A proposal is "Accepted" when reinstated, and "Declined" when retracted."""
-    if getattr(action, "proposed", False):
-        return "Proposed"
-    if getattr(target.record, "proposed", False):
-        if action.type == "reinstate":
-            return "Accepted"
-        earlier = takewhile(lambda each: each.record.id != action.id, target.actions)
-        if action.type == "retract" and all(each.record.type != "reinstate" for each in earlier):
-            return "Declined"
-    return _VERBS[action.type]
 
 
 def supersessions(snapshot: Snapshot, claim: RecordDetails) -> list[tuple[str, RecordDetails]]:

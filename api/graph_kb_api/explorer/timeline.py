@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from graph_kb import Snapshot
 from graph_kb.model.actions import Action
-from graph_kb.results import ClaimChange, DecisionGroup, Entry, Event, Revision
+from graph_kb.results import ClaimChange, DecisionGroup, Entry, Event, RecordDetails, Revision
 
 LISTED_OF_A_GROUP = 100
 
@@ -47,3 +47,10 @@ def latest_steps(
         Step(revisions[number], groups.get(number), causes[number], changes.get(number))
         for number in sorted(revisions, reverse=True)[:most]
     ]
+
+
+def decision_text(snapshot: Snapshot, details: RecordDetails) -> str | None:
+    """What a record decides, in words, if it is a decision."""
+    groups = snapshot.decisions(details.id, before=details.revision.number + 1, limit=1)
+    made = (each for group in groups for each in group.decisions)
+    return next((each.text for each in made if each.id == details.id), None)

@@ -1,6 +1,6 @@
 // Judging the proposed passages by keyboard, with the count kept up to date in place.
 
-import { fetchPage } from "./live.js";
+import { fetchPage, problemsIn } from "./live.js";
 import { isBusy, saving, whenSaved } from "./queueing.js";
 
 const STEPS = { j: 1, k: -1 };
@@ -88,7 +88,7 @@ function load(address, options, index) {
 async function replaceFinder(address, options, index) {
   const fetched = await fetchPage(address, options).catch(() => null);
   const fresh = fetched?.response.ok && fetched.page.getElementById("finder");
-  if (!fresh) return refuse(fetched?.page);
+  if (!fresh) return refuse(fetched);
   finder().replaceWith(fresh);
   history.replaceState(null, "", fetched.response.url);
   show(index);
@@ -97,9 +97,8 @@ async function replaceFinder(address, options, index) {
   return true;
 }
 
-function refuse(page) {
-  const reason = page?.querySelector(".findings p") ?? page?.querySelector("[data-problem]");
-  const textContent = reason?.textContent.trim() || "The server did not answer, or you are not signed in. Try again.";
+function refuse(fetched) {
+  const textContent = problemsIn(fetched).join(" ");
   Object.assign(document.getElementById("refusal"), { hidden: false, textContent });
 }
 

@@ -1,6 +1,6 @@
 // Tracing by keyboard, with the count kept up to date in place.
 
-import { fetchPage } from "./live.js";
+import { fetchPage, problemsIn } from "./live.js";
 import { isBusy, saving, whenSaved } from "./queueing.js";
 
 const STEPS = { j: 1, k: -1 };
@@ -93,7 +93,7 @@ function show(index) {
 async function send(address, body) {
   const fetched = await fetchPage(address, { method: "POST", body }).catch(() => null);
   const fresh = fetched?.response.ok && fetched.page.getElementById("tracer");
-  if (!fresh) return refuse(fetched?.page);
+  if (!fresh) return refuse(fetched);
   tracer().replaceWith(fresh);
   history.replaceState(null, "", fetched.response.url);
   countTicks();
@@ -104,9 +104,8 @@ async function send(address, body) {
   return true;
 }
 
-function refuse(page) {
-  const reason = page?.querySelector(".findings p") ?? page?.querySelector("[data-problem]");
-  const textContent = reason?.textContent.trim() || "The server did not answer, or you are not signed in. Try again.";
+function refuse(fetched) {
+  const textContent = problemsIn(fetched).join(" ");
   Object.assign(document.getElementById("refusal"), { hidden: false, textContent }).scrollIntoView({ block: "nearest" });
 }
 
