@@ -41,3 +41,11 @@ def test_the_console_numbers_its_lines(open_page):
     page = open_page("/console")
     page.get_by_label("Query").fill("{\n  revision\n}")
     expect(page.locator(".numbered pre")).to_have_text("1\n2\n3")
+
+
+def test_on_a_phone_an_uploads_preview_comes_into_view(open_page, tmp_path):
+    (sheet := tmp_path / "tea.csv").write_text("claim,stance,source\nTea wakes you.,supports,Ann\n")
+    page = open_page("/upload", viewport=PHONE)
+    page.get_by_label("Files").set_input_files(sheet)
+    expect(page.locator("#findings").get_by_role("button", name="Import")).to_be_visible()
+    expect(page.locator("#findings > *").first).to_be_in_viewport()

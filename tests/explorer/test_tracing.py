@@ -108,9 +108,9 @@ def test_each_side_is_traced_apart(kb, reader):
 
 
 def test_a_name_stays_text(kb, reader):
-    page = decide(reader, "a", "name", name="<i>Elm</i> Board")
-    assert "<i>Elm</i> Board" in page.text("#decided")
-    assert not page.select("#tracer i")
+    page = decide(reader, "a", "name", name="Elm <img src=x> Board")
+    assert "Elm <img src=x> Board" in page.text("#decided")
+    assert not page.select("#tracer img")
 
 
 def test_citing_offers_the_attribution_and_undoes_both(kb, reader):

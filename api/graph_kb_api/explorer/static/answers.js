@@ -15,7 +15,9 @@ export function enableAnswers() {
       const turn = (latest = {});
       place.replaceChildren(paragraph("aside", "Working…"));
       const { answer } = await answerTo(form, body, place.id);
-      if (turn === latest) place.replaceChildren(...answer);
+      if (turn !== latest) return;
+      place.replaceChildren(...answer);
+      bringIntoView(place);
     });
     form.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
@@ -36,6 +38,12 @@ export async function answerTo(form, body, id) {
   } catch {
     return failure(body.has("files") ? "A file changed after it was chosen, or the server did not answer. Choose the files again." : "The server did not answer. Try again.");
   }
+}
+
+// On a phone an answer arrives below its form, out of sight.
+export function bringIntoView(answer) {
+  const { top } = answer.getBoundingClientRect();
+  if (top < 0 || top > innerHeight * 0.8) answer.scrollIntoView();
 }
 
 export function paragraph(className, textContent) {

@@ -1,6 +1,6 @@
 // Previews the files whenever they or an option change. The files stay chosen, ready to import.
 
-import { answerTo, paragraph } from "./answers.js";
+import { answerTo, bringIntoView, paragraph } from "./answers.js";
 
 const form = document.getElementById("upload");
 const findings = document.getElementById("findings");
@@ -42,6 +42,8 @@ function enableUpload(chooser) {
     isImporting = false;
     findings.replaceChildren(...answer);
     if (page) showMapping(page.getElementById("mapping"));
+    // Someone who is adjusting the mapping stays with it.
+    if (!mapping.contains(document.activeElement)) bringIntoView(findings);
     if (!findings.querySelector("[data-imported]")) return;
     form.reset();
     held = [];
