@@ -38,7 +38,7 @@ def test_the_readmes_commands(cli):
 
 def test_the_python_page(capsys):
     exec("\n".join(blocks("docs/python.md", "python")), {})
-    assert "news shared_origin It derives from study" in capsys.readouterr().out
+    assert "news shared_origin It derives from “It sank" in capsys.readouterr().out
 
 
 def test_the_finding_page(capsys):

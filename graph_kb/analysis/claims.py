@@ -15,6 +15,7 @@ from graph_kb.model.verdict import Balance, Coherence, EpistemicState, Status, S
 from graph_kb.presentation import count_wording
 from graph_kb.presentation.brief_repr import brief_repr
 from graph_kb.presentation.display import for_notebook
+from graph_kb.presentation.labels import on_date
 from graph_kb.presentation.markup import Markup, element
 from graph_kb.presentation.table import Table, table_of
 
@@ -60,12 +61,11 @@ class AssessedClaim:
     @property
     def last_support(self) -> str:
         """When it was last supported, in words that say what the date is of."""
-        day = f"{self.last_supported_at:%Y-%m-%d}"
         if self.support_date is SupportDate.NONE:
             return "nothing that counts supports it"
         if self.support_date is SupportDate.RECORDED:
-            return f"undated support, recorded on {day}"
-        return f"last supported on {day}"
+            return f"undated support, recorded on {self.last_supported_at:%Y-%m-%d}"
+        return f"last supported {on_date(self.last_supported_at)}"
 
     def position(self, order: ClaimOrder) -> tuple[int, str]:
         """Its place in a listing: pass it as `after` to get the next page."""
@@ -85,7 +85,7 @@ def claim_as_html(claim: AssessedClaim) -> list[Markup]:
     return [
         element("p", element("strong", claim.text)),
         element("p", f"{claim.summary}. {note}"),
-        element("p", f"{states_in_words(claim)} · {claim.id} · revision {claim.revision}"),
+        element("p", f"{states_in_words(claim)} · revision {claim.revision}"),
     ]
 
 

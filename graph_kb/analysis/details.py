@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import filterfalse
 
 from graph_kb.counting.evidence import EvidenceResolver, Reading
 from graph_kb.counting.facts import Facts
@@ -14,7 +15,8 @@ from graph_kb.model.log import Entry, Revision
 from graph_kb.model.records import Record
 from graph_kb.model.verdict import QuoteState
 from graph_kb.presentation.brief_repr import brief_repr
-from graph_kb.presentation.labels import is_hashed, label_of, quoted
+from graph_kb.presentation.labels import given_date, label_of, quoted, study_name
+from graph_kb.text.studies import is_confirmation
 
 _SHORT = 40
 _NOTICE_NAMES = {"concern": "Expression of concern"}
@@ -93,7 +95,7 @@ class RecordDetails:
 
 def describe_notice(notice: Notice, *, pending: bool) -> str:
     """Such as "Expression of concern, 2021-03-04: Duplicated images."."""
-    when = f", {notice.issued_at:%Y-%m-%d}" if notice.issued_at else ""
+    when = f", {given_date(notice.issued_at)}" if notice.issued_at else ""
     waiting = " (not yet accepted by a curator)" if pending else ""
     why = f": {notice.reason}" if notice.reason else "."
     return f"{_NOTICE_NAMES.get(notice.kind, notice.kind.capitalize())}{when}{waiting}{why}"
@@ -124,7 +126,8 @@ def name_of(facts: Facts, id: str) -> str:
     if not (isinstance(record, Evidence) and is_wordless(record)):
         return label_of(record)
     sources = "; ".join(sorted(label_of(facts.record(each)) for each in record.sources))
-    name = sources or record.context or "; ".join(record.studies) or "An unnamed report"
+    studies = [record.context] if record.context else filterfalse(is_confirmation, record.studies)
+    name = sources or "; ".join(map(study_name, studies)) or "An unnamed report"
     year = str(record.observed_at.year) if record.observed_at else ""
     return name if year in name else f"{name} {year}"
 
@@ -134,10 +137,8 @@ def source_names(facts: Facts, ids: Sequence[str]) -> list[str]:
 
 
 def mention(facts: Facts, id: str) -> str:
-    """A record's id or, where that is a hash that tells a reader nothing, its first words."""
-    if not is_hashed(id) or (label := name_of(facts, id)) == id:
-        return id
-    return quoted(label, _SHORT)
+    """A record's name or first words, in quotation marks."""
+    return quoted(name_of(facts, id), _SHORT)
 
 
 def read_details(context: ReadContext, ids: Collection[str]) -> dict[str, RecordDetails]:

@@ -7,8 +7,9 @@ from functools import cache, partial
 from typing import get_args
 
 from graph_kb.analysis.claims import AssessedClaim, claim_as_html, with_records
-from graph_kb.analysis.details import mention, notice_lines
+from graph_kb.analysis.details import name_of, notice_lines
 from graph_kb.analysis.likenesses import Likeness, describe_match
+from graph_kb.analysis.questions.naming import name_in_a_reason
 from graph_kb.analysis.reasons import (
     Reasons,
     origin_in_words,
@@ -27,7 +28,7 @@ from graph_kb.model.verdict import Standing
 from graph_kb.presentation.brief_repr import brief_repr
 from graph_kb.presentation.count_wording import UNIT_WORDS
 from graph_kb.presentation.display import for_notebook, html_table, table_preview
-from graph_kb.presentation.labels import identifier_in_words, studies_first
+from graph_kb.presentation.labels import identifier_in_words, studies_first, study_in_words, words
 from graph_kb.presentation.markup import element
 from graph_kb.text.identifiers import names_a_work
 
@@ -72,6 +73,8 @@ class ExplainedCitation:
     untraced: bool = False
     # Whether it is `untraced` only in that it names its study and no author.
     authorless: bool = False
+    # Its evidence's words or, if it has none, its sources and year.
+    label: str = ""
 
     @property
     def leading_origins(self) -> Sequence[Origin]:
@@ -120,12 +123,12 @@ class Explanation:
         parts = [*claim_as_html(self.claim), html_table(("state", "why"), why)]
         for name, side in (("For", self.support), ("Against", self.refutation)):
             rows = [
-                (c.citation.evidence, c.standing, c.reason + " Cited by an AI." * c.written_by_ai)
+                (c.label, words(c.standing), c.reason + " Cited by an AI." * c.written_by_ai)
                 for c in side.citations
             ]
             if rows:
                 parts.append(element("p", element("strong", name)))
-                parts += table_preview(("evidence", "standing", "reason"), rows)
+                parts += table_preview(("report", "standing", "reason"), rows)
         return for_notebook(*parts)
 
 
@@ -139,7 +142,7 @@ def explain(context: ReadContext, ids: Collection[str]) -> dict[str, Explanation
         mentions = (c for c in facts.citations_of(id) if c.stance == "neutral")
         explanations[id] = Explanation(
             claim,
-            reasons_for_states(claim, assessment, facts.policy),
+            reasons_for_states(claim, assessment, facts),
             explain_side(assessor, assessment.support),
             explain_side(assessor, assessment.refutation),
             sorted((c for c in mentions if not facts.is_retracted(c.id)), key=lambda c: c.id),
@@ -151,12 +154,10 @@ def explain(context: ReadContext, ids: Collection[str]) -> dict[str, Explanation
 def explain_side(
     assessor: ClaimAssessor,
     tally: Tally,
-    name: Callable[[str], str] | None = None,
     unit: origins.CountUnit = "lines",
 ) -> Side:
-    """`name` gives what an echo's reason calls the evidence that is counted in its place."""
     facts, resolver = assessor.facts, assessor.resolver
-    name, noun = name or partial(mention, facts), UNIT_WORDS[unit].one
+    name, noun = cache(partial(name_in_a_reason, resolver)), UNIT_WORDS[unit].one
     independence = counter_of(assessor, unit)
     witness = {c.evidence: c for c, standing, _ in tally.cited if standing is Standing.COUNTED}
     every = tally.with_repeats
@@ -178,6 +179,7 @@ def explain_side(
             document=reading.record.document,
             sources=reading.sources,
             rests_on=reading.rests_on,
+            label=name_of(facts, citation.evidence),
             untraced=cited.is_untraced,
             authorless=cited.is_untraced and cause == lineage.authorless_root,
         )
@@ -213,7 +215,7 @@ def present(
     assessor: ClaimAssessor, found: Iterable[origins.Origin], unit: origins.CountUnit = "lines"
 ) -> list[Origin]:
     """Origins with labels for a reader, without those that repeat or follow from another."""
-    facts, identities = assessor.facts, assessor.resolver.identities
+    identities = assessor.resolver.identities
     written = set(map(counter_of(assessor, unit).origins.as_written, found))
     listed: list[Origin] = []
     kinds: set[str] = set()
@@ -223,9 +225,9 @@ def present(
         elif kind == "identifier" and len(identities.documents_with(value)) > 1:
             label = identifier_in_words(value)
         elif kind == "evidence":
-            label = f"the evidence {mention(facts, value)}"
+            label = f"the report {name_in_a_reason(assessor.resolver, value)}"
         elif kind in ("context", "study"):
-            label = f"the {kind} {value}"
+            label = study_in_words(kind, value)
         elif kind == "text" and not kinds & {"text", "document"}:
             label = "a document's exact text"
         elif kind == "wording" and not kinds & {"wording", "evidence"}:

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from graph_kb.algorithms.graphs import distances
-from graph_kb.analysis.details import describe_notice, mention
+from graph_kb.analysis.details import describe_notice, mention, name_of
 from graph_kb.analysis.title_notices import describe_match, title_matches
 from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.facts import Facts
@@ -16,7 +17,7 @@ from graph_kb.model.actions import Amend, Transition
 from graph_kb.model.content import Citation, Notice
 from graph_kb.model.findings import excerpt
 from graph_kb.model.graph import COUNTED_EDGES, SOURCE_EDGES
-from graph_kb.presentation.labels import label_of, quoted
+from graph_kb.presentation.labels import given_date, label_of, quoted, shown_value, words
 from graph_kb.store.protocol import View
 
 
@@ -125,7 +126,10 @@ def _describe(facts: Facts, id: str, subjects: Sequence[str]) -> str:
         return f"{who} proposes that {claim} be {outcome}. Reason: {record.reason}"
     if not isinstance(record, Amend):
         return f"{who} proposes a notice. {_on_its_work(facts, id, subjects)}"
-    changes = (f"{name} {_shown(facts, name, value)}" for name, value in record.changes().items())
+    changes = (
+        f"{words(name).removesuffix(' at')} {_shown(facts, name, value)}"
+        for name, value in record.changes().items()
+    )
     target = mention(facts, record.target)
     return f"{who} proposes for {target}: {'; '.join(changes)}. Reason: {record.reason}"
 
@@ -133,6 +137,12 @@ def _describe(facts: Facts, id: str, subjects: Sequence[str]) -> str:
 def _shown(facts: Facts, field: str, value: object) -> str:
     if field in ("sources", "rests_on", "parents") and isinstance(value, Collection):
         value = [label_of(facts.record(id)) if id in facts.entries else id for id in value]
+    if isinstance(value, datetime):
+        return given_date(value)
+    if field in ("studies", "remove") and isinstance(value, Collection):
+        value = [
+            name_of(facts, each) if each in facts.entries else shown_value(each) for each in value
+        ]
     if field == "units" and isinstance(value, Collection):
         return f"({len(value):,})"
     return excerpt(", ".join(value) if isinstance(value, list | tuple) else str(value))

@@ -137,7 +137,7 @@ def _disputes(context: ReadContext, kind: TaskKind) -> Iterator[Task]:
         for dispute in workflows.of(id).disputes:
             if (record := dispute.record).type == kind and record.id not in listed:
                 listed.add(record.id)
-                yield Task(kind, claim, describe_dispute(id, dispute), record.id)
+                yield Task(kind, claim, describe_dispute(facts, id, dispute), record.id)
 
 
 def _appeals(context: ReadContext) -> Iterator[Task]:
@@ -149,7 +149,7 @@ def _appeals(context: ReadContext) -> Iterator[Task]:
     for id, claim in with_records(context, closed).items():
         state = "falsified" if claim.coherence == "falsified" else claim.status
         for entry in appeals_against(facts, id, workflows.of(id)):
-            detail = f"It is {state}. {describe_dispute(id, entry)}"
+            detail = f"It is {state}. {describe_dispute(facts, id, entry)}"
             yield Task(TaskKind.APPEAL, claim, detail, entry.record.id)
 
 

@@ -6,7 +6,9 @@ from typing import cast
 
 from graph_kb.analysis.claims import AssessedClaim
 from graph_kb.analysis.details import mention
+from graph_kb.analysis.questions.naming import name_in_a_reason
 from graph_kb.counting.evidence import EvidenceResolver
+from graph_kb.counting.facts import Facts
 from graph_kb.counting.standings import Cited
 from graph_kb.counting.states import Assessment
 from graph_kb.counting.workflow import Workflow
@@ -16,7 +18,7 @@ from graph_kb.model.log import Entry
 from graph_kb.model.policy import Policy
 from graph_kb.model.verdict import Coherence, EpistemicState, Standing, Status
 from graph_kb.presentation.count_wording import lines_phrase
-from graph_kb.presentation.labels import label_of
+from graph_kb.presentation.labels import label_of, on_date, quoted
 from graph_kb.text.phrases import counted
 
 
@@ -35,21 +37,21 @@ def reason_for_standing(resolver: EvidenceResolver, cited: Cited, noun: str = "l
     facts = resolver.facts
     lineage = resolver.lineage(citation.evidence)
     is_own = cause == citation.evidence
-    named = mention(facts, cause) if cause else ""
+    named = _name(resolver, cause) if cause else ""
     subject = "It" if is_own else f"It derives from {named}, which"
     roots = lineage.untraced_root, lineage.authorless_root, lineage.retelling_root
     if cited.is_untraced and cause not in roots:
         subject = f"It rests on the source of {named}, which"
     match standing:
         case Standing.RETRACTED if cause and isinstance(notice := facts.record(cause), Notice):
-            on = f" on {notice.issued_at:%Y-%m-%d}" if notice.issued_at else ""
+            on = f" {on_date(notice.issued_at)}" if notice.issued_at else ""
             return f"Its publisher retracted the work{on}."
         case Standing.RETRACTED if cause and facts.successor(citation.id):
             return "An edited form of this citation has taken its place."
         case Standing.RETRACTED if (
             cause != citation.id and cause and facts.record(cause).type == "citation"
         ):
-            return f"It repeats the citation {cause}, which a curator has retracted."
+            return "It repeats a citation that a curator has retracted."
         case Standing.RETRACTED if cause:
             type = facts.entries[cause].record.type
             what = f"This {type}" if is_own or cause == citation.id else f"Its {type} {named}"
@@ -118,6 +120,11 @@ def reason_for_standing(resolver: EvidenceResolver, cited: Cited, noun: str = "l
     return f"Shares no {shared} with another counted {noun}."
 
 
+def _name(resolver: EvidenceResolver, id: str) -> str:
+    is_evidence = resolver.facts.record(id).type == "evidence"
+    return name_in_a_reason(resolver, id) if is_evidence else mention(resolver.facts, id)
+
+
 def _why_ai_output(resolver: EvidenceResolver, evidence: str) -> str:
     reading = resolver.lineage(evidence).reading
     if reading.is_ambiguous:
@@ -129,11 +136,11 @@ def _why_ai_output(resolver: EvidenceResolver, evidence: str) -> str:
     return "is an AI's output."
 
 
-def reasons_for_states(claim: AssessedClaim, assessment: Assessment, policy: Policy) -> Reasons:
+def reasons_for_states(claim: AssessedClaim, assessment: Assessment, facts: Facts) -> Reasons:
     workflow = assessment.workflow
     return Reasons(
-        _status(claim, workflow, policy),
-        _epistemic(claim, assessment, policy),
+        _status(claim, workflow, facts.policy),
+        _epistemic(claim, assessment, facts),
         _coherence(claim, workflow),
     )
 
@@ -143,17 +150,19 @@ def _signed(deed: str, entry: Entry) -> str:
     return f"{deed} by {entry.actor.name} on {entry.revision.time:%Y-%m-%d}: {reason}"
 
 
-def describe_dispute(claim: str, dispute: Entry) -> str:
+def describe_dispute(facts: Facts, claim: str, dispute: Entry) -> str:
     if isinstance(dispute.record, Contradiction):
-        return _signed(f"Contradicts {dispute.record.other_than(claim)}; recorded", dispute)
+        other = facts.entries.get(dispute.record.other_than(claim))
+        named = quoted(label_of(other.record)) if other else "another claim"
+        return _signed(f"Contradicts {named}; recorded", dispute)
     return _signed("Challenged", dispute)
 
 
 def _status(claim: AssessedClaim, workflow: Workflow, policy: Policy) -> str:
     if workflow.status is Status.DISPUTED:
         return _signed("Challenged", workflow.challenges[-1])
-    if workflow.transition and isinstance(edit := workflow.transition.record, Succession):
-        return f"An edited form, {edit.successor}, has taken its place."
+    if workflow.transition and isinstance(workflow.transition.record, Succession):
+        return "An edited form has taken its place."
     lines = counted(policy.promote_at, "independent line")
     if claim.status is not workflow.status:
         return f"It was made active, and will be again once it has {lines} of support."
@@ -164,12 +173,12 @@ def _status(claim: AssessedClaim, workflow: Workflow, policy: Policy) -> str:
     return f"It becomes active once {' and '.join(unmet) or 'it is counted again'}."
 
 
-def _epistemic(claim: AssessedClaim, assessment: Assessment, policy: Policy) -> str:
+def _epistemic(claim: AssessedClaim, assessment: Assessment, facts: Facts) -> str:
     match claim.epistemic_state:
         case EpistemicState.DISPUTED if disputes := assessment.workflow.disputes:
-            return describe_dispute(claim.id, disputes[-1])
+            return describe_dispute(facts, claim.id, disputes[-1])
         case EpistemicState.DISPUTED:
-            return f"It has {counted(len(assessment.opposing), 'live citation')} against it."
+            return f"It has {counted(len(assessment.opposing), 'report')} against it."
         case EpistemicState.STALE:
             return (
                 f"{claim.last_support.capitalize()}; "
@@ -182,7 +191,7 @@ def _epistemic(claim: AssessedClaim, assessment: Assessment, policy: Policy) -> 
     lines = lines_phrase(claim.support)
     if claim.epistemic_state is EpistemicState.CORROBORATED:
         return f"It has {lines} of support, and nothing against it."
-    return f"It has {lines} of support; corroboration takes {policy.corroborate_at}."
+    return f"It has {lines} of support; corroboration takes {facts.policy.corroborate_at}."
 
 
 def _coherence(claim: AssessedClaim, workflow: Workflow) -> str:

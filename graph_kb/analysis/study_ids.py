@@ -5,11 +5,12 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from graph_kb.algorithms.graphs import ancestors_first
-from graph_kb.analysis.questions.naming import short_name, study_name
+from graph_kb.analysis.questions.naming import short_name
 from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.groups import connected_groups
 from graph_kb.counting.likeness.finder import LikenessFinder
 from graph_kb.counting.origins import CountUnit, Origins
+from graph_kb.presentation.labels import study_name
 
 # Many sheets have a "study_id" of their own, which must keep its header.
 ID_COLUMNS = ("kb_study", "kb_team")

@@ -10,6 +10,7 @@ from graph_kb.model.content import stable_id
 from graph_kb.model.graph import RETRACTABLE
 from graph_kb.model.log import Revision
 from graph_kb.model.scalars import id_list
+from graph_kb.presentation.labels import noun_for
 from graph_kb.store.overlay import Overlay
 from graph_kb.store.protocol import View
 from graph_kb.writing.intake import Intake
@@ -25,7 +26,9 @@ def try_retracting(
     for id in targets:
         type = (found.get(id) or context.require(id)).record.type
         if type not in RETRACTABLE:
-            raise InputError(f"{id!r} is a {type}; only these retract: {', '.join(RETRACTABLE)}.")
+            raise InputError(
+                f"{id!r} is a {noun_for(type)}; only these retract: {', '.join(RETRACTABLE)}."
+            )
     pending = Revision(view.revision + 1, context.now, LOCAL_ADMIN)
     retractions = [
         Retract(id=stable_id("auto:what-if:", id, str(pending.number)), target=id, reason="What if")

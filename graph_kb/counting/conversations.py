@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.identities import Identities
-from graph_kb.model.content import Document, Evidence, Unit, sources_of_units
-from graph_kb.presentation.labels import label_of
+from graph_kb.model.content import Document, Evidence, Source, Unit, sources_of_units
 from graph_kb.text.boundaries import splits_a_word
 from graph_kb.text.lookups import name_key
 from graph_kb.text.quotes import MOST_CANDIDATES, Span, occurrences
@@ -71,7 +70,7 @@ class Speakers:
 
     def _keys_of(self, source: str) -> set[object]:
         """A sheet's "assistant" is another record than the transcript's, so names count too."""
-        name = name_key(label_of(self._facts.record(source)))
+        name = name_key(self._facts.get(source, Source).name or source)
         return {self._identities.group_of(source), ("name", name)}
 
 

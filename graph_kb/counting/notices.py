@@ -5,8 +5,7 @@ from collections.abc import Collection, Sequence
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.identities import Identities
 from graph_kb.counting.keys import normal_identifiers
-from graph_kb.model.content import Notice
-from graph_kb.presentation.labels import label_of
+from graph_kb.model.content import Notice, Source
 from graph_kb.text.identifiers import scheme_of
 from graph_kb.text.names import may_be_one_source
 
@@ -22,7 +21,12 @@ def notices_by_title(
     if not (titled := identities.notices_with_title_of(document)):
         return []
     schemes = set(map(scheme_of, identities.identifiers(document)))
-    names = {label_of(facts.record(each)) for id in sources for each in identities.members(id)}
+    names = {
+        facts.get(each, Source).name or each
+        for id in sources
+        for each in identities.members(id)
+        if facts.record(each).type == "source"
+    }
     return [
         notice
         for notice in titled

@@ -7,6 +7,7 @@ from itertools import islice
 
 from graph_kb.analysis.claims import AssessedClaim
 from graph_kb.analysis.conflicts import other_figures
+from graph_kb.analysis.details import mention
 from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.stances import is_borne_out
@@ -154,6 +155,10 @@ class ClaimGrounds:
         self._scope = scope
         self._known: dict[str, tuple[list[Span], str | None]] = {}
 
+    def name(self, passage: Passage) -> str:
+        """What a reason calls the record that a passage is from."""
+        return mention(self._context.facts([passage.record]), passage.record)
+
     def behind(self, passage: Passage) -> tuple[list[Span], str | None]:
         """The spans that a passage rests on, or else why it grounds nothing."""
         claim = passage.claim
@@ -261,26 +266,28 @@ class _Tracer:
         if denying := self._usable([p for p in others if denies(p.text, text)]):
             reason = "Stored text says the opposite."
             if agreeing := self._usable(stating):
-                reason = f"Stored text says the opposite, though {agreeing[0].record!r} says this."
+                name = self._grounds.name(agreeing[0])
+                reason = f"Stored text says the opposite, though {name} says this."
             return self._labelled(blank, TraceLabel.CONTRADICTED, reason, denying)
         stating = list(map(self._index.excluded_if_echo, stating))
         usable = self._usable(stating)
         for claim in (passage.claim for passage in stating if passage.claim):
             if objection := objection_to(claim):
                 label = TraceLabel.PARTIAL if usable or not claim.closed else TraceLabel.UNRESOLVED
-                reason = f"It restates the claim {claim.id!r}, which is {objection}."
+                reason = f"It restates the claim {quoted(claim.text)}, which is {objection}."
                 return replace(self._labelled(blank, label, reason, usable), claims=[claim.id])
         if usable:
             # Prefer text that says it directly to the evidence for a claim that says it.
             usable = [passage for passage in usable if not passage.claim] or usable
             reason = "Stored text says this."
             if claim_said := usable[0].claim:
-                reason = f"It restates the claim {claim_said.id!r}: {claim_said.summary}."
+                reason = f"It restates the claim {quoted(claim_said.text)}: {claim_said.summary}."
             if other := self._grounds.other_figure([p.claim for p in stating if p.claim]):
                 reason += f" But another open claim says {quoted(other.text)}"
             return self._labelled(blank, TraceLabel.GROUNDED, reason, usable)
         if stating:
-            reason = f"{stating[0].record!r} says this, but {self._grounds.behind(stating[0])[1]}."
+            name, why = self._grounds.name(stating[0]), self._grounds.behind(stating[0])[1]
+            reason = f"{name} says this, but {why}."
             return replace(blank, reason=reason)
         if qualified := self._usable([p for _, p in related if states_loosely(p.text, text)]):
             reason = "Stored text says this only with a qualifier, which the sentence leaves out."

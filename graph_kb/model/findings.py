@@ -1,8 +1,8 @@
 """What the rules say about a batch."""
 
 import sys
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from graph_kb.text.phrases import clipped
@@ -63,6 +63,8 @@ class Report:
     findings: tuple[Finding, ...] = ()
     total_findings: int = 0
     dry_run: bool = False
+    # The number of new records of each type. They add up to `inserted`.
+    added: Mapping[str, int] = field(default_factory=dict, hash=False)
 
     @property
     def forbidden(self) -> bool:

@@ -20,8 +20,8 @@ _COLUMNS = (
     *("sentence", "why", "passage", "proposed_document", "report_id"),
 )
 _HOW_TO_FILL_IN = (
-    "In each row, write yes under `accept`; or names or “own reporting” under `rests_on`; or a "
-    "stored document's title, DOI or id under `document`. Then run `graph-kb rests-on --file FILE`."
+    "In each row, write yes under “accept”; or names or “own reporting” under “rests_on”; or a "
+    "stored document's title, DOI or id under “document”. Then run “graph-kb rests-on --file FILE”."
 )
 
 

@@ -56,7 +56,7 @@ def shared_switches(overlay: Overlay) -> list[_Switch]:
         type(switch)(
             id=stable_id(f"{AUTO_PREFIX}{switch.type}:", switch.id, id),
             target=id,
-            reason=f"It follows {switch.target}.",
+            reason="It follows the same decision on another form of the record.",
         )
         for id, switch in latest.items()
         if id not in redacted

@@ -81,7 +81,7 @@ def _copied(
 ) -> Iterator[Amend | Contradiction]:
     successor, original = succession.successor, original_of(action)
     # The original's reason is left out, so that redacting it leaves none of it.
-    reason = f"Carried over from {original}."
+    reason = "It was decided before an edit, and still holds."
     if isinstance(action, Contradiction):
         if (rival := action.other_than(succession.target)) != successor:
             claims = [rival, successor]

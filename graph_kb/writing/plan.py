@@ -1,5 +1,6 @@
 """A batch, checked and assessed: everything that one revision would hold."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
@@ -90,7 +91,10 @@ def plan_batch(
         return Plan(report, overlay)
     erased = erased_by(overlay, [*records, *following, *shared])
     cited = _assess(overlay, policy, erased, progress)
-    report = replace(report, accepted=True, inserted=len(records), unchanged=intake.unchanged)
+    added: dict[str, int] = dict(Counter(record.type for record in records))
+    report = replace(
+        report, accepted=True, inserted=len(records), unchanged=intake.unchanged, added=added
+    )
     return Plan(report, overlay, index_keys(signatures), erased, cited)
 
 

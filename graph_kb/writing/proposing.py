@@ -18,6 +18,7 @@ from graph_kb.model.actors import Actor
 from graph_kb.model.content import Document, stable_id
 from graph_kb.model.findings import Finding
 from graph_kb.model.policy import Policy
+from graph_kb.presentation.messages import with_id
 from graph_kb.store.protocol import View
 from graph_kb.text.identifiers import names_a_work, normal_identifier
 from graph_kb.text.kinds import is_first_hand, is_secondary, says_secondary
@@ -57,9 +58,9 @@ def hold_back(view: View, intake: Intake, actor: Actor) -> None:
             proposal = Amend(id=id, target=record.id, proposed=True, reason=reason, **added)
             intake.records[id] = proposal
         message = (
-            f"It would change the {' and '.join(f'`{name}`' for name in added)} of {work!r}, which "
-            f"is the same work and someone else's. That is proposed as {id!r}, and bears on no "
-            "count until a curator accepts it."
+            f"It would change the {' and '.join(f'`{name}`' for name in added)} of "
+            f"{with_id('another copy', work)}, which is the same work and someone else's. That is "
+            f"{with_id('proposed', id)}, and bears on no count until a curator accepts it."
         )
         intake.report([Finding("PROPOSED", message, record.id, severity="warning")])
 

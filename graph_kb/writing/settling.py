@@ -13,6 +13,7 @@ from graph_kb.model.graph import targets_of
 from graph_kb.model.policy import LikenessKind
 from graph_kb.model.records import Located
 from graph_kb.model.scalars import normal_id
+from graph_kb.presentation.labels import as_given
 from graph_kb.writing.confirmations import confirmations_of
 from graph_kb.writing.submission import new_action
 
@@ -58,8 +59,9 @@ def settling_actions(
         if merged.find(group_of(one)) == merged.find(group_of(other)) or is_confirmed(
             facts, each.kind, one, other
         ):
+            both = " and ".join(as_given(facts.record(id)) for id in (one, other))
             raise InputError(
-                f"{one!r} and {other!r} cannot be distinct, since other decisions or an identifier "
+                f"{both} cannot be distinct, since other decisions or an identifier "
                 "make them one origin; change those first."
             )
         if not _is_parted(facts, one, other):

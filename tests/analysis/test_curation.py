@@ -104,7 +104,7 @@ def test_a_proposal_waits_under_the_claim_that_it_concerns(kb):
     (study,) = helper.amend("uncited", "Its abstract.", studies=["X"], proposed=True).actions
     assert (tasks(kb, "proposal"), lines(kb)) == ([("c", authors)], (2, 2))
     first, second = kb.proposals()
-    assert first.detail == "helper proposes for b: sources 'by-a'. Reason: On its cover."
+    assert first.detail == "helper proposes for “b”: sources 'by-a'. Reason: On its cover."
     assert (second.id, second.claims) == (study, [])
     kb.accept(authors, "True.")
     kb.retract(study, "Not so.")
@@ -143,7 +143,7 @@ def test_retracting_twice_says_so(kb):
     add(kb, sources("ann"))
     assert kb.retract("ann", "Fraud.").report.findings == ()
     (warning,) = kb.retract("ann", "Fraud.").report.findings
-    assert (warning.code, "in revision 2" in warning.message) == ("ALREADY_RETRACTED", True)
+    assert (warning.code, "already retracted, by" in warning.message) == ("ALREADY_RETRACTED", True)
     kb.reinstate("ann", "Cleared.")
     assert kb.retract("ann", "Fraud after all.").report.findings == ()
 
@@ -154,7 +154,7 @@ def test_only_a_stated_date_is_called_last_supported(kb):
     said = {each.id: each.last_support for each in kb.claims()}
     assert said["none"] == "nothing that counts supports it"
     assert said["undated"].startswith("undated support, recorded on")
-    assert said["old"] == "last supported on 1990-01-01"
+    assert said["old"] == "last supported in 1990"
 
 
 def test_an_edited_claim_has_one_history_and_is_found_and_traced_once(kb):
@@ -181,7 +181,7 @@ def test_a_reprint_of_a_retracted_authors_work_grounds_nothing(kb):
     add(kb, document("reprint", "bob", identifiers=doi, text=said))
     assert kb.trace(said).grounded
     kb.retract("ann", "Fraud.")
-    assert kb.trace(said).sentences[0].reason == "'reprint' says this, but is retracted."
+    assert kb.trace(said).sentences[0].reason == "“reprint” says this, but is retracted."
 
 
 def test_the_words_of_an_edited_row_no_longer_ground_an_answer(kb):

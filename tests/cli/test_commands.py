@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -53,7 +54,7 @@ def test_an_ascii_terminal_gets_escapes():
 def test_show_gives_a_reason_beside_every_citation(run):
     out = run("show", "claim:sleep").out
     assert "4 reports, 1 independent line for" in out
-    assert "It derives from sleep-study, which is withdrawn." in out
+    assert "It derives from Northcliff Sleep Unit 2023, which is withdrawn." in out
     assert "2 independent lines" in run("show", "claim:sleep", "--as-of", "3").out
     support = run("show", "claim:seawall", "--json").json["support"]
     assert [origin["kind"] for origin in support["linchpins"]] == ["wording"]
@@ -63,7 +64,7 @@ def test_show_gives_a_reason_beside_every_citation(run):
 def test_lineage_is_a_tree_with_each_record_once(run):
     out = run("lineage", "seaweed-podcast").out
     assert out.count("seaweed-trial") == 1
-    assert "└─ seaweed-blog" in out
+    assert re.search("└─ Report after report .* seaweed-blog", out)
     down = run("lineage", "seaweed-trial", "--downstream", "--max-depth", "1", "--json").json
     assert (down["total"], down["truncated"], down["path_count"]) == (2, True, "18")
 
@@ -74,7 +75,10 @@ def test_the_other_reads(run):
         == "claim:seaweed"
     )
     assert "claim:oysters" not in run("claims", "--contested").out
-    assert "-[QUOTES]→ doc:sleep-study" in run("path", "claim:sleep", "source:sleep-lab").out
+    assert (
+        "quotes “Sea air and sleep in 400 adults”"
+        in run("path", "claim:sleep", "source:sleep-lab").out
+    )
     assert "mislabelled" in run("history", "claim:sleep").out
     assert "status active → candidate" in run("diff", "3").out
     assert "challenge:bathing" in run("queue").out
@@ -99,7 +103,7 @@ def test_retract_reports_what_impact_foresaw(run):
     [
         ("challenge claim:terns", "status active → disputed"),
         ("contradict claim:terns claim:milk", "coherence speculative → contested"),
-        ("confirm claim:milk", "asserted → human_confirmed"),
+        ("confirm claim:milk", "asserted → human confirmed"),
         ("review claim:milk falsified", "speculative → falsified"),
         ("transition claim:milk superseded --superseded-by claim:terns", "→ superseded"),
         ("amend tern-drone --parent tern-count --attribute a=b", "support independent 2 → 1"),
@@ -137,9 +141,9 @@ def test_the_shown_policy_can_be_set_again(run, kb, tmp_path):
         ("diff 3 1", 2, "earlier one first"),
         ("impact nope", 2, "No record has the id"),
         ("policy set promote_at", 2, "KEY=VALUE"),
-        ("policy set promot_at=3", 1, "did you mean `promote_at`?"),
-        ("reinstate claim:sleep -r x", 1, "MISSING_REFERENCE"),
-        ("amend seaweed-trial --parent seaweed-blog -r x", 1, "DERIVATION_CYCLE"),
+        ("policy set promot_at=3", 1, "did you mean “promote_at”?"),
+        ("reinstate claim:sleep -r x", 1, "whose type is claim"),
+        ("amend seaweed-trial --parent seaweed-blog -r x", 1, "Parents form a cycle"),
     ],
 )
 def test_mistakes_are_explained_and_write_nothing(run, kb, arguments, status, words):
@@ -190,7 +194,7 @@ def test_a_sheet_that_is_settled_already_says_so(cli, kb, location, tmp_path):
     sheet = tmp_path / "decided.csv"
     sheet.write_text("decision,kind,one_id,other_id\nsame,name,a,b\n")
     settle = ("settle", "--file", sheet, "-r", "One person.", "--db", location)
-    assert "Accepted: 1 new" in cli(*settle).out
+    assert "Accepted: 1 merge" in cli(*settle).out
     assert cli(*settle).out == "Every decision is in force already, so nothing was written.\n"
 
 

@@ -27,14 +27,14 @@ def test_every_uncounted_citation_has_a_reason_that_names_its_cause(kb):
         (c.citation.evidence, c.standing, c.reason) for c in kb.explain("c").support.citations
     ] == [
         ("study", "counted", "Shares no origin with another counted line."),
-        ("news", "shared_origin", "It derives from study, which is counted."),
+        ("news", "shared_origin", "It derives from “Note study”, which is counted."),
         ("rumour", "unattributed", "It names no source."),
-        ("deduced", "inferred", "It is inferred from the claim p, not observed."),
+        ("deduced", "inferred", "It is inferred from the claim “Finding p stands.”, not observed."),
         ("guess", "ai_output", "It is an AI's output."),
         ("faint", "weak", "Its strength, 0.1, is under 0.5."),
-        ("echo", "tainted", "It derives from bad, which is withdrawn."),
+        ("echo", "tainted", "It derives from “Note bad”, which is withdrawn."),
         ("old", "outdated", "The newest version of its document no longer says this."),
-        ("bad", "retracted", "Its source gone is retracted."),
+        ("bad", "retracted", "Its source “gone” is retracted."),
     ]
 
 

@@ -56,7 +56,7 @@ def test_sources_are_joined_through_one_that_is_not_cited(kb):
 def test_a_study_and_a_context_are_compared_in_one_form(local_kb):
     add(local_kb, claim(), report("a", studies=["NCT09990001", "Harbour II"]))
     add(local_kb, report("b", context="nct 09990001"))
-    assert reasons(local_kb) == ["Shares the study NCT09990001 with e-a."]
+    assert reasons(local_kb) == ["Shares the study NCT09990001 with “Note e-a”."]
     add(local_kb, report("d", studies=["harbour  ii"]))
     assert lines(local_kb) == (2, 2)
 

@@ -97,7 +97,7 @@ def test_what_derives_from_an_untraced_story_is_untraced(local_kb):
     add(local_kb, evidence("root", document="s"), evidence("child", parents="root"), cite("child"))
     assert lines(local_kb) == (1, 2)
     assert reasons(local_kb) == [
-        "It derives from root, which is second-hand, and does not say what it rests on."
+        "It derives from “Note root”, which is second-hand, and does not say what it rests on."
     ]
 
 
@@ -263,7 +263,7 @@ def test_resting_on_an_untraced_story_earns_no_line(kb):
     add(kb, report("copy-of-copy", kind="news", rests_on=["by-copy"]))
     add(kb, report("other", kind="news", rests_on=["mayor"]))
     assert (lines(kb)[0], kb.claim("c").support.untraced) == (1, 3)
-    assert reasons(kb)[0].startswith("It rests on the source of e-first, which is second-hand")
+    assert reasons(kb)[0].startswith("It rests on the source of “Note e-first”, which is second")
     kb.amend("first", "Its own.", rests_on=["by-first"])
     assert (lines(kb)[0], kb.verify(history=True).sound) == (2, True)
 

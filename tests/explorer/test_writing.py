@@ -139,7 +139,7 @@ def test_an_upload_is_previewed_then_committed_once(kb, reader):
     assert kb.revision == 1
     done = reader.upload("commit", files)
     assert done.texts("#findings .figure") == ["1 of 1 for", "1 of 1 against"]
-    assert "Imported: 0 new records" in reader.upload("commit", files).text("#findings")
+    assert "Imported: nothing new" in reader.upload("commit", files).text("#findings")
     edited = {"tea.csv": SHEET.replace(b"Slept", b"Dozed")}
     assert "use “Sync” under Options" in reader.upload("preview", edited).text("#findings")
     shorter = {"tea.csv": SHEET.rsplit(b"Tea", 1)[0]}
@@ -154,7 +154,7 @@ def test_the_starter_sheet_imports(reader):
 @pytest.mark.parametrize(
     ("files", "says"),
     [
-        ({"folder/bad.jsonl": b'{"type": "claim", "id": "x"}'}, "· bad.jsonl:1"),
+        ({"folder/bad.jsonl": b'{"type": "claim", "id": "x"}'}, "bad.jsonl:1"),
         ({"broken.pdf": b"not a PDF"}, "broken.pdf"),
         ({"..": b"x"}, "rename the file"),
         ({"a/same.txt": b"x", "b\\same.txt": b"y"}, "Two files are named same.txt"),

@@ -69,7 +69,7 @@ def test_documents_that_disagree(stocked):
         "contradicted",
         ["leak"],
     )
-    assert "'report' says this" in sentence.reason
+    assert "“report” says this" in sentence.reason
 
 
 @pytest.mark.parametrize(

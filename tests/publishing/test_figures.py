@@ -67,7 +67,8 @@ def test_a_large_map_folds_rows_but_hides_no_mark(local_kb, fold, rows):
     figure = local_kb.figure("c", fold=fold)
     assert (len(classed(figure, "line")), len(classed(figure, "counted"))) == (rows, 105)
     assert ("40 lines of 2 reports" in words(figure)) == fold
-    spots = list(circles(figure).values())
+    marks = (mark.find("{*}circle") for mark in classed(figure, "mark"))
+    spots = [(float(each.get("cx")), float(each.get("cy"))) for each in marks]
     assert len(spots) == 180
     radius = float(classed(figure, "counted")[0][1].get("r"))
     assert min(dist(*two) for two in combinations(spots, 2)) >= 2 * radius

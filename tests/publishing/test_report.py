@@ -158,7 +158,7 @@ def test_results_display_in_a_notebook(local_kb):
     for result in (kb.claim("c"), kb.explain("c"), kb.claims(), kb.reports("c"), kb.figure("c")):
         soup = BeautifulSoup(result._repr_html_(), "html.parser")
         assert ("<b>Tall</b> & short" in soup.text, soup.b) == (True, None)
-    assert "It derives from e" in kb.explain("c")._repr_html_()
+    assert "It derives from “Note e”" in kb.explain("c")._repr_html_()
     assert kb.figure("c")._repr_svg_().startswith("<svg ")
     made = kb.evidence_report("c")
     assert BeautifulSoup(made._repr_html_(), "html.parser").iframe["srcdoc"] == made.html()

@@ -201,7 +201,7 @@ def test_a_store_on_a_full_disk_is_read_and_a_write_names_the_disk(path, tmp_pat
     for command in writes:
         assert results[command][0] == 3
         assert f"the disk at {disk} is full" in results[command][1]
-        assert "`graph-kb backup` to another disk" in results[command][1]
+        assert "“graph-kb backup” to another disk" in results[command][1]
     assert results["doctor"][0] != 0
     assert "permissions" not in results["doctor"][1]
     assert names == ["kb.db"]

@@ -8,7 +8,6 @@ from rich.table import Table
 from rich.text import Text
 
 from graph_kb import Snapshot
-from graph_kb.model.findings import excerpt
 from graph_kb.model.log import Entry
 from graph_kb.presentation.count_wording import (
     RANGE_NOTE,
@@ -16,7 +15,7 @@ from graph_kb.presentation.count_wording import (
     breakdown,
     has_range,
 )
-from graph_kb.presentation.labels import is_hashed
+from graph_kb.presentation.labels import given_date, noun_for, quoted, words
 from graph_kb.results import (
     AssessedClaim,
     ClaimChange,
@@ -29,10 +28,11 @@ from graph_kb.results import (
     SupportDate,
 )
 from graph_kb_api.cli.output import plain, print_rest, state, table
-from graph_kb_api.shared.wording import day, plural
+from graph_kb_api.shared.wording import plural
 
 _NAMED_IDS = 10
 _NAMED_CAUSES = 5
+_NAME_LENGTH = 40
 _SHOWN_LIKENESSES = 5
 
 
@@ -71,13 +71,13 @@ def print_explanation(
     has_open = has_range(claim.support, claim.refutation) or studies.has_range
     found = snapshot.likenesses(claim.id) if has_open else []
     if studies.has_papers and (pairs := sum(each.study_score is not None for each in found)):
-        hint = f"`graph-kb likenesses {claim.id} --kind study` lists them, the likeliest first."
+        hint = f"“graph-kb likenesses {claim.id} --kind study” lists them, the likeliest first."
         out.print(plain(f"\n{plural(pairs, 'pair')} of papers may be one study. {hint}"))
     if found := [each for each in found if each.study_score is None]:
         out.print(f"\n{plural(len(found), 'open likeness', 'open likenesses')}", style="bold")
         for each in found[:_SHOWN_LIKENESSES]:
             out.print(plain(each.reason))
-        out.print(f"{RANGE_NOTE} `graph-kb likenesses` has more on each.", style="dim")
+        out.print(f"{RANGE_NOTE} “graph-kb likenesses” has more on each.", style="dim")
     if explanation.mentions:
         out.print(
             f"\nNeutral citations, which count for neither side: {len(explanation.mentions):,}"
@@ -135,7 +135,7 @@ def _some(names: Sequence[str], limit: int = _NAMED_IDS) -> str:
 
 
 def _value(value: object) -> str:
-    return day(value) if isinstance(value, datetime) else str(value).lower()
+    return given_date(value) if isinstance(value, datetime) else words(str(value))
 
 
 def describe_change(change: ClaimChange) -> Text:
@@ -143,37 +143,43 @@ def describe_change(change: ClaimChange) -> Text:
         return Text.assemble("new: ", states_of(change.after), f"; {change.after.summary}")
     unsupported = change.after.support_date is SupportDate.NONE
     parts = [
-        f"{name.replace('_', ' ')} {_value(old)} → {_value(new)}"
+        f"{words(name)} {_value(old)} → {_value(new)}"
         for name, (old, new) in change.differences.items()
         if _value(old) != _value(new) and not (unsupported and name == "last_supported_at")
     ]
     return plain("; ".join(parts) or "no state or count changed")
 
 
-def describe_causes(causes: Sequence[Entry]) -> Text:
+def describe_causes(snapshot: Snapshot, causes: Sequence[Entry]) -> Text:
     """The records behind a change, in one line. Actions come first, since they give reasons."""
     ranked = sorted(causes, key=lambda entry: not hasattr(entry.record, "reason"))
-    return plain(
-        _some([_describe_cause(entry) for entry in ranked], _NAMED_CAUSES) or "time passed"
-    )
+    named = [_describe_cause(snapshot, entry) for entry in ranked[:_NAMED_CAUSES]]
+    rest = f" and {len(ranked) - len(named):,} more" if len(ranked) > len(named) else ""
+    return plain(", ".join(named) + rest or "time passed")
 
 
-def _describe_cause(entry: Entry) -> str:
-    record = entry.record
+def _describe_cause(snapshot: Snapshot, entry: Entry) -> str:
+    record, noun = entry.record, noun_for(entry.record.type)
     if record.type == "citation":
         by_ai = " (cited by an AI)" if entry.actor.kind == "ai" else ""
-        return f"{record.evidence} {record.stance}{by_ai}"
+        return f"{_name(snapshot, record.evidence)} {record.stance}{by_ai}"
     if reason := getattr(record, "reason", None):
-        return f"{record.type} {getattr(record, 'target', '')} (“{reason}”)"
-    return f"{record.type} {record.id}"
+        of = f" of {_name(snapshot, target)}" if (target := getattr(record, "target", "")) else ""
+        return f"{noun}{of} (“{reason}”)"
+    return f"{noun} {_name(snapshot, record.id)}"
+
+
+def _name(snapshot: Snapshot, id: str) -> str:
+    return quoted(snapshot.record(id).label, _NAME_LENGTH)
 
 
 def print_changes(
-    out: Console, changes: Sequence[ClaimChange], limit: int, *, causes: bool = False
+    out: Console, changes: Sequence[ClaimChange], limit: int, *, causes_in: Snapshot | None = None
 ) -> None:
-    rows = table("Claim", "Change", *(["Because of"] if causes else []))
+    """`causes_in` adds a column of causes, which it names."""
+    rows = table("Claim", "Change", *(["Because of"] if causes_in else []))
     for change in changes[:limit]:
-        why = [describe_causes(change.causes)] if causes else []
+        why = [describe_causes(causes_in, change.causes)] if causes_in else []
         claim = Text("\n").join([plain(change.after.text, limit=70), plain(change.after.id, "dim")])
         rows.add_row(claim, describe_change(change), *why)
     out.print(rows if changes else "No claim changes its reports, lines or states.")
@@ -181,10 +187,10 @@ def print_changes(
 
 
 def impact_names(snapshot: Snapshot, impact: Impact) -> dict[str, str]:
-    """Words for the records that `print_impact` lists, where the id is only a digest."""
+    """Words for the records that `print_impact` lists."""
     lists = (impact.unsupported, impact.withdrawn, impact.tainted, impact.orphaned)
-    hashed = [id for ids in lists for id in ids[:_NAMED_IDS] if is_hashed(id)]
-    return {id: excerpt(each.label) for id, each in snapshot.records(hashed).items()}
+    listed = [id for ids in lists for id in ids[:_NAMED_IDS]]
+    return {id: quoted(each.label, 70) for id, each in snapshot.records(listed).items()}
 
 
 def print_impact(out: Console, impact: Impact, names: Mapping[str, str], limit: int) -> None:

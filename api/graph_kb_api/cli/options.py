@@ -101,7 +101,8 @@ def id_of(reads: "KnowledgeBase | Snapshot", reference: str, *types: str) -> str
         return reference
     if found.id != reference:
         kind = "" if found.id.startswith(f"{found.type}:") else f"the {found.type} "
-        label = "" if found.label in (found.id, reference) else f": {found.label}"
+        is_plain = found.label in (found.id, reference) or hasattr(found.record, "reason")
+        label = "" if is_plain else f": {found.label}"
         note = f"Taking {reference!r} as {kind}{found.id}{label}"
         console(stderr=True).print(plain(note, "dim", 300), soft_wrap=True)
     return found.id

@@ -53,7 +53,9 @@ def table(*columns: str | Text) -> Table:
 
 
 def state(value: str) -> Text:
-    return Text(value.replace("_", " "), _STYLES.get(value, ""))
+    from graph_kb.presentation.labels import words
+
+    return Text(words(value), _STYLES.get(value, ""))
 
 
 def print_rest(out: Console, items: Sequence[object], limit: int) -> None:
@@ -80,22 +82,29 @@ def _without_repeats(findings: Iterable["Finding"]) -> Iterator[tuple["Finding",
 
 
 def print_findings(report: "Report", out: Console, *, in_full: bool = False) -> None:
+    from graph_kb.presentation.messages import finding_line
+
     findings = report.findings
     for finding, more in ((f, []) for f in findings) if in_full else _without_repeats(findings):
         also = f" The same at lines {', '.join(more)}." if more else ""
         style = "red" if finding.severity == "error" else "yellow"
-        out.print(Text(f"{finding.severity}: ", style) + plain(f"{finding}{also}"), soft_wrap=True)
+        out.print(
+            Text(f"{finding.severity}: ", style) + plain(finding_line(finding) + also),
+            soft_wrap=True,
+        )
     if rest := report.total_findings - len(report.findings):
         out.print(f"… and {rest:,} more.")
 
 
 def print_report(report: "Report", as_json: bool, *, in_full: bool = False) -> None:
+    from graph_kb.presentation.messages import added_in_words
+
     if as_json:
         print_json(report)
         return
     out = console()
     print_findings(report, out, in_full=in_full)
-    counts = f"{report.inserted:,} new, {report.unchanged:,} unchanged"
+    counts = added_in_words(report.added)
     if not report.accepted:
         out.print("Refused. Nothing was written.", style="bold red")
     elif report.dry_run:
@@ -152,11 +161,17 @@ def lazy_progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
 
 def report_failure(error: Exception) -> int:
     """Print one of our errors, and return its exit status. Anything else is a bug, and raised."""
-    from graph_kb import GraphKBError
+    from graph_kb import GraphKBError, RefusedError
+    from graph_kb.presentation.messages import readable
     from graph_kb_api.shared.statuses import status_of
 
     if not isinstance(error, GraphKBError):
         raise error
-    for line in str(error).splitlines():
-        console(stderr=True).print(plain(line, "red"), soft_wrap=True)
+    errors = console(stderr=True)
+    if isinstance(error, RefusedError):
+        print_findings(error.report, errors)
+        errors.print("Refused. Nothing was written.", style="bold red")
+    else:
+        for line in str(error).splitlines():
+            errors.print(plain(readable(line, ids=True), "red"), soft_wrap=True)
     return status_of(error).exit

@@ -11,6 +11,8 @@ from rich.text import Text
 from graph_kb import ClaimFilter, Document, Evidence, Snapshot
 from graph_kb.model.source_order import in_source_order, shown_attributes
 from graph_kb.presentation.count_wording import counted
+from graph_kb.presentation.labels import given_date, noun_for, shown_value
+from graph_kb.presentation.messages import with_id
 from graph_kb.results import Lineage, RecordDetails
 from graph_kb_api.cli.claim_text import claims_table
 from graph_kb_api.cli.output import plain, print_rest
@@ -25,7 +27,7 @@ def print_record(out: Console, snapshot: Snapshot, details: RecordDetails, limit
     kind = getattr(details.record, "kind", None)
     written = f"revision {details.revision.number}, by {details.actor.name}"
     written += " (written by an AI)" if details.written_by_ai else ""
-    about = " · ".join(filter(None, (details.id, details.type, kind, written)))
+    about = " · ".join(filter(None, (details.id, noun_for(details.type), kind, written)))
     out.print(plain(about, "dim"), end="\n\n")
     facts = Table.grid(padding=(0, 2))
     for name, value in _facts(snapshot, details, limit):
@@ -49,7 +51,7 @@ def _facts(snapshot: Snapshot, details: RecordDetails, limit: int) -> Iterator[t
     yield "Sources", _sources(snapshot, details, limit)
     yield "Rests on", named(details.rests_on)
     if isinstance(record, Document):
-        yield "Published", record.published_at and day(record.published_at)
+        yield "Published", record.published_at and given_date(record.published_at)
         yield "Text", record.text and counted(len(record.text), "character")
         yield "Turn of", named(filter(None, [record.turn_of]))
         yield (
@@ -60,22 +62,28 @@ def _facts(snapshot: Snapshot, details: RecordDetails, limit: int) -> Iterator[t
         yield "Cites", named(edge.target for edge in snapshot.edges(id, ["CITES"]))
         yield "Cited by", named(each.id for each in snapshot.after_retraction(id).citers)
     elif isinstance(record, Evidence):
-        yield "Observed", record.observed_at and day(record.observed_at)
+        yield "Observed", record.observed_at and given_date(record.observed_at)
         yield "Document", named(filter(None, [record.document]))
         yield "Derived from", named(details.parents)
     elif details.type == "source":
         yield "Author of", named(e.source for e in snapshot.edges(id, ["ATTRIBUTED_TO"], "in"))
         yield "Rested on by", named(e.source for e in snapshot.edges(id, ["RESTS_ON"], "in"))
     yield "Identifiers", "; ".join(details.identifiers)
-    yield "Studies", "; ".join(getattr(record, "studies", ()))
-    yield "Context", getattr(record, "context", None)
-    yield "One with", "; ".join(details.copies)
-    yield "Replaced by", details.successor
+    yield "Studies", "; ".join(map(shown_value, getattr(record, "studies", ())))
+    yield "Context", shown_value(getattr(record, "context", None) or "")
+    yield "One with", named(details.copies)
+    yield (
+        "Replaced by",
+        details.successor and with_id(named([details.successor]), details.successor),
+    )
     yield "Reason", getattr(record, "reason", None)
     yield from (("Notice", line) for line in details.notice_lines)
     for entry in details.actions[:limit]:
         when = f"{entry.actor.name}, {day(entry.revision.time)}"
-        yield entry.record.type.capitalize(), f"{getattr(entry.record, 'reason', '')} ({when})"
+        yield (
+            noun_for(entry.record.type).capitalize(),
+            f"{getattr(entry.record, 'reason', '')} ({when})",
+        )
     yield from shown_attributes(record).items()
 
 
@@ -125,7 +133,7 @@ def tree_lines(snapshot: Snapshot, lineage: Lineage, limit: int) -> Iterator[Tex
 
 def _line(records: Mapping[str, RecordDetails], id: str, elsewhere: int) -> Text:
     record = records[id]
-    parts = [plain(id, "bold"), plain(record.label, limit=70)]
+    parts = [plain(record.label, "bold", 70), plain(id, "dim")]
     if record.withdrawn_by or record.outdated:
         parts.append(Text("withdrawn" if record.withdrawn_by else "outdated", "red"))
     if elsewhere:

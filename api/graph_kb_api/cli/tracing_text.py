@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
+from graph_kb.presentation.labels import given_date
 from graph_kb.results import (
     AssessedClaim,
     Clue,
@@ -15,7 +16,7 @@ from graph_kb.results import (
     UntracedReport,
 )
 from graph_kb_api.cli.output import plain, print_rest
-from graph_kb_api.shared.wording import STANCE_WORDS, day, plural
+from graph_kb_api.shared.wording import STANCE_WORDS, plural
 
 _LONGEST_PASSAGE = 300
 _OFFERED = 5
@@ -67,7 +68,11 @@ def _print_side(
 
 
 def _print_report(out: Console, mark: str, report: UntracedReport) -> None:
-    about = [report.title, ", ".join(report.sources), day(report.date) if report.date else None]
+    about = [
+        report.title,
+        ", ".join(report.sources),
+        given_date(report.date) if report.date else None,
+    ]
     line = plain(mark + " · ".join(filter(None, about)), limit=160)
     _print_under(out, 2, line + Text(" ") + plain(report.id, "dim"))
 
@@ -94,7 +99,7 @@ def print_recorded(out: Console, outcome: Outcome) -> None:
         out.print(f"It would trace {reports}.")
     else:
         undo = f"graph-kb rests-on --undo {outcome.report.revision}"
-        out.print(f"Traced {reports}. To take it back, run `{undo}`.", soft_wrap=True)
+        out.print(f"Traced {reports}. To take it back, run “{undo}”.", soft_wrap=True)
 
 
 def print_attributions(out: Console, clues: Sequence[Clue]) -> None:

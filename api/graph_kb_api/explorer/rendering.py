@@ -11,7 +11,7 @@ from jinja2.filters import do_truncate
 
 from graph_kb import ClaimFilter, Snapshot
 from graph_kb.model.source_order import in_source_order, shown_attributes
-from graph_kb.presentation import count_wording
+from graph_kb.presentation import count_wording, labels, messages
 from graph_kb.results import AssessedClaim, Cluster, RecordDetails, Scale
 from graph_kb_api.explorer import glossary, moments, security
 from graph_kb_api.explorer.timeline import decision_text, latest_steps
@@ -58,6 +58,12 @@ def templates() -> Environment:
         in_author_order=_in_author_order,
         reports_phrase=count_wording.reports_phrase,
         day=day,
+        given_date=labels.given_date,
+        given_moment=labels.moment,
+        noun=labels.noun_for,
+        readable=messages.readable,
+        added_in_words=messages.added_in_words,
+        shown_value=labels.shown_value,
         moment=moments.moment,
         most_reports=most_reports,
         number="{:,}".format,

@@ -14,7 +14,7 @@ from graph_kb.loading.context import ReadContext
 from graph_kb.model.actions import Retract
 from graph_kb.model.content import Notice
 from graph_kb.model.retractions import standing_retractions
-from graph_kb.presentation.labels import label_of
+from graph_kb.presentation.labels import label_of, on_date
 from graph_kb.presentation.table import Table, Tabular, table_of
 from graph_kb.text.phrases import counted
 
@@ -61,7 +61,7 @@ class AfterRetraction(Tabular):
 
     def summary(self) -> Table:
         """The table, under the date of the retraction."""
-        when = f"Retracted on {self.retracted_at:%Y-%m-%d}. " if self.retracted_at else ""
+        when = f"Retracted {on_date(self.retracted_at)}. " if self.retracted_at else ""
         headline = f"{when}Cited by {counted(len(self.citers), 'work')}."
         rows = ((str(year), *rest) for year, *rest in self.table().rows)
         columns = ("Year", "Before", "After", "Unclear")
@@ -90,7 +90,7 @@ def after_retraction(context: ReadContext, document: str) -> AfterRetraction:
     if not is_retracted:
         notes.append("This work is not retracted, so no citer is before or after.")
     elif not retracted_at:
-        notes.append("Its retraction has no `issued_at` date, so no citer is before or after.")
+        notes.append("Its retraction has no date, so no citer is before or after.")
     else:
         unclear = sum(each.unclear for each in years)
         notes += note(unclear, "citing work", "Too near the retraction for the dates to tell: {}.")

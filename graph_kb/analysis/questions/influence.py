@@ -16,7 +16,7 @@ from graph_kb.analysis.questions.subsets import (
 from graph_kb.model.content import Citation
 from graph_kb.model.counts import Counts
 from graph_kb.presentation.count_wording import lines_figure
-from graph_kb.presentation.labels import label_of
+from graph_kb.presentation.labels import label_of, study_name
 from graph_kb.presentation.table import Table, Tabular, table_of
 
 
@@ -124,4 +124,4 @@ def _candidates(reports: ClaimReports, evidence: Sequence[str]) -> Iterator[_Can
         reports, evidence, lambda e: (o for o in origins.of(e) if o[0] == "context")
     )
     for study, resting in studies.items():
-        yield _Candidate("study", origins.as_written(study)[1], (), resting)
+        yield _Candidate("study", study_name(origins.as_written(study)[1]), (), resting)

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from graph_kb.analysis.explanation import ExplainedCitation, Side
-from graph_kb.analysis.questions.naming import short_name, study_name
+from graph_kb.analysis.questions.naming import short_name
 from graph_kb.analysis.questions.subsets import ClaimReports
 from graph_kb.counting.likeness.names import ALIKE
 from graph_kb.counting.likeness.rule import rule_of
 from graph_kb.model.content import Stance
 from graph_kb.model.policy import LikenessKind
-from graph_kb.presentation.labels import label_of
+from graph_kb.presentation.labels import label_of, study_name
 from graph_kb.text.phrases import clipped
 
 # Among origins that join equally many reports, the one that says most comes first.
@@ -87,8 +87,10 @@ def _names(reports: ClaimReports, echo: ExplainedCitation) -> Iterator[tuple[int
             name = label_of(reports.facts.record(origin.value))
         elif origin.kind in ("text", "wording"):
             name = f"the same {origin.kind}"
+        elif origin.kind == "identifier":
+            name = origin.value
         else:
-            name = study_name(origin.value, "study" if origin.kind == "context" else origin.kind)
+            name = study_name(origin.value)
         yield _STRENGTH.index(origin.kind), clipped(name)
     for likeness in echo.likenesses:
         if reports.unit == "studies" and likeness.kind is LikenessKind.STUDY:

@@ -8,17 +8,11 @@ from graph_kb.counting.facts import Facts
 from graph_kb.model.content import Source
 from graph_kb.model.records import Record
 from graph_kb.model.source_order import in_source_order, source_places
-from graph_kb.presentation.labels import is_hashed, label_of
+from graph_kb.presentation.labels import is_hashed, label_of, without_prefix
 from graph_kb.text.phrases import LABEL_LENGTH, clipped
 
 _OTHERS = " et al."
 _LEADING_KEY = re.compile(r"([^\W\d][^:]{1,38}\d{4}[a-z]?): ")
-# A code such as "S3" says nothing unless it is told what it is.
-_LONGEST_CODE = 4
-
-
-def study_name(name: str, kind: str = "study") -> str:
-    return f"{kind.capitalize()} {name}" if len(name) <= _LONGEST_CODE else name
 
 
 def sources_in_order(facts: Facts, reading: Reading) -> list[Source]:
@@ -32,16 +26,15 @@ def _naming_sources(reading: Reading) -> list[Record]:
 
 
 def short_name(resolver: EvidenceResolver, evidence: str) -> str:
-    """A key such as Okafor2021; else its authors, its id or its first words, and year.
+    """A key such as Okafor2021; else its authors, its title or its first words, and year.
 
     Without a stored order, "et al." might credit the wrong author, so it is not used.
     """
     facts, reading = resolver.facts, resolver.lineage(evidence).reading
     date = resolver.stated_date(reading)
     record = facts.record(reading.record.document or evidence)
-    own_id = record.id.partition(":")[2] or record.id
-    is_readable = not is_hashed(record.id) and own_id[0].isalpha()
-    if is_readable and date and str(date.year) in own_id:
+    own_id = without_prefix(record.id)
+    if own_id[0].isupper() and not is_hashed(own_id) and date and str(date.year) in own_id:
         name = own_id
     elif (
         date and (key := _LEADING_KEY.match(reading.record.text or "")) and str(date.year) in key[1]
@@ -51,20 +44,19 @@ def short_name(resolver: EvidenceResolver, evidence: str) -> str:
         name = " & ".join(surnames)
     elif source_places(reading.sources, _naming_sources(reading)):
         name = clipped(surnames[0], LABEL_LENGTH - len(_OTHERS)) + _OTHERS
-    elif is_readable:
-        name = own_id
     else:
-        name = name_of(facts, evidence if label_of(record) == record.id else record.id)
+        name = name_of(facts, record.id if getattr(record, "title", None) else evidence)
     name = clipped(name)
     return f"{name} {date.year}" if date and str(date.year) not in name else name
 
 
 def name_in_a_reason(resolver: EvidenceResolver, evidence: str) -> str:
-    """What a reason calls a piece of evidence: a paper's authors and year, else its id or words."""
+    """What a reason calls a piece of evidence: its key, a paper's authors, or its words."""
     reading = resolver.lineage(evidence).reading
     is_paper = reading.work and reading.sources and resolver.stated_date(reading)
-    names_itself = not is_hashed(evidence) or _LEADING_KEY.match(reading.record.text or "")
-    if (is_paper and not names_itself) or is_wordless(reading.record):
+    if key := _LEADING_KEY.match(reading.record.text or ""):
+        return key[1]
+    if is_paper or is_wordless(reading.record):
         return short_name(resolver, evidence)
     return mention(resolver.facts, evidence)
 

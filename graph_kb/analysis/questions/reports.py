@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import partial
+from itertools import filterfalse
 
 from graph_kb.analysis.details import is_wordless, notice_lines, notices_on
 from graph_kb.analysis.explanation import explain_side
 from graph_kb.analysis.questions.lines import Line, lines_of
-from graph_kb.analysis.questions.naming import name_in_a_reason, short_name, sources_in_order
+from graph_kb.analysis.questions.naming import short_name, sources_in_order
 from graph_kb.analysis.questions.subsets import ClaimReports
 from graph_kb.analysis.reasons import reason_for_standing
 from graph_kb.analysis.study_ids import ID_COLUMNS, study_ids
@@ -17,8 +17,9 @@ from graph_kb.model.content import Citation, Notice, Stance
 from graph_kb.model.scalars import Scalar
 from graph_kb.model.verdict import Standing
 from graph_kb.presentation.count_wording import UNIT_WORDS
-from graph_kb.presentation.labels import label_of
+from graph_kb.presentation.labels import label_of, words
 from graph_kb.presentation.table import Table, Tabular, attribute_columns, table_of
+from graph_kb.text.studies import is_confirmation
 
 _COLUMNS = (
     *("authors", "year", "title", "identifiers", "stance", "standing", "line", "line_shares"),
@@ -110,8 +111,7 @@ class Reports(Tabular):
     def summary(self) -> Table:
         """Each report's line, standing and reason."""
         rows = (
-            (r.label, r.stance, r.line, (r.standing or "").replace("_", " "), r.reason)
-            for r in self.reports
+            (r.label, r.stance, r.line, words(r.standing or ""), r.reason) for r in self.reports
         )
         columns = ("Report", "Stance", UNIT_WORDS[self.unit].one.capitalize(), "Standing", "Why")
         return table_of("reports", columns, rows, self.notes)
@@ -121,9 +121,8 @@ def list_reports(reports: ClaimReports) -> Reports:
     rows: list[CitedReport] = []
     lines: list[Line] = []
     standing = {citation.id for citation in reports.sided}
-    name = partial(name_in_a_reason, reports.resolver)
     for tally in reports.tallies:
-        side = explain_side(reports.assessor, tally, name, reports.unit)
+        side = explain_side(reports.assessor, tally, reports.unit)
         lines += (own := list(lines_of(reports, side)))
         numbers = {id: line.number for line in own for id in line.citations}
         by_id = {each.citation.id: each for each in side.citations if each.citation.id in standing}
@@ -178,7 +177,7 @@ def _row(
         kind=(document and document.kind) or reading.record.kind,
         rests_on=sorted(label_of(facts.record(id)) for id in reading.rests_on),
         identifiers=sorted(identities.identifiers(document.id)) if document else (),
-        studies=sorted(studies),
+        studies=sorted(filterfalse(is_confirmation, studies)),
         stance=citation.stance,
         standing=standing,
         line=line,

@@ -1,5 +1,6 @@
 """Asks Crossref about the stored DOIs, and imports its answers a batch at a time."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, TypeAlias
@@ -143,6 +144,7 @@ class _Run:
         self._report = replace(
             plan.report,
             inserted=self._report.inserted + plan.report.inserted,
+            added=dict(Counter(self._report.added) + Counter(plan.report.added)),
             unchanged=self._report.unchanged + plan.report.unchanged,
         )
         for change in outcome_of(self._submitter.store, plan).changes:

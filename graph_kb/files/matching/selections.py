@@ -25,6 +25,7 @@ from graph_kb.model.content import Citation, Claim, Document, Stance, stable_id
 from graph_kb.model.findings import Finding
 from graph_kb.model.graph import CITATION_EDGES
 from graph_kb.model.scalars import MAX_PASSAGE_LENGTH, normal_id
+from graph_kb.presentation.messages import with_id
 from graph_kb.text.lookups import one_line
 from graph_kb.writing.submission import new_action
 from graph_kb.writing.undo_citing import reopening, undone_claims
@@ -141,7 +142,7 @@ def claim_to_look_for(context: ReadContext, claim: str) -> Claim:
     if (entry := context.view.entries([id]).get(id)) is None:
         return Claim(id=id, text=one_line(claim))
     if entry.erased:
-        raise InputError(f"The claim {id!r} was redacted, and has no words to look for.")
+        raise InputError("The claim was redacted, and has no words to look for.")
     return cast(Claim, entry.record)
 
 
@@ -203,7 +204,9 @@ def _add_evidence(context: ImportContext, same: Sequence[str], **fields: object)
     id = same[0] if same else context.ids.of("evidence")
     if stored := context.view.entries([id]).get(id):
         if context.facts([id]).is_retracted(id):
-            raise InputError(f"This quote was retracted; to cite it, reinstate {id} first.")
+            raise InputError(
+                f"This quote was retracted; to cite it, reinstate {with_id('it', id)} first."
+            )
         context.keep(stored, _PLACE)
     else:
         context.add(_PLACE, "evidence", id=id, **fields)

@@ -121,7 +121,6 @@ class _Writer:
         is_pending = reports.facts.is_pending
         yield Heading(2, claim.text)
         yield Paragraph(f"{claim.summary}.", "lead")
-        yield Paragraph(f"The claim's id is {claim.id}.", "aside")
         if studies:
             yield tables.counts_table(explanation, studies)
             yield from map(Paragraph, filter(None, [studies.both_sides]))

@@ -8,7 +8,8 @@ from graph_kb.model.actions import Distinct, Retract, Succession
 from graph_kb.model.findings import Finding
 from graph_kb.model.imported import dataset_of
 from graph_kb.model.retractions import standing_retractions
-from graph_kb.presentation.labels import label_of, quoted
+from graph_kb.presentation.labels import as_given, label_of, quoted
+from graph_kb.presentation.messages import with_id
 from graph_kb.writing.rules.batch import Batch
 
 
@@ -54,8 +55,8 @@ def warn_of_repeats(batch: Batch) -> Iterator[Finding]:
         if earlier and not dataset_of(retraction):
             who, revision = earlier[-1].actor.name, earlier[-1].revision
             message = (
-                f"{retraction.target!r} was already retracted, by {who} in revision "
-                f"{revision.number}; this adds only your reason to the log."
+                f"{as_given(batch.facts.record(retraction.target))} was already retracted, by "
+                f"{who} on {revision.time:%Y-%m-%d}; this adds only your reason to the log."
             )
             yield Finding("ALREADY_RETRACTED", message, retraction.id, severity="warning")
 
@@ -68,6 +69,8 @@ def warn_of_other_names(batch: Batch) -> Iterator[Finding]:
     for retraction in retractions:
         members = identities.members(retraction.target) if identities else ()
         if standing := [id for id in members if not facts.is_retracted(id)]:
-            names = ", ".join(f"{quoted(label_of(facts.record(id)))} ({id})" for id in standing[:5])
+            names = ", ".join(
+                with_id(quoted(label_of(facts.record(id))), id) for id in standing[:5]
+            )
             message = f"The same source is also recorded as {names}, which stands; retract it too."
             yield Finding("OTHER_NAME_STANDS", message, retraction.id, severity="warning")

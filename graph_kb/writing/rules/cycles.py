@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from graph_kb.model.findings import Finding
 from graph_kb.model.graph import Edge
+from graph_kb.presentation.labels import is_hashed
 
 _LONGEST_SPELLED = 24
 
@@ -42,6 +43,8 @@ def cycles_among(
 
 
 def spell_out(cycle: Sequence[str]) -> str:
+    if any(map(is_hashed, cycle)):
+        return "a record would come from itself, by way of others"
     if len(cycle) > _LONGEST_SPELLED:
         half = _LONGEST_SPELLED // 2
         cycle = [*cycle[:half], f"… {len(cycle) - 2 * half:,} more …", *cycle[-half:]]

@@ -7,7 +7,7 @@ from graph_kb.counting.facts import Facts
 from graph_kb.model.actions import Reinstate
 from graph_kb.model.content import Document, Evidence, Unit
 from graph_kb.model.findings import Finding, excerpt
-from graph_kb.presentation.labels import label_of
+from graph_kb.presentation.labels import as_given, label_of
 from graph_kb.text.passages import nearest_passage
 from graph_kb.text.quotes import occurrences
 from graph_kb.writing.rules.batch import Batch
@@ -46,9 +46,9 @@ def _check_quote(facts: Facts, evidence: Evidence, blamed: str) -> Iterator[Find
     fix = "copy it from the document word for word, or give it as `text` instead"
     quote = "The quote"
     if blamed != evidence.id:
-        quote = f"The quote {excerpt(evidence.quote)} of {evidence.id!r}"
+        quote = f"The quote {excerpt(evidence.quote)}"
         fix = "check the text, keep that evidence retracted, or fix its table's row with --sync"
-    named = repr(evidence.document) + (f" ({excerpt(document.title)})" if document.title else "")
+    named = excerpt(document.title) if document.title else as_given(document)
     if around := _split_passage(evidence, evidence.quote, text):
         whole = "quote whole words, and figures with their signs" if blamed == evidence.id else fix
         message = f"{quote} splits a word or a figure of {named}, which has {around!r}; {whole}."
@@ -136,7 +136,7 @@ def check_texts(batch: Batch) -> Iterator[Finding]:
             if given not in (None, ()) and {getattr(r, name) for r in rivals} - {given, None, ()}:
                 yield Finding(
                     "INVALID_RECORD",
-                    f"{amendment.target!r} already has its `{name}`; "
+                    f"{as_given(rivals[0])} already has its `{name}`; "
                     "add a new version that `replaces` it instead.",
                     blamed,
                 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from graph_kb.counting.workflow import Workflows
 from graph_kb.model.content import Evidence
 from graph_kb.model.findings import Finding
+from graph_kb.presentation.labels import as_given
 from graph_kb.writing.rules.batch import Batch
 
 
@@ -30,19 +31,20 @@ def _check_parents(
     if count > limit and not _was_admitted(batch, child):
         yield Finding(
             "TOO_MANY_PARENTS",
-            f"{child.id!r} has {count:,} parents, and the limit is {limit:,}; "
+            f"{as_given(child)} has {count:,} parents, and the limit is {limit:,}; "
             "derive it in stages, or raise the policy's `max_parents`.",
             blamed,
         )
     for parent in added:
         subject = facts.get(parent, Evidence).subject
         if parent == child.id:
-            message = f"{child.id!r} is its own parent; remove it from `parents`."
+            message = f"{as_given(child)} is its own parent; remove it from `parents`."
             yield Finding("SELF_DERIVATION", message, blamed)
         elif subject and subject != child.subject and not facts.entries[child.id].erased:
             yield Finding(
                 "SUBJECT_MISMATCH",
-                f"The parent {parent!r} is about {subject!r}, and {child.id!r} is about "
+                f"The parent {as_given(facts.record(parent))} is about {subject!r}, and "
+                f"{as_given(child)} is about "
                 f"{repr(child.subject) if child.subject else 'no subject'}; "
                 "give the child the same `subject`, or drop that parent.",
                 blamed,
@@ -63,7 +65,8 @@ def check_premises(batch: Batch, before: Workflows) -> Iterator[Finding]:
             if premise in batch.new or not before.of(premise).admissible:
                 yield Finding(
                     "PREMISE_NOT_ADMISSIBLE",
-                    f"The premise {premise!r} was not both coherent and open before this batch; "
+                    f"The premise {as_given(batch.facts.record(premise))} was not both coherent "
+                    "and open before this batch; "
                     "have a curator review it as coherent first.",
                     evidence.id,
                 )

@@ -89,7 +89,7 @@ def test_graphql(run):
 
 def test_show_takes_a_document_or_a_source(run):
     shown = run("show", "a").out
-    assert all(each in shown for each in ("First trial", "2001-01-01", "by-a", "2 claims"))
+    assert all(each in shown for each in ("First trial", "2001", "by-a", "2 claims"))
     assert "First trial" in run("show", "by-a").out
     assert run("show", "a", "--json").json["record"]["title"] == "First trial"
 

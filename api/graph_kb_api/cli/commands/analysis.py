@@ -160,10 +160,10 @@ def diff(
         raise typer.BadParameter("--where, --without, --as-of, --csv and -o need --published.")
     with open_kb(db) as kb:
         changes = kb.diff(parse_when(start) or 0, parse_when(end))
-    if table_output.as_json:
-        print_json(changes)
-    else:
-        print_changes(console(), changes, limit, causes=True)
+        if table_output.as_json:
+            print_json(changes)
+        else:
+            print_changes(console(), changes, limit, causes_in=kb.at())
 
 
 @app.command()

@@ -257,7 +257,7 @@ def _print_outcome(kb: "KnowledgeBase", report: "ImportReport", most: int) -> No
         if (studies := kb.studies(claim.id)).has_papers:
             out.print(f"  {studies.summary}")
         elif report.columns and not (claim.support.reports or claim.refutation.reports):
-            out.print("  `graph-kb study-table FILE` gives each row a study id and a team id.")
+            out.print("  “graph-kb study-table FILE” gives each row a study id and a team id.")
     _print_counts(report, most)
 
 

@@ -83,7 +83,7 @@ def likenesses(
         return
     if found:
         print_likenesses(console(), found, limit)
-        console().print("Each counts as one origin until `graph-kb settle` says otherwise.")
+        console().print("Each counts as one origin until “graph-kb settle” says otherwise.")
     else:
         console().print("No open likeness." if all_open else "No open likeness changes a count.")
 

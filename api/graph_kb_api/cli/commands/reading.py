@@ -103,7 +103,7 @@ def claims(
     console().print(claims_table(found) if total else f"No claims.{hint}")
     print_rest(console(), range(total), limit)
     if any(has_range(each.support, each.refutation) for each in found):
-        console().print(f"{RANGE_NOTE} `graph-kb show` says what holds each open.", style="dim")
+        console().print(f"{RANGE_NOTE} “graph-kb show” says what holds each open.", style="dim")
 
 
 @app.command()
@@ -169,14 +169,19 @@ def path(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Show the fewest edges that join two records."""
+    from graph_kb.presentation.labels import quoted, words
+
     with reading(db, as_of) as snapshot:
         edges = snapshot.path(id_of(snapshot, start), id_of(snapshot, end))
+        records = snapshot.records(id for e in edges or () for id in (e.source, e.target))
     if as_json:
         print_json(edges)
     elif not edges:
         console().print("Nothing joins them." if edges is None else "They are the same record.")
     else:
-        console().print(*(plain(f"{e.source} -[{e.type}]→ {e.target}") for e in edges), sep="\n")
+        names = {id: quoted(each.label, 60) for id, each in records.items()}
+        for edge in edges:
+            console().print(plain(f"{names[edge.source]} {words(edge.type)} {names[edge.target]}"))
 
 
 @app.command()
@@ -186,16 +191,15 @@ def history(claim: ClaimId, as_of: AsOf = None, as_json: Json = False, db: Db = 
 
     with reading(db, as_of) as snapshot:
         events = snapshot.history(id_of(snapshot, claim, "claim"))
-    if as_json:
-        print_json(events)
-        return
+        if as_json:
+            print_json(events)
+            return
+        causes = [describe_causes(snapshot, event.change.causes) for event in events]
     rows = table("Revision", "When (UTC)", "By", "Change", "Because of")
-    for event in events:
+    for event, because in zip(events, causes, strict=True):
         made, change = event.revision, event.change
         when, who = f"{made.time:%Y-%m-%d %H:%M}", plain(made.actor.name)
-        rows.add_row(
-            str(made.number), when, who, describe_change(change), describe_causes(change.causes)
-        )
+        rows.add_row(str(made.number), when, who, describe_change(change), because)
     console().print(rows)
 
 

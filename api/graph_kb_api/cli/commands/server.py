@@ -215,7 +215,7 @@ def list_tokens(as_json: Json = False, db: Db = DEFAULT_DB) -> None:
         actor, times = token.actor, (token.created_at, token.revoked_at)
         dates = (f"{time:%Y-%m-%d %H:%M}" if time else "" for time in times)
         table.add_row(token.id, plain(actor.name), actor.kind, actor.role, *dates)
-    console().print(table if found else "No tokens. `graph-kb token create` makes one.")
+    console().print(table if found else "No tokens. “graph-kb token create” makes one.")
 
 
 @tokens.command("revoke")

@@ -7,11 +7,12 @@ from itertools import zip_longest
 
 from graph_kb import ClaimFilter, InputError, Snapshot, Standing
 from graph_kb.model.graph import CITATION_EDGES, COUNTED_EDGES, EdgeType
+from graph_kb.presentation.labels import given_date
 from graph_kb.results import Direction, ExplainedCitation, Explanation, RecordDetails, Side
 from graph_kb_api.explorer.drawing.scene import ROOMY, Arrow, Box, Scene, claim_box, record_box
 from graph_kb_api.explorer.drawing.visible_graph import LINEAGE, Flow, VisibleGraph
 from graph_kb_api.explorer.lines import lines_of, set_aside, untraced
-from graph_kb_api.shared.wording import STANCE_WORDS, day, plural, words
+from graph_kb_api.shared.wording import STANCE_WORDS, plural, words
 
 DRAWN_TYPES = ("claim", "evidence", "document", "source", "algorithm")
 STEP = 10
@@ -277,7 +278,7 @@ def _as_cited(box: Box, cited: ExplainedCitation) -> Box:
     side = STANCE_WORDS[cited.citation.stance]
     standing = Standing.UNTRACED if cited.untraced else cited.standing
     style = "counted" if standing is Standing.COUNTED else "echo" if standing.live else "fallen"
-    date = day(cited.date).removesuffix("-01-01") if cited.date else ""
+    date = given_date(cited.date) if cited.date else ""
     note = " · ".join(filter(None, (date, box.note)))
     caption = f"evidence {side} · {'no author' if cited.authorless else words(standing)}"
     return replace(box, caption=caption, note=note, styles=[side, style])

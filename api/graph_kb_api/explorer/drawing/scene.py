@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from graph_kb.model.content import Document, Source
 from graph_kb.presentation.count_wording import lines_figure
+from graph_kb.presentation.labels import given_date
 from graph_kb.results import AssessedClaim, RecordDetails
-from graph_kb_api.shared.wording import day, words
+from graph_kb_api.shared.wording import words
 
 # Past this many boxes, each shrinks to one line.
 ROOMY = 60
@@ -58,7 +59,7 @@ def record_box(details: RecordDetails, source_names: Sequence[str] = ()) -> Box:
     if isinstance(record, Source):
         caption = f"source · {'AI' if record.kind == 'ai' else record.kind}"
     if isinstance(record, Document) and record.published_at:
-        caption = f"document · {day(record.published_at).removesuffix('-01-01')}"
+        caption = f"document · {given_date(record.published_at)}"
     if details.withdrawn_by or details.outdated:
         caption = f"{details.type} · {'withdrawn' if details.withdrawn_by else 'outdated'}"
         return Box(details.id, details.type, caption, details.label, note, ["fallen"])

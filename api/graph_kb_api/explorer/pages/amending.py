@@ -7,12 +7,13 @@ from starlette.responses import Response
 
 from graph_kb import InputError, RefusedError
 from graph_kb.model.actions import AMENDABLE
+from graph_kb.presentation.labels import given_date, shown_value
+from graph_kb.presentation.messages import readable
 from graph_kb.results import RecordDetails
 from graph_kb_api.explorer.page_request import PageRequest
 from graph_kb_api.explorer.pages.picking import options_for
 from graph_kb_api.explorer.security import local_address
 from graph_kb_api.shared.statuses import status_of
-from graph_kb_api.shared.wording import day
 
 # The fields that an amendment sets, and their labels.
 _SET = {
@@ -58,7 +59,9 @@ def form(request: PageRequest, error: InputError | RefusedError | None = None) -
 def _removable(request: PageRequest, details: RecordDetails) -> dict[str, str]:
     """Each value that an amendment can take out, with its label."""
     record = details.record
-    labels = {value: value for name in _REMOVABLE for value in getattr(record, name, ())}
+    labels = {
+        value: shown_value(value) for name in _REMOVABLE for value in getattr(record, name, ())
+    }
     for id, source in request.kb.records(getattr(record, "rests_on", ())).items():
         is_author = details.type == "document" and id in details.sources
         labels[id] = f"rests on {source.label}{', and has it as a source' if is_author else ''}"
@@ -71,7 +74,7 @@ def _problems(error: InputError | RefusedError) -> list[str]:
     messages = [each.message for each in refused] or [str(error)]
     for name, label in {**_SET, **{name: each[0] for name, each in _ADDED.items()}}.items():
         messages = [each.replace(f"`{name}`", f"“{label}”") for each in messages]
-    return messages
+    return list(map(readable, messages))
 
 
 def read_form(request: PageRequest, details: RecordDetails) -> tuple[dict[str, Any], list[str]]:
@@ -142,4 +145,4 @@ def _fields(details: RecordDetails, among: dict[str, Any]) -> list[str]:
 
 def _present(details: RecordDetails, name: str) -> str:
     value = getattr(details.record, name, None) or ""
-    return day(value) if isinstance(value, datetime) else " ".join(value.split())
+    return given_date(value) if isinstance(value, datetime) else " ".join(value.split())

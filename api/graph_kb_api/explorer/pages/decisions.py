@@ -143,7 +143,7 @@ def _merge(request: PageRequest, kb: KnowledgeBase) -> _Decision:
     members = {each.id: each.label for each in (target, *others)}
     return _Decision(
         f"Merge {plural(len(members), target.type)}",
-        [f"“{label[:200]}” ({id})" for id, label in members.items()],
+        [f"“{label[:200]}”" for label in members.values()],
         partial(kb.same_origin, list(members)),
         note + (_ONE_WORK if target.type == "document" else ""),
         form=_amending(request),

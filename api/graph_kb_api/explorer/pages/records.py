@@ -26,6 +26,16 @@ from graph_kb_api.explorer.passages import Excerpt, Stretch, excerpt, in_context
 
 _LISTED, _TURNS_SHOWN = 10, 50
 _SHOWN_ELSEWHERE = ("type", "id", "text", "quote", "units", "attributes", "derivation", "sources")
+_BOOKKEEPING = (
+    "handle",
+    "fingerprint",
+    "dataset",
+    "copy_of",
+    "checksum",
+    "reader",
+    "gave",
+    "dropped",
+)
 
 _RELATIONS: dict[str, Sequence[tuple[str, EdgeType, Heading]]] = {
     "source": [("Attributed to it", "ATTRIBUTED_TO", "in"), ("Resting on it", "RESTS_ON", "in")],
@@ -82,7 +92,11 @@ def record(request: PageRequest) -> Response:
         "record.html",
         details=details,
         usage=usage,
-        fields={k: v for k, v in to_fields(details.record).items() if k not in _SHOWN_ELSEWHERE},
+        fields={
+            k: v
+            for k, v in to_fields(details.record).items()
+            if k not in _SHOWN_ELSEWHERE + _BOOKKEEPING
+        },
         linked_fields=named.keys(),
         records=records,
         relations=relations,

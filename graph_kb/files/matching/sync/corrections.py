@@ -15,6 +15,7 @@ from graph_kb.files.matching.sync.respelling import differ_by_slips
 from graph_kb.files.matching.sync.stored_rows import StoredRow
 from graph_kb.model.datasets import DatasetRow
 from graph_kb.model.findings import excerpt
+from graph_kb.presentation.messages import with_id
 from graph_kb.text.lookups import title_key
 
 
@@ -75,7 +76,10 @@ def correct_documents(
                 each.corrects = True
         elif kept := _left_as_stored(document, new):
             id = document.versions[-1]
-            message = f"Its document keeps the {kept}, from elsewhere. If it is wrong, amend {id}."
+            message = (
+                f"Its document keeps the {kept}, from elsewhere. "
+                f"If it is wrong, amend {with_id('it', id)}."
+            )
             edited[0].not_corrected = message
 
 

@@ -18,6 +18,7 @@ from graph_kb.model.log import Entry
 from graph_kb.model.policy import Policy
 from graph_kb.model.retractions import standing_retractions
 from graph_kb.model.verdict import Coherence, Status
+from graph_kb.presentation.messages import with_id
 from graph_kb.store.protocol import View
 
 _BEARING_ON_COUNTS = {
@@ -186,7 +187,7 @@ def describe_decision(entry: Entry) -> str:
     action, type = cast(Action, entry.record), entry.record.type
     outcome = getattr(action, "coherence", None) or getattr(action, "status", None)
     noun = f"ruling of {outcome}" if outcome else _NOUNS.get(type, type)
-    return f"{entry.actor.name}'s {noun} {action.id} ({excerpt(action.reason)})"
+    return with_id(f"{entry.actor.name}'s {noun} {excerpt(action.reason)}", action.id)
 
 
 def _is_the_engines(entry: Entry) -> bool:

@@ -79,7 +79,7 @@ class SuccessionWriter:
         context, facts, name = self._context, self._facts, self._decisions.name
         type = facts.entries[old].record.type
         if facts.entries[old].erased and type != "citation":
-            message = f"It is an edit of {old}, which was redacted for good; delete the row."
+            message = "It is an edit of a record that was redacted for good; delete the row."
             context.refuse("REDACTED", message, place)
             return
         at_stake = self._at_stake(old, new)

@@ -1,0 +1,53 @@
+"""The engine's messages as a person reads them, and what a write added, in words.
+
+A message marks a field or a command with backticks. Where the next command needs a record's id,
+the message names the record and then gives `with_id`, which a page leaves out.
+"""
+
+import re
+from collections.abc import Mapping
+
+from graph_kb.model.findings import Finding
+from graph_kb.model.new_ids import is_chosen
+from graph_kb.presentation.labels import noun_for
+from graph_kb.text.phrases import counted
+
+# Quoted text is the user's own, and is matched only so that it is passed over.
+_MARKED = re.compile(
+    r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|“[^”]*”)"""
+    r"|`(?P<literal>[^`]+)`|(?P<id> \(id \S+\))"
+)
+_FIRST = ("document", "claim", "evidence", "source", "citation")
+_BOOKKEEPING = ("dataset", "row", "algorithm", "transfer")
+
+
+def with_id(name: str, id: str) -> str:
+    """A record's name in a message, with the id that a command needs to act on it."""
+    return f"{name} (id {id})"
+
+
+def readable(message: str, *, ids: bool = False) -> str:
+    """A message with quotation marks for its backticks. `ids` keeps those that commands need."""
+
+    def replace(match: re.Match[str]) -> str:
+        if match["literal"]:
+            return f"“{match['literal']}”"
+        return "" if match["id"] and not ids else match[0]
+
+    return _MARKED.sub(replace, message)
+
+
+def finding_line(finding: Finding) -> str:
+    """A finding for a terminal. Its record is named by an id only if a person chose that id."""
+    subject = finding.record if finding.record and is_chosen(finding.record) else None
+    parts = finding.location, subject, readable(finding.message, ids=True)
+    return ": ".join(filter(None, parts))
+
+
+def added_in_words(added: Mapping[str, int]) -> str:
+    """Such as "200 documents and 1 claim", from the number of new records of each type."""
+    types = dict.fromkeys(t for t in (*_FIRST, *added) if t in added and t not in _BOOKKEEPING)
+    parts = [counted(added[type], noun_for(type), noun_for(type, plural=True)) for type in types]
+    if not parts:
+        return "only notes on where the records came from" if added else "nothing new"
+    return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
