@@ -165,4 +165,4 @@ def test_the_explorer_shows_turns_and_accepts_stances_in_bulk(kb, loose):
     assert preview.text("h1") == "Accept 2 stances?"
     reader.fill(preview, "form.card", reason="Both say so.")
     assert kb.claim(loose[0].claim.id).support.independent == 2
-    assert "Accepted the citation (for)" in reader.page("/claim", id=loose[0].claim.id).text()
+    assert "Agreed with an AI" in reader.page("/claim", id=loose[0].claim.id).text()
