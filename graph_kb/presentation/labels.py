@@ -22,7 +22,7 @@ _NOUNS = {
     "amend": "amendment",
     "confirm": "confirmation",
     "dataset": "data set",
-    "distinct": "separation",
+    "distinct": "ruling of distinct",
     "policy": "change of policy",
     "redact": "redaction",
     "reinstate": "reinstatement",

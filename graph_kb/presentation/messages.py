@@ -15,7 +15,7 @@ from graph_kb.text.phrases import counted
 # Quoted text is the user's own, and is matched only so that it is passed over.
 _MARKED = re.compile(
     r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|“[^”]*”)"""
-    r"|`(?P<literal>[^`]+)`|(?P<id> \(id \S+\))"
+    r"|`(?P<literal>[^`]+)`|(?P<id> \(id \S+\))|(?P<unknown>the id '\S*[0-9a-f]{16}')"
 )
 _FIRST = ("document", "claim", "evidence", "source", "citation")
 _BOOKKEEPING = ("dataset", "row", "algorithm", "transfer")
@@ -32,7 +32,9 @@ def readable(message: str, *, ids: bool = False) -> str:
     def replace(match: re.Match[str]) -> str:
         if match["literal"]:
             return f"“{match['literal']}”"
-        return "" if match["id"] and not ids else match[0]
+        if ids:
+            return match[0]
+        return "" if match["id"] else "that id" if match["unknown"] else match[0]
 
     return _MARKED.sub(replace, message)
 

@@ -11,6 +11,9 @@ import pytest
 
 from graph_kb import Actor, KnowledgeBase
 from graph_kb.model.records import RECORD_CLASSES
+from graph_kb.model.scalars import parse_time
+from graph_kb.presentation.labels import given_date
+from graph_kb.presentation.messages import readable
 from graph_kb.results import Settlement
 from tests.explorer.reader import Page, Reader
 
@@ -154,3 +157,16 @@ def test_commands_give_an_id_only_as_a_handle(store, cli, tmp_path):
 def test_the_pattern_finds_each_kind():
     kinds = ("result:He1999", "07cc41d2a9b0", "QUOTE_NOT_FOUND", "`x`", "this amend?", "1999-01-01")
     assert all(map(INTERNAL.search, kinds))
+
+
+def test_a_message_keeps_an_id_for_commands_and_a_users_own_words():
+    said = "Ann's row 'a `b` (id 7)' lost its `key`; amend it (id claim:salt)."
+    assert readable(said) == "Ann's row 'a `b` (id 7)' lost its “key”; amend it."
+    assert readable(said, ids=True).endswith("its “key”; amend it (id claim:salt).")
+    assert readable(f"No claim has the id 'claim:{'0' * 28}'.") == "No claim has that id."
+
+
+def test_a_date_is_never_more_precise_than_it_was_given():
+    given = ("1999", "1999-03", "1999-03-02", "1999-01-02", "1999-10")
+    assert tuple(given_date(parse_time(each)) for each in given) == given
+    assert given_date(parse_time("1999-01-01T09:00")) == "1999-01-01"

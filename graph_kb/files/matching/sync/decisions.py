@@ -18,6 +18,7 @@ from graph_kb.model.log import Entry
 from graph_kb.model.policy import Policy
 from graph_kb.model.retractions import standing_retractions
 from graph_kb.model.verdict import Coherence, Status
+from graph_kb.presentation.labels import noun_for
 from graph_kb.presentation.messages import with_id
 from graph_kb.store.protocol import View
 
@@ -30,14 +31,6 @@ _BEARING_ON_COUNTS = {
     "studies",
     "cites",
     "rests_on",
-}
-_NOUNS = {
-    "retract": "retraction",
-    "redact": "redaction",
-    "amend": "amendment",
-    "same_origin": "merge",
-    "confirm": "confirmation",
-    "distinct": "ruling of distinct",
 }
 
 
@@ -186,7 +179,7 @@ def describe_decision(entry: Entry) -> str:
     """Who decided what, and why, with the id to look it up by."""
     action, type = cast(Action, entry.record), entry.record.type
     outcome = getattr(action, "coherence", None) or getattr(action, "status", None)
-    noun = f"ruling of {outcome}" if outcome else _NOUNS.get(type, type)
+    noun = f"ruling of {outcome}" if outcome else noun_for(type)
     return with_id(f"{entry.actor.name}'s {noun} {excerpt(action.reason)}", action.id)
 
 
