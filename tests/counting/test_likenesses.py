@@ -32,7 +32,7 @@ def test_alike_names_are_one_line_until_a_curator_settles_them(kb):
     add(kb, claim(), named(a="Pellow, Rhys", b="Pellow R", d="Ruth Pellow"))
     assert kb.claim("c").summary == "3 reports, 2 to 3 independent lines for; none against"
     assert reasons(kb) == [
-        "Probably one line with e-d-a: “Pellow, Rhys” and “Pellow R” may be one person."
+        "Probably one line with “Note e-d-a”: “Pellow, Rhys” and “Pellow R” may be one person."
     ]
     assert [each.members for each in kb.likenesses()] == [("a", "b"), ("b", "d")]
     (parted,) = kb.distinct("a", "b", "Two people.").actions

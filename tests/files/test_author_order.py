@@ -72,7 +72,7 @@ def test_two_authors_are_both_named_in_order(kb, tmp_path):
 def test_without_an_order_nobody_is_called_first_until_it_is_amended(kb, order):
     seen = {"type": "evidence", "id": "e", "text": "It fell.", "sources": ["z", "a", "b"]}
     add(kb, claim(), sources("a b z"), seen | {"attributes": {"source_order": order}}, cite("e"))
-    assert (only_report(kb).authors, only_report(kb).label) == (["a", "b", "z"], "e")
+    assert (only_report(kb).authors, only_report(kb).label) == (["a", "b", "z"], "It fell.")
     kb.amend("e", "As printed.", attributes={"source_order": json.dumps(["z"])})
     assert (only_report(kb).authors, only_report(kb).label) == (["z", "a", "b"], "z et al.")
 

@@ -43,7 +43,7 @@ def test_a_listed_proposal_is_accepted_and_undone_as_the_output_says(run, kb):
     assert "list them again" in run("rests-on", "c", "--accept", key).err
     assert "3 of 5 name" in run("rests-on", "c", "--as-of", 5).out
 
-    undo = shlex.split(re.search("`graph-kb (.*)`", said)[1])
+    undo = shlex.split(re.search("“graph-kb (.*)”", said)[1])
     assert (run(*undo).status, lines(kb), decided(kb)) == (0, (1, 5), {})
     assert ("undone already" in run(*undo).out, kb.revision) == (True, 7)
 
