@@ -10,6 +10,7 @@ from typing import Any, BinaryIO, Self, TypeVar, Unpack, cast
 
 from graph_kb.access.tokens import TokenInfo, TokenManager
 from graph_kb.analysis.claims import AssessedClaim
+from graph_kb.analysis.decisions.accepting import accepting, retracting
 from graph_kb.analysis.decisions.log import undoing_steps
 from graph_kb.analysis.decisions.undoing import Step
 from graph_kb.analysis.decisions.upholding import upholding_steps
@@ -35,7 +36,7 @@ from graph_kb.loading.context import ReadContext, When, context_at, present_cont
 from graph_kb.memory.results import AddedTurn, Remembered
 from graph_kb.model.actions import Amendment, ReviewOutcome, SettableStatus
 from graph_kb.model.actors import LOCAL_ADMIN, Actor, Role
-from graph_kb.model.content import SourceKind, Stance
+from graph_kb.model.content import AUTO_PREFIX, SourceKind, Stance
 from graph_kb.model.findings import Finding, Report
 from graph_kb.model.inherited import is_copy
 from graph_kb.model.permissions import is_tracing
@@ -674,30 +675,20 @@ class KnowledgeBase(Reads):
 
         To retract a claim is a `transition` to rejected.
         """
-        actions = [
-            new_action("transition", reason, {"claim": id, "status": "rejected"})
-            if type == "claim"
-            else new_action("retract", reason, {"target": id, "issued_at": issued_at})
-            for id, type in self._types_of(ids).items()
-        ]
-        return self._submit_actions(actions, dry_run)
+        actions = retracting(self._context(), id_list(ids), reason, issued_at)
+        return self._submit_actions(list(actions), dry_run)
 
     def accept(self, ids: str | Iterable[str], reason: str, *, dry_run: bool = False) -> Outcome:
         """Put proposals in force, or agree with the stances of an AI's citations.
 
-        A claim stands for all its unchecked citations. To decline either, retract it.
+        A claim stands for all its unchecked citations. To decline either, retract it. To
+        take an acceptance back, retract the outcome's `actions`.
         """
-        actions = []
-        for id, type in self._types_of(ids).items():
-            targets = [each.id for each in self.unchecked(id)] if type == "claim" else [id]
-            action = "acceptance" if type in ("claim", "citation") else "reinstate"
-            actions += [new_action(action, reason, {"target": each}) for each in targets]
-        return self._submit_actions(actions, dry_run)
-
-    def _types_of(self, ids: str | Iterable[str]) -> dict[str, str | None]:
-        """The type of each record, or None for a missing one, which the write rules report."""
-        entries = self._context().view.entries(wanted := id_list(ids))
-        return {id: entries[id].record.type if id in entries else None for id in wanted}
+        actions = accepting(self._context(), self.actor, id_list(ids), reason)
+        outcome = self._submit_actions(list(actions), dry_run)
+        return replace(
+            outcome, actions=[id for id in outcome.actions if not id.startswith(AUTO_PREFIX)]
+        )
 
     def reinstate(self, ids: str | Iterable[str], reason: str, *, dry_run: bool = False) -> Outcome:
         """Undo retractions."""

@@ -70,7 +70,7 @@ def reason_for_standing(resolver: EvidenceResolver, cited: Cited, noun: str = "l
         case Standing.UNCHECKED:
             verb = "assert" if citation.stance == "supports" else "deny"
             return (
-                f"An AI chose its stance, and its wording does not {verb} the claim. "
+                f"An AI chose its stance, and its sentence does not plainly {verb} the claim. "
                 "It is no line until another actor accepts it."
             )
         case Standing.AI_OUTPUT if cause:

@@ -119,16 +119,19 @@ class Conversations:
         if not any(turn.is_assistants for turn in earlier):
             return None
         text = facts.get(document, Document).text or ""
-        said = [Sentence(text[slice(*span)], facts.policy.verbatim_words)]
+        said = [text[slice(*span)]]
         # The quote may be a few words out of a sentence that was copied.
         said += [
-            sentence
+            sentence.text
             for turn in own
             for (start, end), sentence in turn.sentences
             if start < span[1] and span[0] < end
         ]
         speakers = frozenset(speaker for turn in own for speaker in turn.speakers)
-        firsts = (_first_to_say(sentence, earlier, speakers) for sentence in said)
+        named = sources_of_units(units) or facts.get(document, Document).sources
+        name = (facts.get(named[0], Source).name or named[0]).strip() if named else None
+        sentences = (Sentence(each, facts.policy.verbatim_words, name) for each in said)
+        firsts = (_first_to_say(sentence, earlier, speakers) for sentence in sentences)
         return next((turn for turn in firsts if turn and turn.is_assistants), None)
 
     def _turns(self, id: str) -> dict[str, list[Turn]]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, cast
 
-from graph_kb.analysis.claims import read_claims
+from graph_kb.analysis.claims import AssessedClaim, read_claims
 from graph_kb.analysis.conflicts import conflicts_of
 from graph_kb.analysis.details import read_details
 from graph_kb.analysis.explanation import explain
@@ -21,12 +21,18 @@ from graph_kb.model.actions import Transition
 from graph_kb.model.content import Citation, Claim, Stance
 from graph_kb.model.findings import Finding, Report
 from graph_kb.model.graph import STANCE_EDGES
-from graph_kb.model.verdict import Standing
+from graph_kb.model.records import Located
+from graph_kb.model.verdict import Standing, Status
 from graph_kb.presentation.labels import quoted
 from graph_kb.text.comparison import states
-from graph_kb.text.stances import is_personal, wording_that_counts
+from graph_kb.text.persons import is_personal
+from graph_kb.text.stances import wording_that_counts
+from graph_kb.text.terms import key_terms, key_words
 from graph_kb.writing.own_claims import barrier_to_moving
 from graph_kb.writing.submission import new_action
+
+# How many of the claims that share most words with a superseded one are compared with it.
+_ALIKE = 10
 
 
 class Memory(NamedTuple):
@@ -61,12 +67,29 @@ def add_memory(context: ImportContext, memory: Memory) -> Written:
         old = old or resolve(reading, memory.supersedes, ["claim"]).id
         _supersede(context, old, Written(claim, evidence, memory.stance, old))
     elif (stored := read_claims(reading, [claim]).get(claim)) and stored.closed:
-        message = (
-            f"The claim is {'falsified' if stored.coherence == 'falsified' else stored.status}, "
-            "and stays so. If it holds again, name in `supersedes` the claim that replaced it."
-        )
-        context.warn("CLOSED_CLAIM", message, None, claim)
+        _on_closed_claim(context, stored, Written(claim, evidence, memory.stance, None))
     return Written(claim, evidence, memory.stance, old)
+
+
+def _on_closed_claim(context: ImportContext, claim: AssessedClaim, written: Written) -> None:
+    """New support reopens a claim that its writer took back. Any other stays closed."""
+    is_new = written.stance == "supports" and not _citations(context.read_context, written)
+    is_own = not context.actor.is_at_least("curator") and not barrier_to_moving(
+        context.view, claim.id, context.actor
+    )
+    if is_new and is_own and claim.status is Status.REJECTED:
+        context.items.append(_reopening(claim.id))
+        return
+    state = "falsified" if claim.coherence == "falsified" else claim.status
+    message = f"The claim is {state}, and stays so, whatever is cited on it."
+    if claim.status is Status.SUPERSEDED:
+        message += " If it holds again, name in `supersedes` the claim that replaced it."
+    context.warn("CLOSED_CLAIM", message, None, claim.id)
+
+
+def _reopening(claim: str) -> Located:
+    fields = {"claim": claim, "status": "candidate"}
+    return new_action("transition", "It is said to hold again.", fields)
 
 
 def _stored_claim(context: ReadContext, given: str) -> str | None:
@@ -100,12 +123,28 @@ def _supersede(context: ImportContext, old: str, new: Written) -> None:
         return
     verdicts, waits = context.view.verdicts([new.claim]), False
     if new.claim in verdicts and verdicts[new.claim].closed:
-        reopening = {"claim": new.claim, "status": "candidate"}
-        context.items.append(new_action("transition", "It is said to hold again.", reopening))
+        context.items.append(_reopening(new.claim))
         # A claim that stays closed must not take an open one with it.
         waits = bool(barrier_to_moving(context.view, new.claim, context.actor))
     fields = {"claim": old, "status": "superseded", "superseded_by": new.claim, "proposed": waits}
     context.items.append(new_action("transition", "A later statement replaces it.", fields))
+    for other in _worded_like(context.read_context, old):
+        if other.id != new.claim:
+            message = f"{quoted(other.text)} is still open; supersede it too if it has changed."
+            context.warn("ALIKE_CLAIM", message, None, other.id)
+
+
+def _worded_like(context: ReadContext, id: str) -> list[AssessedClaim]:
+    """The open claims that have all of a claim's key words, or only words of it."""
+    text = read_claims(context, [id])[id].text
+    found = context.store.index.search(key_words(text), ["claim"], context.view.revision, _ALIKE)
+    ours = key_terms(text)
+    return [
+        each
+        for each in read_claims(context, set(found) - {id}).values()
+        if not each.closed and len(common := ours & (theirs := key_terms(each.text))) > 1
+        if common in (ours, theirs)
+    ]
 
 
 def _was_superseded_for(context: ImportContext, old: str, new: Written) -> bool:

@@ -62,6 +62,12 @@ _POINTING_BACK = re.compile(
     r"(?: is| was|['’]s| turned out| proved)[^.!?]{1,30}|false|wrong|not true)[.!]?$",
     re.IGNORECASE,
 )
+_TAKING_BACK = re.compile(
+    r"(?:(?:no|oh|wait|actually|sorry|ha|haha),? )*"
+    r"(?:(?:i['’]m |i am |i was )?(?:just |only )?(?:kidding|joking)|jk|not really"
+    r"|(?:scratch|ignore|forget) that|i take (?:that|it) back)\s*(?:[,.!]|$)",
+    re.IGNORECASE,
+)
 _LONGEST_OPENING = 8
 
 
@@ -153,6 +159,8 @@ def casts_doubt_ahead(sentence: str) -> bool:
 
 def casts_doubt_back(sentence: str) -> bool:
     """Whether it takes back the sentence before, as "That is not true." does."""
+    if _TAKING_BACK.match(sentence):
+        return True
     return bool(_POINTING_BACK.match(sentence)) and _rejects(read_tokens(sentence))
 
 
@@ -222,7 +230,11 @@ def _joins_clause(tokens: Tokens, index: int) -> bool:
     token = tokens[index]
     # "So long as" and "so far" limit the clause before them.
     is_so = token.text == "so" and _text_at(tokens, index + 1) not in ("long", "far")
-    return _contrasts(token) or (token.after_pause and (is_so or token.text in ("and", "which")))
+    # "In case of" begins a condition, and "in case you book it" only a reason for speaking.
+    following = [_text_at(tokens, index + step) for step in range(3)]
+    is_in_case = following[:2] == ["in", "case"] and following[2] in ("you", "we", "anyone")
+    joins = is_so or is_in_case or token.text in ("and", "which")
+    return _contrasts(token) or (token.after_pause and joins)
 
 
 def end_of_clause(tokens: Tokens, index: int) -> int:

@@ -6,6 +6,7 @@ from functools import cached_property
 from graph_kb.text import lexicon
 from graph_kb.text.clauses import is_negative, read_tokens
 from graph_kb.text.comparison import states_loosely
+from graph_kb.text.persons import in_second_person, in_third_person, is_personal
 from graph_kb.text.runs import joined_words, word_runs
 from graph_kb.text.statements import statement_in
 
@@ -25,11 +26,17 @@ _ASKING = re.compile(r"\?\W{0,3}$|\bwhether\b|\b(?:me|know|check|see|ask|out) if
 
 
 class Sentence:
-    """A sentence, or a quote from one. `run_words` in a row make a copy."""
+    """A sentence, or a quote from one. `run_words` in a row make a copy.
 
-    def __init__(self, text: str, run_words: int) -> None:
+    With a `speaker`, "I live in Faro" also says "You live in Faro" and "Ola lives in Faro".
+    """
+
+    def __init__(self, text: str, run_words: int, speaker: str | None = None) -> None:
         self.text, self._run_words = text, run_words
-        self._words = frozenset(joined_words(text))
+        self._forms = {text}
+        if speaker and is_personal(text):
+            self._forms |= {in_second_person(text), *in_third_person(text, speaker)}
+        self._words = frozenset(word for form in self._forms for word in joined_words(form))
 
     @property
     def asks(self) -> bool:
@@ -77,7 +84,7 @@ class Sentence:
     @cached_property
     def _statements(self) -> set[str]:
         """It, and what follows its last colon, also without the words of speech around them."""
-        forms = {self.text, self.text.rpartition(": ")[2]}
+        forms = self._forms | {form.rpartition(": ")[2] for form in self._forms}
         forms |= {_CLOSING.sub("", _OPENING.sub("", form)).rstrip(", ") for form in forms}
         return {form for form in forms if len(joined_words(form)) >= _LEAST_WORDS}
 

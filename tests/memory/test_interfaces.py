@@ -114,6 +114,12 @@ REMEMBER = """mutation ($claim: String!, $quote: String!, $old: String, $dry: Bo
       superseded { status } conflicts { nodes { kind claim { text } } } } } }"""
 
 
+def test_the_manuals_mutation_runs(local_kb):
+    page = (Path(__file__).parents[2] / "docs/memory.md").read_text(encoding="utf-8")
+    found = Api(local_kb).data(re.search(r"```graphql\n(.*?)```", page, re.S)[1])
+    assert found["remember"]["standing"] == "COUNTED"
+
+
 def test_the_loop_in_graphql(kb):
     api = Api(kb)
     host, bot = token_for(kb, "contributor", "service"), token_for(kb, "contributor", "ai")

@@ -184,3 +184,20 @@ def test_an_accepted_proposal_closes_a_rivals_contradiction(kb, bot):
     assert kb.claim("a").contested
     kb.accept(proposal, "Yes.")
     assert not kb.claim("a").contested
+
+
+def test_a_claim_that_its_writer_took_back_reopens_when_someone_says_it_anew(kb, bot, say, told):
+    found = told(THIRD)
+    first, again = (bot.retract(found.claim.id, "Misread.") for _ in range(2))
+    assert (again.actions, again.report.inserted) == (first.actions, 0)
+    assert bot.remember(THIRD, THIRD, "chat").claim.status == "rejected"
+    assert not bot.remember(THIRD, THIRD, say("other", f"Ben|{THIRD}")).claim.closed
+    kb.retract(found.claim.id, "It is off.")
+    assert codes(told(THIRD).report) == ["CLOSED_CLAIM"]
+
+
+def test_superseding_points_out_the_same_fact_in_more_words(told):
+    for each in (THIRD, "The harbour launch is on 3 March.", "The review is on 3 March."):
+        told(each)
+    (finding,) = told(TENTH, supersedes=THIRD).report.findings
+    assert finding.message.startswith("“The harbour launch is on 3 March.” is still open")

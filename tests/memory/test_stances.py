@@ -42,6 +42,9 @@ def test_another_model_accepts_in_bulk_and_can_take_it_back(kb, miscited):
     checker = kb.acting_as(Actor("checker", "ai"))
     accepted = checker.accept("c", "Read them.")
     assert (kb.claim("c").support.independent, kb.unchecked()) == (2, [])
+    revision = kb.revision
+    assert checker.accept(miscited, "Again.").actions == accepted.actions
+    assert kb.revision == revision
     checker.retract(accepted.actions[0], "Not this one.")
     assert [each.id for each in kb.unchecked()] == miscited[:1]
     assert kb.claim("c").status == "candidate"
@@ -88,6 +91,10 @@ def test_the_next_speaker_is_no_part_of_a_quote(kb, bot, tmp_path):
         ("[I live in Porto], by the way, so call early.", "Ana lives in Porto.", True, True),
         ("Oh and [I live in Braga now].", "Ana lives in Braga.", True, True),
         ("[I can drive], so long as it is light.", "Ana can drive.", True, False),
+        ("[Kelp lowers blood pressure.] Just kidding!", KELP, True, False),
+        ("[Kelp lowers blood pressure.] Wait, scratch that.", KELP, True, False),
+        ("[I eat fish], in case you book a table.", "Ana eats fish.", True, True),
+        ("[I eat fish], in case of famine.", "Ana eats fish.", True, False),
         ("[I moved last week.]", "Ana moved last week.", True, True),
         ("[I lived in Porto.]", "Ana Ruiz lives in Porto.", True, False),
         ("[I live in Porto.]", "Ben lives in Porto.", True, False),

@@ -216,3 +216,11 @@ def test_each_message_has_its_own_date_and_a_transcript_can_be_continued(kb, bot
     assert bot.remember("The hall is booked.", "hall is booked", id).date.month == 6
     say(id, f"Ana|{LAUNCH}")
     assert bot.remember(LAUNCH, LAUNCH, id, speaker="Ana").standing == "ai_output"
+
+
+@pytest.mark.parametrize("assistant", ["Ola lives in Faro.", "So you live in Faro."])
+def test_an_echo_in_the_first_person_adds_no_line(bot, say, assistant):
+    said = "Ola Berg|I live in Faro."
+    echo, own = say("a", f"bot|{assistant}", said), say("b", said, f"bot|{assistant}", said)
+    found = (bot.remember("Ola lives in Faro.", "I live in Faro", turn) for turn in (echo, own))
+    assert [each.standing for each in found] == ["ai_output", "counted"]

@@ -82,7 +82,7 @@ class Writes:
         claim: Annotated[
             str,
             Field(
-                description="A whole sentence or clause of the speaker's, with no word added or "
+                description="Best a whole sentence of the speaker's, with no word added or "
                 "changed, but their name for I and my: 'Ana Ruiz lives in Porto'. Or a claim's id."
             ),
         ],
@@ -106,7 +106,7 @@ class Writes:
         `unchecked` if the claim is worded otherwise than the quote's sentence. That is kept, and
         counts once someone else accepts it; or call again with `would_count` as the claim, and
         this one as `supersedes`. If `conflicts` has a claim that this one changes or corrects,
-        call again with `supersedes`. If people merely disagree, leave both.
+        call again with `supersedes`. If people merely disagree, leave both. Read any `notes`.
         """
         found = self._kb.remember(
             claim, quote, document, stance=stance, speaker=speaker, supersedes=supersedes

@@ -1,0 +1,50 @@
+"""The actions that accept or retract a record, which depend on its type."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from graph_kb.analysis.unchecked import unchecked_stances
+from graph_kb.counting.workflow import Workflows
+from graph_kb.loading.context import ReadContext
+from graph_kb.model.actors import Actor
+from graph_kb.model.log import Entry
+from graph_kb.model.records import Located, to_fields
+from graph_kb.writing.submission import new_action
+
+
+def accepting(
+    context: ReadContext, actor: Actor, ids: Sequence[str], reason: str
+) -> Iterator[Located]:
+    """A proposal is reinstated. A citation, or each unchecked one of a claim, is accepted."""
+    facts = context.facts(ids)
+    for id in ids:
+        type = facts.record(id).type if id in facts.entries else None
+        if type == "claim":
+            for each in unchecked_stances(context, id):
+                yield new_action("acceptance", reason, {"target": each.id})
+        elif type == "citation":
+            own = (e for e in facts.standing_actions_on(id, "acceptance") if e.actor == actor)
+            yield _again(next(own, None)) or new_action("acceptance", reason, {"target": id})
+        else:
+            yield new_action("reinstate", reason, {"target": id})
+
+
+def retracting(
+    context: ReadContext, ids: Sequence[str], reason: str, issued_at: datetime | str | None
+) -> Iterator[Located]:
+    """A claim is rejected, unless it is already. Anything else is retracted."""
+    entries = context.view.entries(ids)
+    claims = {id for id, entry in entries.items() if entry.record.type == "claim"}
+    workflows = Workflows(context.facts(claims))
+    for id in ids:
+        if id not in claims:
+            yield new_action("retract", reason, {"target": id, "issued_at": issued_at})
+            continue
+        last = workflows.of(id).transition
+        done = last if last and getattr(last.record, "status", None) == "rejected" else None
+        yield _again(done) or new_action("transition", reason, {"claim": id, "status": "rejected"})
+
+
+def _again(stored: Entry | None) -> Located | None:
+    """Submitting a stored action writes nothing, and names it in the outcome."""
+    return Located(to_fields(stored.record), stored.record.type) if stored else None
