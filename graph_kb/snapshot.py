@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from graph_kb.analysis.annotations import Annotations, annotations_of
 from graph_kb.analysis.assumptions import Assumptions, assumptions_of
-from graph_kb.analysis.attributes import for_stores
+from graph_kb.analysis.attributes import check_attributes, for_stores
 from graph_kb.analysis.claims import AssessedClaim, claim_table, read_claims, with_records
 from graph_kb.analysis.cluster_index import cluster_index, whole_clusters
 from graph_kb.analysis.cluster_tables import cluster_table
@@ -153,7 +153,11 @@ class Reads(ABC):
     ) -> ClaimGroups:
         """The claims, disputes and clusters within each value of an attribute, such as an event."""
         context = self._context()
-        return group_claims(context, by, for_stores(context, where), set(map(ClusterLink, link_by)))
+        return group_claims(context, by, where, set(map(ClusterLink, link_by)))
+
+    def check_attributes(self, names: Iterable[str]) -> None:
+        """Raise an `InputError` if one of these is an attribute of no claim and of no report."""
+        check_attributes(self._context(), names)
 
     def published(
         self,
@@ -166,7 +170,7 @@ class Reads(ABC):
         An `until` such as "2014-10" or "2014-10-26" takes in all of that month or day, in UTC.
         """
         context = self._context()
-        return published_between(context, since, until, for_stores(context, where))
+        return published_between(context, since, until, where)
 
     def explain(self, id: str) -> Explanation:
         """Why a claim counts as it does: a reason for each state and for each citation."""

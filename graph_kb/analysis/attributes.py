@@ -7,8 +7,10 @@ from dataclasses import replace
 
 from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.counting.facts import Facts
+from graph_kb.errors import InputError
 from graph_kb.loading.context import ReadContext
 from graph_kb.model.content import Citation, Evidence
+from graph_kb.model.findings import excerpt
 from graph_kb.model.graph import CITATION_EDGES
 from graph_kb.model.imported import OLDER_OPTIONS
 from graph_kb.model.records import Record
@@ -19,6 +21,7 @@ from graph_kb.store.rows import chunks
 
 # Claims are read with their reports this many at a time.
 CLAIMS_AT_ONCE = 500
+_MOST_NAMED = 20
 
 
 def report_attributes(facts: Facts, citation: Citation) -> dict[str, Scalar]:
@@ -63,8 +66,18 @@ def claim_attributes(
         for claim in batch:
             standing = (c for c in facts.citations_of(claim) if not facts.is_retracted(c.id))
             theirs = _by_name(report_attributes(facts, each) for each in standing)
-            found[claim] = theirs | _by_name([_filled([facts.record(claim)])])
+            found[claim] = theirs | own_values(facts, claim)
     return found
+
+
+def own_values(facts: Facts, claim: str) -> dict[str, set[str]]:
+    """The values that a claim has itself, by `folded` name."""
+    return _by_name([_filled([facts.record(claim)])])
+
+
+def report_values(facts: Facts, citation: Citation) -> dict[str, set[str]]:
+    """A report's values, by `folded` name."""
+    return _by_name([report_attributes(facts, citation)])
 
 
 def _by_name(attributes: Iterable[Mapping[str, Scalar]]) -> dict[str, set[str]]:
@@ -80,15 +93,48 @@ def for_stores(context: ReadContext, where: ClaimFilter) -> ClaimFilter:
     """The same filter with its `attributes` turned into `ids`, since no store indexes them."""
     if not where.attributes:
         return where
-    wanted: dict[str, set[str]] = defaultdict(set)
-    for name, value in where.attributes:
-        wanted[folded(name)].add(folded(as_value(value)))
+    wanted = _wanted(where)
     rest = replace(where, attributes=None)
     ids = [
         claim
         for claim, own in claim_attributes(
             context, context.view.find_claims(rest, context.now)
         ).items()
-        if all(wanted[name].intersection(map(folded, own.get(name, ()))) for name in wanted)
+        if _matches(own, wanted)
     ]
     return replace(rest, ids=ids)
+
+
+def matching_reports(
+    facts: Facts, claim: str, citations: Iterable[Citation], where: ClaimFilter
+) -> list[Citation]:
+    """The reports that have the filter's values, of those attributes that their claim lacks."""
+    wanted, own = _wanted(where), own_values(facts, claim)
+    return [c for c in citations if not wanted or _matches(report_values(facts, c) | own, wanted)]
+
+
+def _wanted(where: ClaimFilter) -> dict[str, set[str]]:
+    wanted: dict[str, set[str]] = defaultdict(set)
+    for name, value in where.attributes or ():
+        wanted[folded(name)].add(folded(as_value(value)))
+    return wanted
+
+
+def _matches(values: Mapping[str, set[str]], wanted: Mapping[str, set[str]]) -> bool:
+    return all(wanted[name].intersection(map(folded, values.get(name, ()))) for name in wanted)
+
+
+def no_such_attribute(name: str, choices: Collection[str]) -> str:
+    others = f"; try {', '.join(sorted(choices)[:_MOST_NAMED])}" if choices else ""
+    return f"No claim or report here has the attribute {excerpt(name)}{others}."
+
+
+def check_attributes(context: ReadContext, names: Iterable[str]) -> None:
+    known: set[str] = set()
+    if not (missing := list(names)):
+        return
+    for batch in chunks(list(context.view.ids(["claim"])), CLAIMS_AT_ONCE):
+        known.update(*claim_attributes(context, batch).values())
+        if not (missing := [name for name in missing if folded(name) not in known]):
+            return
+    raise InputError(no_such_attribute(missing[0], known))

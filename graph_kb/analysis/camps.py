@@ -10,7 +10,7 @@ from graph_kb.algorithms.splitting import Split, Tie, split
 from graph_kb.analysis.details import name_of
 from graph_kb.analysis.questions.subsets import note
 from graph_kb.counting.conflicts import lines_resting_on
-from graph_kb.counting.standings import Cited, Tally, tally_screened
+from graph_kb.counting.standings import Cited, Tally, is_report, tally_screened
 from graph_kb.counting.states import Assessment, ClaimAssessor
 from graph_kb.model.actions import Contradiction
 from graph_kb.model.counts import Counts
@@ -21,6 +21,9 @@ from graph_kb.presentation.labels import label_of
 _SOURCES_LISTED = 5
 _NAMES = {1: "A", -1: "B"}
 _SIGNS = {"supports": 1, "refutes": -1}
+_IN_NO_CAMP = (
+    "Among the claims' reports, but in no camp: {} that cannot count, as after a retraction."
+)
 _PLACED_BY_ORIGINS = (
     "The citations do not say how {} of these claims stand to each other, so reports that share an "
     "origin were put in one camp."
@@ -72,7 +75,7 @@ class Camp:
     loosely_held: Sequence[str]
     counts: Counts
     reports: Sequence[CampReport]
-    # The few that most of its reports rest on.
+    # The few that most of its reports rest on. One with a single report does not lead.
     sources: Sequence[CampSource]
 
     @property
@@ -148,7 +151,12 @@ def find_camps(
     camps = [_camp(assessor, side, claims, links, sides, torn, loose) for side in _NAMES]
     misfits = _misfits(assessor, links, contradictions, sides, torn)
     apart = sum(not claims.keys().isdisjoint(part) for part in found.parts)
+    every = (
+        c for each in claims.values() for s in (each.support, each.refutation) for c in s.cited
+    )
+    reports = {c.citation.evidence for c in every if is_report(assessor.facts, c)}
     notes = [
+        *note(len(reports - links.keys()), "report", _IN_NO_CAMP),
         *note(len(torn), "report", "In neither camp's lower figure, for fitting both as well: {}."),
         *note(
             len(loose),
@@ -254,7 +262,8 @@ def _leading_sources(assessor: ClaimAssessor, evidence: Sequence[str]) -> list[C
     for id, reports in lines_resting_on(evidence, assessor.facts.parents):
         for source in assessor.resolver.lineage(id).reading.all_sources:
             resting[assessor.independence.origins.named(source)[1]] |= reports
-    ranked = sorted(resting, key=lambda id: (-resting[id].bit_count(), id))[:_SOURCES_LISTED]
+    leading = (id for id in resting if resting[id].bit_count() > 1)
+    ranked = sorted(leading, key=lambda id: (-resting[id].bit_count(), id))[:_SOURCES_LISTED]
     record = assessor.facts.record
     return [CampSource(id, label_of(record(id)), resting[id].bit_count()) for id in ranked]
 

@@ -115,7 +115,7 @@ class Cluster:
                 for c in self.claims
             )
             one, other, neither = (leads[each] for each in Lead)
-            rest = f", and neither on {neither:,}" if neither else ""
+            rest = f"; no lead is known on {neither:,}" if neither else ""
             said.append(f"Claim by claim, A leads on {one:,} and B on {other:,}{rest}.")
         misfits = counted(len(self.misfits), "misfit") if self.misfits else "no misfit"
         doubt = "" if self.camps_exact else ", and a better split may exist"

@@ -1,11 +1,11 @@
 """What would settle most: the records and doubts that disputes turn on, and the close disputes."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence, Sized
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from graph_kb.analysis.details import name_of
-from graph_kb.analysis.questions.subsets import COUNT_COLUMNS, count_cells
+from graph_kb.analysis.questions.subsets import COUNT_COLUMNS, count_cells, too_open_note
 from graph_kb.analysis.suppositions import Disputes, PivotKind, Step
 from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.counting.lead import Lead, is_tie, lead_of
@@ -59,7 +59,8 @@ class Pivot:
     """A source, a document or an open doubt, and the disputes that one step on it would turn."""
 
     kind: PivotKind
-    # The record, and then any that are under the very same reports; or a likeness's two members.
+    # The record, and then any that are under the very same reports; or a likeness's two members;
+    # or a side's untraced reports.
     records: Sequence[str]
     label: str
     # The step, such as "it is retracted".
@@ -69,6 +70,8 @@ class Pivot:
     @property
     def name(self) -> str:
         """Such as "The source “Ann Lee”"."""
+        if self.kind is PivotKind.UNTRACED and len(self.records) > 1:
+            return f"The {len(self.records):,} untraced reports {self.label}"
         label = self.label if self.kind is PivotKind.LIKENESS else quoted(self.label, 80)
         return f"The {_NOUNS.get(self.kind, self.kind)} {label}"
 
@@ -170,6 +173,8 @@ def find_pivots(context: ReadContext, where: ClaimFilter, limit: int) -> Pivots:
         "A dispute is a contested claim. It turns if it ends, or if its lead changes. A side leads "
         "only if its lower figure of lines is above the other's upper figure."
     ]
+    counts = ((each.verdict.support, each.verdict.refutation) for each in disputes.claims.values())
+    notes += too_open_note(counts, "dispute")
     if len(pivots) == limit:
         notes.append(f"The list stops at {limit:,}.")
     if not is_complete:
@@ -218,22 +223,30 @@ def strongest_pivots(
     """
     steps = []
     sides = {id: (_Side.of(a.support), _Side.of(a.refutation)) for id, a in disputes.claims.items()}
-    for step in (*disputes.doubts(), *disputes.likenesses(context), *disputes.retractions()):
+    doubts = *disputes.doubts(), *disputes.tracings(), *disputes.likenesses(context)
+    for step in (*doubts, *disputes.retractions()):
         stop_if_asked()
         claims = [id for id, n in step.reach.items() if _may_turn(sides[id], n, adds=step.adds)]
         if len(claims) >= fewest:
             steps.append((sorted(claims), step))
-    steps.sort(key=lambda pair: -len(pair[0]))
+    steps.sort(key=lambda pair: _rank(pair[1].kind, pair[0]))
     found: list[Pivot] = []
     for trials, (claims, step) in enumerate(steps):
-        if len(found) == limit and (not found or len(found[-1].turns) >= len(claims)):
+        if len(found) == limit and (
+            not found or _rank(found[-1].kind, found[-1].turns) <= _rank(step.kind, claims)
+        ):
             break
         if trials == max(_FEWEST_TRIALS, _TRIALS_FOR_ONE * limit):
             return found, False
         if len(turns := list(_turns(context, disputes, step, claims))) >= fewest:
             found.append(Pivot(step.kind, step.records, step.label, step.supposing, turns))
-            found = sorted(found, key=lambda pivot: -len(pivot.turns))[:limit]
+            found = sorted(found, key=lambda pivot: _rank(pivot.kind, pivot.turns))[:limit]
     return found, True
+
+
+def _rank(kind: PivotKind, disputes: Sized) -> tuple[int, bool]:
+    """The most disputes first. Among equals, a doubt comes before a record that nobody doubts."""
+    return -len(disputes), kind in (PivotKind.SOURCE, PivotKind.DOCUMENT)
 
 
 class _Side(NamedTuple):

@@ -1,11 +1,11 @@
 """What was published between two dates, across claims, whenever it was imported."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from graph_kb.analysis.attributes import CLAIMS_AT_ONCE
+from graph_kb.analysis.attributes import for_stores, matching_reports
 from graph_kb.analysis.details import name_of
 from graph_kb.analysis.periods import Scale
 from graph_kb.analysis.questions.naming import sources_in_order
@@ -16,19 +16,17 @@ from graph_kb.analysis.questions.subsets import (
     note,
     summary_cells,
     summary_columns,
+    unfit_note,
 )
 from graph_kb.counting.lead import Lead, lead_of
-from graph_kb.counting.states import ClaimAssessor
 from graph_kb.errors import InputError, read_time
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import facts_of_claims
 from graph_kb.model.content import Citation, Stance
 from graph_kb.model.counts import Counts
 from graph_kb.model.selection import ClaimFilter
 from graph_kb.presentation.count_wording import RANGE_NOTE, has_range
 from graph_kb.presentation.labels import label_of
 from graph_kb.presentation.table import Table, Tabular, table_of
-from graph_kb.store.rows import chunks
 from graph_kb.text.phrases import clipped, counted
 
 _WHOLE_PERIODS = {r"\d{4}": Scale.YEAR, r"\d{4}-\d\d": Scale.MONTH, r"\d{4}-?\d\d-?\d\d": Scale.DAY}
@@ -127,18 +125,23 @@ def published_between(
     last = None if until is None else _end_of(until)
     if first and last and last < first:
         raise InputError(f"{until} is before {since}; give the earlier date first.")
-    found, undated = [], 0
-    for reports in _reports_of_claims(context, where):
-        dated = [(date, each) for each in reports.every if (date := reports.date(each))]
-        undated += len(reports.every) - len(dated)
+    found, undated, unfit = [], 0, 0
+    claims = context.view.find_claims(for_stores(context, where), context.now)
+    for reports in ClaimReports.load_each(context, claims):
+        matching = matching_reports(reports.facts, reports.claim, reports.every, where)
+        dated = [(date, each) for each in matching if (date := reports.date(each))]
+        undated += len(matching) - len(dated)
         if each := _published_on(reports, dated, first, last):
             found.append(each)
+            unfit += sum(reports.is_unfit(report.citation) for report in each.reports)
     found.sort(key=lambda each: (-len(each.reports), each.claim))
     stances = [report.stance for each in found for report in each.reports]
     notes = [
         *note(stances.count("neutral"), "neutral report", "Among them, on neither side: {}."),
         *note(undated, "undated report", "Left out: {}."),
-        "The lead is that of all a claim's dated reports, before these dates and at their end.",
+        *unfit_note(unfit),
+        f"The lead is that of all a claim's dated reports{' that match' * bool(where.attributes)}, "
+        "before these dates and at their end. “Neither” means that no side is known to lead.",
     ]
     if any(has_range(each.support, each.refutation) for each in found):
         notes.append(RANGE_NOTE)
@@ -153,12 +156,6 @@ def _end_of(until: datetime | str) -> datetime:
             is_last = scale.number(time) == scale.number(_LAST)
             return _LAST if is_last else scale.start(scale.number(time) + 1) - timedelta.resolution
     return time
-
-
-def _reports_of_claims(context: ReadContext, where: ClaimFilter) -> Iterator[ClaimReports]:
-    for batch in chunks(list(context.view.find_claims(where, context.now)), CLAIMS_AT_ONCE):
-        assessor = ClaimAssessor(facts_of_claims(context.view, batch, context.policy, neutral=True))
-        yield from (ClaimReports(assessor, claim) for claim in batch)
 
 
 def _published_on(

@@ -105,7 +105,8 @@ def sharing_words(context: ReadContext, id: str) -> list[str]:
 
 
 def _bag(statement: Statement) -> frozenset[str]:
-    return frozenset(_ANY_FIGURE if t.word.is_figure else t.word.stem for t in statement.terms)
+    words = (term.word for term in statement.terms if not term.word.is_link)
+    return frozenset(_ANY_FIGURE if word.is_figure else word.stem for word in words)
 
 
 def _similar(bags: Mapping[str, frozenset[str]]) -> Iterator[tuple[str, str, float]]:

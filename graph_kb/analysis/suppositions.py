@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import StrEnum, auto
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from graph_kb.algorithms.packing import members
 from graph_kb.analysis.details import name_of
@@ -19,7 +19,6 @@ from graph_kb.model.verdict import Standing
 from graph_kb.presentation.labels import label_of, quoted
 from graph_kb.writing.settling import Settlement, settling_actions
 
-_TRIAL: Mapping[str, Any] = {"id": "auto:what-if:step", "reason": "What if"}
 # For each claim, the most reports for it and against it that a step bears on.
 Reach: TypeAlias = Mapping[str, Sequence[int]]
 
@@ -103,25 +102,52 @@ class Disputes:
             yield Step(PivotKind(kind), records, label, "it is retracted", reach, False, retract)
 
     def doubts(self) -> Iterator[Step]:
-        """Each pending notice and AI's stance, both ways; each untraced report as first-hand."""
+        """Each pending notice and AI's stance, both ways."""
         held: dict[tuple[Standing, str], list[tuple[str, Cited]]] = defaultdict(list)
         for claim, cited in (each for own in self._cited.values() for each in own):
-            if cited.cause and (cited.is_untraced or cited.is_pending):
-                doubt = Standing.UNTRACED if cited.is_untraced else cited.standing
-                held[doubt, cited.cause].append((claim, cited))
+            if cited.cause and cited.is_pending:
+                held[cited.standing, cited.cause].append((claim, cited))
         for (doubt, id), own in sorted(held.items()):
             is_stance = doubt is Standing.UNCHECKED
             label = name_of(self.facts, own[0][1].citation.evidence if is_stance else id)
             reach = _reach(own)
-            if doubt in _DECISIONS:
-                kind, adding, removing = _DECISIONS[doubt]
-                for adds, (said, action) in ((True, adding), (False, removing)):
-                    decide = partial(_action, action, target=id)
-                    yield Step(kind, [id], label, said, reach, adds, decide)
-            elif sources := self.assessor.resolver.lineage(id).reading.sources:
-                said = f"it is the own reporting of {label_of(self.facts.record(sources[0]))}"
-                trace = partial(_action, Amend, target=id, rests_on=sources)
-                yield Step(PivotKind.UNTRACED, [id], label, said, reach, True, trace)
+            kind, adding, removing = _DECISIONS[doubt]
+            for adds, (said, action) in ((True, adding), (False, removing)):
+                decide = partial(_action, action, target=id)
+                yield Step(kind, [id], label, said, reach, adds, decide)
+
+    def tracings(self) -> Iterator[Step]:
+        """Each side's untraced reports as first-hand, together; and each that claims share."""
+        held: dict[str, list[tuple[str, Cited]]] = defaultdict(list)
+        sides: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for claim, cited in (each for own in self._cited.values() for each in own):
+            if cited.cause and cited.is_untraced and self._sources(cited.cause):
+                held[cited.cause].append((claim, cited))
+                sides[claim, cited.citation.stance].add(cited.cause)
+        together = {tuple(sorted(ids)): side for side, ids in sorted(sides.items())}
+        shared = {(id,) for id, own in held.items() if len({claim for claim, _ in own}) > 1}
+        for ids in sorted(shared.union(together)):
+            if len(ids) == 1:
+                label, source = name_of(self.facts, ids[0]), self._sources(ids[0])[0]
+                said = f"it is the own reporting of {label_of(self.facts.record(source))}"
+            else:
+                claim, stance = together[ids]
+                side = "for" if stance == "supports" else "against"
+                label = f"{side} {quoted(label_of(self.facts.record(claim)), 80)}"
+                said = "each is its source's own reporting"
+            reach = _reach([each for id in ids for each in held[id]])
+            trace = partial(self._as_own_reporting, ids)
+            yield Step(PivotKind.UNTRACED, list(ids), label, said, reach, True, trace)
+
+    def _sources(self, evidence: str) -> Sequence[str]:
+        return self.assessor.resolver.lineage(evidence).reading.sources
+
+    def _as_own_reporting(self, reports: Sequence[str]) -> list[Record]:
+        return [
+            amendment
+            for n, id in enumerate(reports)
+            for amendment in _action(Amend, n, target=id, rests_on=self._sources(id))
+        ]
 
     def likenesses(self, context: ReadContext) -> Iterator[Step]:
         """Each likeness that holds a range open, as a coincidence and as one origin."""
@@ -147,8 +173,8 @@ def _reach(cited: Sequence[tuple[str, Cited]]) -> Reach:
     return reach
 
 
-def _action(type: Callable[..., Record], **fields: object) -> list[Record]:
-    return [type(**_TRIAL, **fields)]
+def _action(type: Callable[..., Record], number: int = 0, **fields: object) -> list[Record]:
+    return [type(id=f"auto:what-if:step-{number}", reason="What if", **fields)]
 
 
 def _settling(context: ReadContext, settlement: Settlement) -> list[Record]:

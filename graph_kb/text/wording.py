@@ -30,13 +30,17 @@ _DATES = [
     for pattern in (rf"{_DAY} (?:of )?{_MONTH}", rf"{_MONTH} {_DAY}", rf"{_MONTH}(?P<day>)")
 ]
 _YEAR = re.compile(r"\d{4}")
+# A web address, with or without its scheme, up to any punctuation that follows it.
+_LINK = r"(?i:https?://|www\.|(?<![\w.-])(?:[\w-]++\.)++[a-z]{2,}/)[^\s<>\"]*[\w/]"
 _TOKEN = re.compile(
-    r"\d{4}-\d\d(?:-\d\d)?(?!\w)"
+    rf"(?P<link>{_LINK})"
+    r"|\d{4}-\d\d(?:-\d\d)?(?!\w)"
     r"|(?P<number>(?:(?<![\w%])-)?(?:\d{1,3}(?:,\d{3})+|\d+|(?<!\w)(?=\.\d))(?:\.\d+)?)(?!\w)"
     r"|\w+(?:'\w+)?|[^\w\s\"'().:!\[\]-]"
 )
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "−": "-", "–": "-", "—": ","})
 _INFLECTION = re.compile(r"(?:.?ed|.?ing|e?s|ie[sd]|[dey]|'s|ent)?")
+_LINK_MARK = "link:"
 _stemming = threading.Lock()
 
 
@@ -50,6 +54,10 @@ class Word(NamedTuple):
     def is_figure(self) -> bool:
         """Whether it is a number or a date."""
         return self.stem.lstrip("-")[:1].isdigit()
+
+    @property
+    def is_link(self) -> bool:
+        return self.stem.startswith(_LINK_MARK)
 
     @property
     def is_past(self) -> bool:
@@ -112,7 +120,7 @@ def _number(text: str, is_share: bool) -> str:
 
 
 def split_words(text: str) -> list[Word]:
-    """The words, figures and symbols of a text, with its commas and question marks."""
+    """The words, figures, links and symbols of a text, with its commas and question marks."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
     text = _CONTRACTED.sub(_expanded, text).replace("per cent", "percent")
@@ -121,7 +129,9 @@ def split_words(text: str) -> list[Word]:
             text = pattern.sub(_iso_date, text)
     words = []
     for match in _TOKEN.finditer(text):
-        if match["number"]:
+        if match["link"]:
+            words.append(Word(match[0].casefold(), _LINK_MARK + match[0]))
+        elif match["number"]:
             is_share = text[match.end() : match.end() + 9].lstrip().startswith(("%", "percent"))
             words.append(Word(match[0], _number(match[0], is_share)))
         elif match[0] in ("A", "May") and words:

@@ -101,12 +101,8 @@ def test_claims_that_point_opposite_ways_are_in_opposite_camps(kb):
     assert (cluster.title, cluster.misfits) == ("Finding harm stands.", [])
     assert cluster.summary == (
         "In all, camp B has more independent lines. "
-        "Claim by claim, A leads on 0 and B on 1, and neither on 1. The camps have no misfit."
+        "Claim by claim, A leads on 0 and B on 1; no lead is known on 1. The camps have no misfit."
     )
-    assert [(each.label, each.reports) for each in cluster.camps[0].sources] == [
-        ("by-a1", 1),
-        ("by-a2", 1),
-    ]
     # Added up, it would have 4 lines for and 5 against.
     assert (kb.count_clusters(min_independent=2), kb.count_clusters(min_independent=3)) == (1, 0)
     assert cluster.position(ClusterOrder.CONFLICT) == (-2, "harm")
@@ -170,3 +166,19 @@ def test_the_title_is_the_claim_that_is_tied_to_most_others(kb):
     add(kb, cite("l n1 n2", "a"), cite("r", "b"), cite("l r", "z"))
     (cluster,) = kb.clusters()
     assert (cluster.title, cluster.camps[0].loosely_held) == ("Finding z stands.", ["a", "b"])
+
+
+def test_a_source_leads_a_camp_only_with_several_reports(kb):
+    opposite_claims(kb)
+    add(kb, evidence("a3", "by-a1"), cite("a3", "harm"))
+    (cluster,) = kb.clusters()
+    assert [[(s.label, s.reports) for s in c.sources] for c in cluster.camps] == [
+        [("by-a1", 2)],
+        [],
+    ]
+
+
+def test_reports_that_are_in_no_camp_are_explained(kb):
+    opposite_claims(kb)
+    assert "in no camp" not in " ".join(kb.clusters()[0].notes)
+    assert "in no camp: 1 report that" in " ".join(kb.without("by-b3").clusters()[0].notes)

@@ -112,6 +112,9 @@ def test_times(kb, run):
     ("words", "said"),
     [
         ("claims --where event", "NAME=VALUE"),
+        ("claims --where regoin=south", "has the attribute 'regoin'"),
+        ("clusters --where regoin=south", "has the attribute 'regoin'"),
+        ("diff --published 2020 --where regoin=south", "has the attribute 'regoin'"),
         ("clusters --pivots --misfits", "only one of"),
         ("clusters nothing", "nothing"),
         ("queue --kind ties", "one_denier"),

@@ -4,7 +4,8 @@ import pytest
 
 from graph_kb import ClaimFilter
 from tests.analysis.test_camps import reports
-from tests.samples import add, cite, claim, document, evidence
+from tests.analysis.test_pivots import untraced
+from tests.samples import add, cite, claim, document, evidence, sources
 
 
 def events(kb):
@@ -44,10 +45,49 @@ def test_groups_count_claims_disputes_and_clusters(kb):
     events(kb)
     found = kb.group_claims("Event")
     assert found.table().rows == [
-        ("flood ", 3, 2, 1, 0, 0, 2),
-        ("Fire", 2, 1, 1, 0, 0, 1),
-        (None, 1, 0, 0, 0, 0, 0),
+        ("flood ", 3, 2, 1, 2, 0, 0, 0),
+        ("Fire", 2, 1, 1, 1, 0, 0, 0),
+        (None, 1, 0, 0, 0, 0, 0, 0),
     ]
     assert found.notes[0].endswith("several values: 1 claim.")
+    assert found.notes[1].endswith("in no group's leads: 2 reports.")
     assert kb.group_claims("evnt").notes[0].endswith("'evnt'; try event, wave.")
     assert [g.disputes for g in kb.without("by-no").group_claims("event").groups] == [0, 0, 0]
+
+
+def regions(kb, **own):
+    """It is 1 : 1 in the North, 2 : 0 in the South, and 3 : 1 in all."""
+    add(kb, claim(**own), sources("n1 n2 s1 s2"))
+    for id, region in {"n1": "North", "n2": "North", "s1": "South", "s2": "south"}.items():
+        stance = "refutes" if id == "n2" else "supports"
+        add(
+            kb,
+            evidence(f"e{id}", id, observed_at="2021"),
+            cite(f"e{id}", stance=stance, attributes={"region": region}),
+        )
+
+
+def test_a_value_that_is_the_reports_own_counts_those_reports_alone(kb):
+    regions(kb, attributes={"topic": "dams"})
+    assert kb.group_claims("region").table().rows == [
+        ("North", 1, 1, 1, 0, 0, 1, 0),
+        ("South", 1, 1, 1, 1, 0, 0, 0),
+    ]
+    north = ClaimFilter(attributes={"region": "north", "topic": "dams"})
+    assert [(g.for_leads, g.level) for g in kb.group_claims("topic").groups] == [(1, 0)]
+    assert [(g.for_leads, g.level) for g in kb.group_claims("topic", north).groups] == [(0, 1)]
+    (found,) = kb.published("2021", None, north).claims
+    assert ([r.evidence for r in found.reports], found.lead) == (["en1", "en2"], "neither")
+
+
+def test_a_claims_own_value_covers_all_its_reports(kb):
+    regions(kb, attributes={"region": "North"})
+    assert kb.group_claims("region").table().rows == [("North", 1, 1, 1, 1, 0, 0, 0)]
+    assert kb.published("2021", None, ClaimFilter(attributes={"region": "north"})).report_count == 4
+
+
+def test_untraced_reports_leave_a_dispute_too_open_to_tell(kb):
+    untraced(kb, against=3)
+    found = kb.group_claims("event")
+    assert [(g.level, g.too_open) for g in found.groups] == [(0, 1)]
+    assert "In 1, there are untraced reports" in found.notes[-1]

@@ -122,3 +122,26 @@ def test_every_retraction_that_turns_a_dispute_is_found(seed):
                 (t.claim, t.support_after, t.refutation_after, t.ends) for t in turns
             ] == expected
         assert kb.pivots(limit=3).pivots == found[:3]
+
+
+def untraced(kb, against):
+    """Three untraced reports for a claim, and some against it."""
+    add(kb, claim(attributes={"event": "Flood"}))
+    for n in range(3 + against):
+        add(kb, sources(f"s{n}"), evidence(f"e{n}", f"s{n}", kind="news"))
+        add(kb, cite(f"e{n}", stance="supports" if n < 3 else "refutes"))
+
+
+def test_a_sides_untraced_reports_are_one_doubt(kb):
+    untraced(kb, against=1)
+    (first,) = kb.pivots(limit=1).pivots
+    assert first.name == "The 3 untraced reports for “Finding c stands.”"
+    assert first.records == ["e0", "e1", "e2"]
+    assert [t.change for t in first.turns] == ["1–3 : 1 → 3 : 1, so the side for has more lines"]
+
+
+def test_equal_ranges_are_no_tie(kb):
+    untraced(kb, against=3)
+    found = kb.pivots()
+    assert (found.ties, kb.queue(["tie"])) == ([], [])
+    assert found.notes[1].startswith("Too open to tell who leads: 1 dispute.")

@@ -1,5 +1,6 @@
 """Timelines at the scale of their dates, and what was published between two. All is invented."""
 
+import re
 from datetime import UTC, date, datetime
 
 import pytest
@@ -97,3 +98,17 @@ def test_published_takes_in_the_whole_of_its_last_day(kb):
     assert kb.without("by-e2").published("2020").claims[0].refutation.independent == 1
     with pytest.raises(InputError, match="earlier date first"):
         kb.published("2021", "2020")
+
+
+def test_published_says_which_reports_cannot_count(kb):
+    story(kb)
+    said = "Among the reports, but in no line: 1 report that cannot count."
+    assert said in kb.without("by-e2").published("2020").notes
+    assert said not in kb.without("by-e2").published("2020-03-10").notes
+
+
+def test_an_hours_totals_are_drawn_at_its_end(kb):
+    add(kb, claim(), sources("s"), evidence("e", "s", observed_at="2020-03-09T09:10"), cite("e"))
+    svg = kb.figure("c", "timeline").svg
+    tick = re.search(r'<text[^>]* x="([\d.]+)"[^>]*>10:00<', svg)[1]
+    assert re.search(r'<circle[^>]* cx="([\d.]+)"', svg)[1] == tick

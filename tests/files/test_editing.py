@@ -338,6 +338,26 @@ def test_a_changed_row_says_what_changed(local_kb, tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("cells", "named"),
+    [
+        ("Taller,2021-02-01,North", "date"),
+        ("Taller,2021-02-01,South", "date and column 'region'"),
+        ("Much taller,2021-01-10,North", "text"),
+    ],
+)
+def test_a_changed_row_names_its_date_and_text(local_kb, tmp_path, cells, named):
+    sheet = tmp_path / "kelp.csv"
+    start = "id,claim,stance,source,text,date,region\n1,Kelp grows,supports,Reef Lab,"
+    sheet.write_text(f"{start}Taller,2021-01-10,North\n")
+    local_kb.import_files(sheet)
+    sheet.write_text(f"{start}{cells}\n")
+    findings = local_kb.import_files(sheet, sync=True).findings
+    assert [f.message for f in findings if f.code == "ROW_CHANGED"] == [
+        f"This row has changed in its {named}."
+    ]
+
+
 def test_a_corrected_title_corrects_the_document(local_kb, tmp_path):
     sheet = tmp_path / "kelp.csv"
     sheet.write_text(

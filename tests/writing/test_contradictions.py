@@ -167,6 +167,15 @@ def test_looser_matches_are_suggestions_that_change_nothing(kb):
     assert contested(kb) == []
 
 
+@pytest.mark.parametrize(
+    "link", ["http://t.co/7xY", "www.a.example/2014/10?p=3", "pic.a.com/9z", ""]
+)
+def test_a_link_is_no_figure(local_kb, link):
+    said = "Police have shut 2 streets."
+    add(local_kb, claim("a", f"{said} http://t.co/4aB"), claim("b", f"{said} {link}"))
+    assert [each.kind for each in local_kb.suggestions()] == ["near_duplicate"]
+
+
 @pytest.mark.slow
 def test_climate_fever_contests_just_the_claims_labelled_disputed(kb, shared_data):
     with open(shared_data / "climate-fever" / "climate-fever.jsonl", "rb") as lines:

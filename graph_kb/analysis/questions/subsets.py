@@ -1,12 +1,13 @@
 """A claim's reports, loaded once, and the count of any subset of them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
 from typing import cast
 
-from graph_kb.analysis.attributes import report_attributes
+from graph_kb.analysis.attributes import CLAIMS_AT_ONCE, report_attributes
 from graph_kb.analysis.explanation import counter_of
+from graph_kb.counting.lead import is_too_open
 from graph_kb.counting.origins import CountUnit
 from graph_kb.counting.standings import Cited, Tally, is_report, screen, split_off_repeats, tally
 from graph_kb.counting.states import ClaimAssessor
@@ -23,6 +24,7 @@ from graph_kb.presentation.count_wording import (
     has_range,
     lines_figure,
 )
+from graph_kb.store.rows import chunks
 from graph_kb.text.phrases import counted
 
 _COUNTS = ("reports", "independent", "independent_at_most", "exact")
@@ -51,6 +53,20 @@ def summary_cells(*sides: Counts) -> list[str]:
 def note(number: int, noun: str, said: str, plural: str | None = None) -> list[str]:
     """A list of one sentence, with the counted noun at its `{}`; empty if the number is 0."""
     return [said.format(counted(number, noun, plural))] if number else []
+
+
+def too_open_note(counts: Iterable[Sequence[Counts]], noun: str) -> list[str]:
+    """Say in how many of these pairs of sides the lead is unknown, and why."""
+    unknown = [sides for sides in counts if is_too_open(*sides)]
+    said = "Too open to tell who leads: {}. The ranges overlap, which does not mean a balance."
+    if untraced := sum(any(side.untraced for side in sides) for sides in unknown):
+        said += f" In {untraced:,}, there are untraced reports, which do not say what they rest on."
+    return note(len(unknown), noun, said)
+
+
+def unfit_note(number: int, unit: CountUnit = "lines") -> list[str]:
+    said = f"Among the reports, but in no {UNIT_WORDS[unit].one}: {{}} that cannot count."
+    return note(number, "report", said)
 
 
 class ClaimReports:
@@ -83,6 +99,13 @@ class ClaimReports:
         facts = facts_of_claims(context.view, [id], context.policy, neutral=True)
         return cls(ClaimAssessor(facts), id, cast(CountUnit, unit))
 
+    @classmethod
+    def load_each(cls, context: ReadContext, claims: Collection[str]) -> Iterator["ClaimReports"]:
+        for batch in chunks(list(claims), CLAIMS_AT_ONCE):
+            facts = facts_of_claims(context.view, batch, context.policy, neutral=True)
+            assessor = ClaimAssessor(facts)
+            yield from (cls(assessor, claim) for claim in batch)
+
     @cached_property
     def neutral(self) -> list[Cited]:
         mentions = (c for c in self.facts.citations_of(self.claim) if c.stance == "neutral")
@@ -97,6 +120,11 @@ class ClaimReports:
     def is_withdrawn(self, citation: Citation) -> bool:
         """Whether its evidence, or that evidence's own document or source, is retracted."""
         return self.resolver.lineage(citation.evidence).reading.withdrawn_by is not None
+
+    def is_unfit(self, citation: str) -> bool:
+        """Whether a report is for or against, and yet can give no line, as after a retraction."""
+        standing = self._standings.get(citation)
+        return standing is not None and not (standing.eligible or standing.doubtful)
 
     def count(self, citations: Iterable[Citation]) -> tuple[Counts, Counts]:
         """For and against, counted afresh, each citation with its whole lineage."""
@@ -127,13 +155,10 @@ class ClaimReports:
     def left_out(self, counts: Iterable[Sequence[Counts]] = ()) -> list[str]:
         """The notes that every recount has: what took no part, and which figures are bounds."""
         sides = [side for pair in counts for side in pair]
-        standings = [self._standings[each.id] for each in self.sided]
-        unfit = sum(not (each.eligible or each.doubtful) for each in standings)
-        one = UNIT_WORDS[self.unit].one
         notes = [
             *note(len(self.neutral), "neutral report", "Left out: {}."),
             *self.retracted_note(),
-            *note(unfit, "report", f"Among the reports, but in no {one}: {{}} that cannot count."),
+            *unfit_note(sum(self.is_unfit(each.id) for each in self.sided), self.unit),
         ]
         if self.unit == "studies":
             notes.append(STUDIES_NOTE)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
 from math import ceil
 from operator import attrgetter
@@ -49,7 +50,8 @@ class _PeriodAxis(YearAxis):
     @property
     def ticks(self) -> list[int]:
         step = ceil(_ROOM_FOR_A_DATE / self.year_width)
-        return list(range(self.first, self.last + 1, step))
+        last = min(self.last, self.scale.number(datetime.max.replace(tzinfo=UTC)))
+        return list(range(self.first, last + 1, step))
 
     def labels(self, y: float) -> list[Markup]:
         """An hour has its day on a second line, and a week is named by its first day."""
@@ -111,7 +113,7 @@ def timeline_figure(found: Timeline, frame: Frame) -> Figure:
     _panel(canvas, _REPORTS, found, series, reports, (MARGIN, WIDTH / 2 - 8))
     highest = reports if has_one_scale else lines
     axis = _panel(canvas, counted, found, series, highest, (WIDTH / 2, RIGHT))
-    changes = [axis.x(found.scale.number(each.start)) for each in periods if each.lead_changed]
+    changes = [axis.x(_place(found.scale, each)) for each in periods if each.lead_changed]
     canvas.add(*(_lead_mark(x, canvas.y + 20, _HEIGHT + 6) for x in changes))
     canvas.y += _HEIGHT + (44 if found.scale is Scale.YEAR else 56)
     legend: list[tuple[Symbol, str]] = [(each.sample, each.style.name) for each in series]
@@ -130,9 +132,14 @@ def timeline_figure(found: Timeline, frame: Frame) -> Figure:
     many = UNIT_WORDS[unit].many_in_full
     description = f"Step charts of reports and of {many}, from {periods[0].label}."
     return canvas.finish(
-        f"{description} {found.leads} {_said(periods[-1], unit)}",
+        f"{description} {found.leads} {_said(periods[-1], found)}",
         [found.leads, *notes, *found.notes],
     )
+
+
+def _place(scale: Scale, period: Period) -> int:
+    """Where a period's totals are drawn. An hour's tick is its start, so they go at the next."""
+    return scale.number(period.start) + (scale is Scale.HOUR)
 
 
 def _lead_mark(x: float, top: float, height: float) -> Markup:
@@ -154,10 +161,12 @@ def _panel(
     ends = [panel.words(each.of(periods[-1])) for each in series]
     left = edges[0] + width_of(f"{ceiling:,}", SMALL) + 8
     right = edges[1] - max(width_of(words, SMALL, bold=True) for words in ends) - 10
-    places = [found.scale.number(each.start) for each in periods]
+    places = [_place(found.scale, each) for each in periods]
     axis = YearAxis(places[0], places[-1], left, right)
     if found.scale is not Scale.YEAR:
-        axis = _PeriodAxis(places[0], places[-1], left, right, found.scale)
+        axis = _PeriodAxis(
+            found.scale.number(periods[0].start), places[-1], left, right, found.scale
+        )
 
     def y(value: float) -> float:
         return floor - _HEIGHT * value / ceiling
@@ -182,7 +191,7 @@ def _panel(
     for place, period in zip(places, periods, strict=True):
         levels = [(y(panel.least(each.of(period))), each.style.colour) for each in series]
         dots = (element("circle", cx=axis.x(place), cy=cy, r=2, fill=c) for cy, c in levels)
-        canvas.mark(joined(*dots), _said(period, found.unit), period)
+        canvas.mark(joined(*dots), _said(period, found), period)
     heights = _apart([y(panel.least(each.of(periods[-1]))) for each in series])
     for words, height in zip(ends, heights, strict=True):
         canvas.add(text(right + 5, height, words, SMALL, font_weight="bold"))
@@ -197,5 +206,6 @@ def _apart(heights: Sequence[float]) -> Sequence[float]:
     return (other - 13, other) if one <= other else (one, one - 13)
 
 
-def _said(period: Period, unit: str) -> str:
-    return f"By {period.label}: {summary(period.support, period.refutation, unit=unit)}."
+def _said(period: Period, found: Timeline) -> str:
+    end = "the end of the hour of " if found.scale is Scale.HOUR else ""
+    return f"By {end}{period.label}: {summary(period.support, period.refutation, unit=found.unit)}."

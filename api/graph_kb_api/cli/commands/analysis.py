@@ -86,6 +86,7 @@ def clusters(
     most = limit if limit is not None else _PIVOTS_LISTED if pivots else DEFAULT_LIMIT
     attributes = attribute_conditions(where)
     with reading(db, as_of, without) as snapshot:
+        snapshot.check_attributes(name for name, _ in attributes)
         ids = None if claim is None else snapshot.claim(id_of(snapshot, claim, "claim")).id
         chosen: dict[str, Any] = {"min_size": min_size, "min_independent": min_independent}
         chosen["where"], assumed = ClaimFilter(ids=ids, attributes=attributes), snapshot.assumptions
@@ -152,8 +153,10 @@ def diff(
     from graph_kb_api.cli.claim_text import print_changes
 
     if published:
-        wanted = ClaimFilter(attributes=attribute_conditions(where))
+        attributes = attribute_conditions(where)
+        wanted = ClaimFilter(attributes=attributes)
         with reading(db, as_of, without) as snapshot:
+            snapshot.check_attributes(name for name, _ in attributes)
             table_output.show(snapshot.published(start, end, wanted), snapshot.assumptions, limit)
         return
     if where or without or as_of or table_output.as_csv or table_output.output:

@@ -84,8 +84,10 @@ def claims(
     from graph_kb.presentation.count_wording import RANGE_NOTE, has_range
     from graph_kb_api.cli.claim_text import claims_table
 
-    wanted = ClaimFilter(contested=contested or None, attributes=attribute_conditions(where))
+    attributes = attribute_conditions(where)
+    wanted = ClaimFilter(contested=contested or None, attributes=attributes)
     with reading(db, as_of, without) as snapshot:
+        snapshot.check_attributes(name for name, _ in attributes)
         if by is not None:
             table_output.show(snapshot.group_claims(by, wanted), snapshot.assumptions, limit)
             return

@@ -32,7 +32,8 @@ class Pivot(Found[results.Pivot]):
     supposing: str = read("found.supposing", 'The step, such as "it is retracted".')
     effect: str = read("found.effect", "What the step would change, in a sentence.")
     records: list[Node] = records_at(
-        "found.records", "It, then any under the very same reports; or a likeness's two members."
+        "found.records",
+        "It and any under the very same reports, a likeness's members, or the untraced reports.",
     )
 
     @field("The disputes that the step would turn, by id.")
@@ -56,7 +57,7 @@ class Pivots(Found[results.Pivots]):
     def pivots(self) -> list[Pivot]:
         return Pivot.each(self.scope)(self.found.pivots)
 
-    @field("The disputes whose sides have the same lower and upper figures, by id.")
+    @field("The disputes whose sides are known to have as many lines, by id.")
     def ties(self, page: Paged) -> Connection[CloseDispute]:
         return page.of(self.found.ties, _by_claim, CloseDispute.each(self.scope))
 
@@ -77,7 +78,8 @@ class ClaimGroup(Found[results.ClaimGroup]):
     cluster_count: int = read("found.clusters", "The clusters that those are in.")
     for_leads: int = read("found.for_leads", "The disputes in which the side for leads.")
     against_leads: int = read("found.against_leads", "Those in which the side against leads.")
-    neither_leads: int = read("found.neither_leads", "Those in which neither is known to.")
+    level: int = read("found.level", "Those whose sides are known to have as many lines.")
+    too_open: int = read("found.too_open", "Those whose ranges overlap, so that no lead is known.")
 
 
 @strawberry.type(description="A citation, with the date of its evidence.")
