@@ -68,7 +68,7 @@ def test_a_refusal_says_what_to_do(kb, bot, say, given, speaker, message):
 
 
 def test_another_figure_is_pointed_out_and_shown_with_its_date(kb, told):
-    old, new = told(THIRD, "2025-02-01"), told(TENTH, "2025-02-08T09:30")
+    old, new = told(THIRD, "2025-02-03"), told(TENTH, "2025-02-08T09:30")
     assert codes(new.report) == ["OTHER_FIGURE"]
     assert [(each.kind, each.claim.id) for each in new.conflicts] == [
         ("other_figure", old.claim.id)
