@@ -78,7 +78,7 @@ def test_the_printed_commands_reproduce_a_what_if_of_the_past(
         ),
         ({"count_untraced": True}, "whether or not they said", "was in doubt until"),
         ({"min_strength": 0.7}, "under 0.7", "under 0.5"),
-        ({"count_ai_citations": False}, "was cited by an AI", "treated like others"),
+        ({"count_ai_citations": True}, "treated like others", "A stance that an AI chose"),
         ({"require_verified_quotes": True}, "verified quotes", "Where a range"),
     ],
 )
@@ -158,7 +158,7 @@ def test_results_display_in_a_notebook(local_kb):
     for result in (kb.claim("c"), kb.explain("c"), kb.claims(), kb.reports("c"), kb.figure("c")):
         soup = BeautifulSoup(result._repr_html_(), "html.parser")
         assert ("<b>Tall</b> & short" in soup.text, soup.b) == (True, None)
-    assert "It derives from “Note e”" in kb.explain("c")._repr_html_()
+    assert "It derives from T I 2000" in kb.explain("c")._repr_html_()
     assert kb.figure("c")._repr_svg_().startswith("<svg ")
     made = kb.evidence_report("c")
     assert BeautifulSoup(made._repr_html_(), "html.parser").iframe["srcdoc"] == made.html()
