@@ -78,7 +78,6 @@ def test_the_printed_commands_reproduce_a_what_if_of_the_past(
         ),
         ({"count_untraced": True}, "whether or not they said", "was in doubt until"),
         ({"min_strength": 0.7}, "under 0.7", "under 0.5"),
-        ({"count_ai_citations": True}, "treated like others", "A stance that an AI chose"),
         ({"require_verified_quotes": True}, "verified quotes", "Where a range"),
     ],
 )
@@ -152,13 +151,20 @@ def test_wrong_requests_write_nothing(local_kb, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_the_methods_say_when_an_ais_citations_count_like_others(local_kb):
+    harbour(local_kb)
+    local_kb.set_policy({"count_ai_citations": True}, "A test.")
+    texts = (page(local_kb.at(n).evidence_report("c")).text for n in (1, 2))
+    assert ["treated like others" in text for text in texts] == [False, True]
+
+
 def test_results_display_in_a_notebook(local_kb):
     with_reviews(local_kb, "<b>Tall</b> & short")
     kb = local_kb
     for result in (kb.claim("c"), kb.explain("c"), kb.claims(), kb.reports("c"), kb.figure("c")):
         soup = BeautifulSoup(result._repr_html_(), "html.parser")
         assert ("<b>Tall</b> & short" in soup.text, soup.b) == (True, None)
-    assert "It derives from T I 2000" in kb.explain("c")._repr_html_()
+    assert "It derives from &lt;b&gt;Tall" in kb.explain("c")._repr_html_()
     assert kb.figure("c")._repr_svg_().startswith("<svg ")
     made = kb.evidence_report("c")
     assert BeautifulSoup(made._repr_html_(), "html.parser").iframe["srcdoc"] == made.html()
