@@ -182,7 +182,10 @@ def test_upholding_a_challenge_rejects_and_upholding_an_appeal_reopens(papers, k
     assert [task.record for task in kb.queue(["appeal"])] == [appeal]
 
 
-@pytest.mark.parametrize("text", [each for each in KINDS if "Dismissed" not in each][3:])
+# To dismiss a passage, or accept a stance, a second time writes nothing.
+@pytest.mark.parametrize(
+    "text", [k for k in KINDS if not k.startswith(("Dismissed", "Agreed"))][3:]
+)
 def test_nothing_is_decided_twice_unseen(papers, kb, text):
     ai_stance(kb)
     stale = kb.having_seen(kb.revision)

@@ -46,6 +46,6 @@ def test_today_is_read_by_the_clock_of_now(local_kb):
 
 def test_the_command_line_and_graphql_agree(path, cli):
     listed = cli("claims", "--as-of", "9 Mar 2024", "--json", "--db", str(path))
-    assert len(listed.json) == 2
+    assert listed.json["total"] == 2
     query = '{ claims(asOf: {time: "2024-03-09"}) { totalCount } }'
     assert cli("query", query, "--db", str(path)).json["data"]["claims"]["totalCount"] == 2

@@ -4,7 +4,7 @@ import pytest
 from pandas import DataFrame
 
 from graph_kb import ClaimOrder, KnowledgeBase
-from graph_kb.model.graph import RETRACTABLE
+from graph_kb.model.graph import is_retractable
 from graph_kb.model.records import RECORD_CLASSES
 from graph_kb_api.explorer.drawing.provenance import DRAWN_TYPES
 from graph_kb_api.explorer.pages.analyses import TABS
@@ -30,7 +30,7 @@ def pages_of(kb, record):
         yield from ((path, by_id) for path in ("/cite-documents", "/name-sources"))
     if record.pending:
         yield "/decide", {**by_id, "action": "decline"}
-    if record.type in RETRACTABLE and not (record.retracted or record.redacted):
+    if is_retractable(record.record) and not (record.retracted or record.redacted):
         yield "/retract", by_id
         yield "/what-if", {"without": record.id}
 

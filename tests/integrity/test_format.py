@@ -51,7 +51,7 @@ def test_the_page_lists_the_free_text(type):
 def test_no_new_field_hides_inside_one_that_is_kept():
     nested = [Unit, Extractor, Derivation, Method]
     assert [[field.name for field in dataclasses.fields(cls)] for cls in nested] == [
-        ["kind", "label", "start", "end", "sources"],
+        ["kind", "label", "start", "end", "sources", "time"],
         ["name", "version"],
         ["algorithm", "parents", "premises"],
         ["name", "version"],

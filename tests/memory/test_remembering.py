@@ -75,7 +75,7 @@ def test_another_figure_is_pointed_out_and_shown_with_its_date(kb, told):
     ]
     assert not new.claim.contested
     pack = kb.context("Is the launch on 10 March?", budget=1_100).markdown
-    assert f'(of 2025-02; this one is of 2025-02-08 09:30 UTC): "{THIRD}"' in pack
+    assert f'(of 2025-02-03; this one is of 2025-02-08 09:30 UTC): "{THIRD}"' in pack
     assert f"another open claim says “{TENTH}”" in kb.trace(THIRD).sentences[0].reason
     assert 'by "Ana", 2025-02-08 09:30 UTC' in pack
 
