@@ -77,9 +77,11 @@ def over_socket(socket, query, **variables):
 
 
 @contextmanager
-def listening(kb, **settings):
+def listening(kb, state=None, **settings):
     """The application on a real loopback socket. Yields its host and port."""
     app = create_app(kb, Settings(poll_seconds=0.02, **OPEN | settings))
+    for name, value in (state or {}).items():
+        setattr(app.state, name, value)
     server = uvicorn.Server(uvicorn.Config(app, port=0, log_config=None, ws="websockets-sansio"))
     thread = threading.Thread(target=server.run)
     thread.start()

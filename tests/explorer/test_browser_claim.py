@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from graph_kb_api.demo import NOTICE, TOUR
+from tests.api.support import listening
 from tests.explorer.test_browser import PHONE, follow, serious_findings
 
 
@@ -49,3 +51,15 @@ def test_on_a_phone_an_uploads_preview_comes_into_view(open_page, tmp_path):
     page.get_by_label("Files").set_input_files(sheet)
     expect(page.locator("#findings").get_by_role("button", name="Import")).to_be_visible()
     expect(page.locator("#findings > *").first).to_be_in_viewport()
+
+
+def test_the_demos_tour_leaves_its_claims_on_the_first_screen(browser, sample):
+    with (
+        listening(sample, {"notice": NOTICE, "tour": TOUR}) as address,
+        browser.new_context() as own,
+    ):
+        page = own.new_page()
+        page.goto(f"http://{address}/")
+        expect(page.locator(".rows .statement").nth(1)).to_be_in_viewport()
+        follow(page, "An echo chain")
+        expect(page.locator(".notice.lens")).to_contain_text("twelve cows")
