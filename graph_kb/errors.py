@@ -80,6 +80,13 @@ def check_choice(given: object, known: Collection[str], what: str) -> None:
         raise InputError(f"{given!r} is not {what}; {suggest(str(given), known)}")
 
 
+def check_text(**arguments: object) -> None:
+    """Refuse an argument that should be text, and is not."""
+    for name, given in arguments.items():
+        if not isinstance(given, str):
+            raise InputError(f"`{name}` takes text, and was given {type(given).__name__}.")
+
+
 def check_not_negative(given: int | None, what: str) -> None:
     """Refuse a negative argument. `what` names it, as in "A limit"."""
     if given is not None and given < 0:

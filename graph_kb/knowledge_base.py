@@ -675,7 +675,7 @@ class KnowledgeBase(Reads):
 
         To retract a claim is a `transition` to rejected.
         """
-        actions = retracting(self._context(), id_list(ids), reason, issued_at)
+        actions = retracting(self._context(), self.actor, id_list(ids), reason, issued_at)
         return self._submit_actions(list(actions), dry_run)
 
     def accept(self, ids: str | Iterable[str], reason: str, *, dry_run: bool = False) -> Outcome:

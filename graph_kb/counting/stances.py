@@ -2,7 +2,9 @@
 
 from graph_kb.counting.evidence import EvidenceResolver, Reading
 from graph_kb.counting.facts import Facts
-from graph_kb.model.content import Citation, Claim, Document, Source
+from graph_kb.model.content import Citation, Claim, Document, Evidence, Source
+from graph_kb.model.imported import is_dropping
+from graph_kb.model.retractions import standing_retractions
 from graph_kb.text.quotes import Span
 from graph_kb.text.stances import shows_stance
 
@@ -20,11 +22,26 @@ def is_borne_out(resolver: EvidenceResolver, citation: Citation) -> bool:
     if facts.standing_actions_on(citation.id, "acceptance"):
         return True
     reading = resolver.lineage(citation.evidence).reading
-    return shows_stance(
+    return not _was_declined(facts, citation) and shows_stance(
         *text_around(facts, reading),
         facts.get(citation.claim, Claim).text,
         supports=citation.stance == "supports",
         speaker=speaker_of(facts, reading),
+    )
+
+
+def _was_declined(facts: Facts, citation: Citation) -> bool:
+    """Whether a curator retracted a citation of the same document with this stance.
+
+    Otherwise moving a quote by a word would undo the curator's reading of its sentence.
+    """
+    document = facts.get(citation.evidence, Evidence).document
+    return document is not None and any(
+        action.actor.is_at_least("curator") and not is_dropping(action.record)
+        for other in facts.citations_of(citation.claim)
+        if facts.actions_on(other.id) and other.stance == citation.stance
+        if facts.get(other.evidence, Evidence).document in facts.versions(document)
+        for action in standing_retractions(facts.actions_on(other.id))
     )
 
 

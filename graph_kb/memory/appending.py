@@ -4,13 +4,14 @@ from datetime import datetime
 from typing import NamedTuple, get_args
 
 from graph_kb.control.idempotency import next_id_parts
-from graph_kb.errors import InputError, check_choice, read_time
+from graph_kb.errors import InputError, check_choice, check_text, read_time
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.sources import SourceMatcher
 from graph_kb.files.values.names import Author, kind_of
 from graph_kb.model.content import Document, SourceKind, stable_id
 from graph_kb.model.scalars import normal_id
 from graph_kb.text.lookups import one_line, storable
+from graph_kb.text.runs import words_of
 
 _PLACE = "turn"
 _KIND = "conversation"
@@ -30,7 +31,10 @@ class NewTurn(NamedTuple):
 def add_turn(context: ImportContext, turn: NewTurn) -> str:
     """Add the turn, and its conversation and speaker if they are new. Returns its id."""
     check_choice(turn.kind, get_args(SourceKind), "a kind of speaker")
-    if not (name := one_line(turn.speaker)):
+    check_text(
+        conversation=turn.conversation, speaker=turn.speaker, text=turn.text, id=turn.id or ""
+    )
+    if not words_of(name := one_line(turn.speaker)):
         raise InputError("The speaker is blank; give a name, the same in every conversation.")
     if not (text := storable(turn.text)).strip():
         raise InputError("The turn has no text, so there is nothing to quote; leave it out.")

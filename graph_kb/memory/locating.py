@@ -13,6 +13,7 @@ from graph_kb.model.content import Document
 from graph_kb.model.findings import Finding, excerpt
 from graph_kb.text.lookups import name_key
 from graph_kb.text.quotes import Span, find_quote
+from graph_kb.text.runs import words_of
 from graph_kb.writing.rules.documents import nearest_sentence
 
 _MOST_SPEAKERS = 5
@@ -20,7 +21,7 @@ _MOST_SPEAKERS = 5
 
 def locate_quote(context: ReadContext, document: str, quote: str, speaker: str | None) -> Selection:
     """Where one speaker last said a quote or, in a document without speakers, where it first is."""
-    if not (quote := quote.strip(QUOTATION_MARKS + "\n")):
+    if not words_of(quote := quote.strip(QUOTATION_MARKS + "\n")):
         raise InputError("The quote is blank; copy the words that state the claim.")
     details = resolve(context, document, ["document"])
     named = excerpt(details.label)
@@ -33,7 +34,7 @@ def locate_quote(context: ReadContext, document: str, quote: str, speaker: str |
         if span := find_in(quote, record.text, record.units):
             return Selection(newest, *span)
         _refuse_missing(context, quote, named, record.text)
-    if speaker is not None:
+    if speaker:
         turns, named = _turns_of_speaker(turns, speaker, named), f"the words of {speaker}"
     found = [(turn, span) for turn in turns if (span := _find(quote, turn.text))]
     found = [each for each in found if not each[0].withdrawn] or found

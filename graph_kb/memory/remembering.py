@@ -10,7 +10,7 @@ from graph_kb.analysis.lookup import resolve
 from graph_kb.counting.contradictions import signature_of
 from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.stances import speaker_of, text_around
-from graph_kb.errors import InputError, refusal
+from graph_kb.errors import InputError, check_text, refusal
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.selections import add_citation, claim_meant, claim_to_look_for
 from graph_kb.loading.context import ReadContext
@@ -57,12 +57,14 @@ class Written(NamedTuple):
 
 def add_memory(context: ImportContext, memory: Memory) -> Written:
     """Add whatever the store lacks of a memory."""
+    check_text(claim=memory.claim, quote=memory.quote, document=memory.document)
+    check_text(speaker=memory.speaker or "", supersedes=memory.supersedes or "")
     reading = context.read_context
     selection = locate_quote(reading, memory.document, memory.quote, memory.speaker)
     claim = _stored_claim(reading, memory.claim) or _new_claim(context, memory.claim)
     evidence = add_citation(context, claim, selection, memory.stance)
     old = None
-    if memory.supersedes is not None:
+    if memory.supersedes:
         old = _stored_claim(reading, memory.supersedes)
         old = old or resolve(reading, memory.supersedes, ["claim"]).id
         _supersede(context, old, Written(claim, evidence, memory.stance, old))

@@ -7,8 +7,10 @@ from graph_kb.text import lexicon
 from graph_kb.text.wording import word
 
 # "I" is a numeral after these.
-_I = r"(?<![Tt]ype )(?<![Pp]hase )(?<![Ss]tage )(?<![Cc]lass )(?<![Gg]rade )(?<!War )\bI\b(?![-.])"
+_NOT_A_NUMERAL = r"(?<![Tt]ype )(?<![Pp]hase )(?<![Ss]tage )(?<![Cc]lass )(?<![Gg]rade )(?<!War )"
+_I = _NOT_A_NUMERAL + r"\b[Ii]\b(?![-.)])"
 _PERSONAL = re.compile(rf"{_I}|\b(?:[Mm]y|me|[Yy]our?)\b")
+_OF_THE_OCCASION = re.compile(r"\b(?:[Ww]e|us|[Oo]ur|[Tt]o(?:day|morrow|night)|[Yy]esterday)\b")
 _ADVERB = r"(?:\w+ly|now|also|always|never|still|just|often) "
 _SUBJECT = re.compile(rf"{_I}(?:(?P<short>'\w+)| (?P<adverb>{_ADVERB})?(?P<verb>[\w']+))")
 _NO_ENDING = lexicon.MODALS | lexicon.word_set("was had did will shall cannot")
@@ -29,6 +31,11 @@ _SECOND_PERSON = {"i am": "you are", "i'm": "you're", "i was": "you were", "my":
 def is_personal(claim: str) -> bool:
     """Whether it has "I" or "you", and so means something else in each speaker's mouth."""
     return bool(_PERSONAL.search(claim))
+
+
+def depends_on_the_occasion(claim: str) -> bool:
+    """Whether it has a word such as "we" or "tomorrow", whose meaning changes with each talk."""
+    return bool(_OF_THE_OCCASION.search(claim))
 
 
 def in_second_person(sentence: str) -> str:

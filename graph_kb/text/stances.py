@@ -3,7 +3,7 @@
 import re
 
 from graph_kb.text.comparison import denies, states
-from graph_kb.text.persons import in_third_person, is_personal
+from graph_kb.text.persons import depends_on_the_occasion, in_third_person, is_personal
 from graph_kb.text.prose import read_sentences
 from graph_kb.text.quotes import Span
 
@@ -16,7 +16,7 @@ def shows_stance(text: str, span: Span, claim: str, *, supports: bool, speaker: 
 
     If they have a `speaker`, "I live in Porto" also asserts that this person lives in Porto.
     """
-    if is_personal(claim):
+    if is_personal(claim) or (speaker and depends_on_the_occasion(claim)):
         return False
     said = [
         form

@@ -15,6 +15,7 @@ from graph_kb.model.graph import CITATION_EDGES, COUNTED_EDGES, Edge, links_of
 from graph_kb.model.log import Entry
 from graph_kb.model.policy import Policy
 from graph_kb.store.overlay import Overlay
+from graph_kb.writing.own_claims import barrier_to_moving
 from graph_kb.writing.rules import (
     actions,
     content,
@@ -145,7 +146,13 @@ def _check_retired_claims(overlay: Overlay, batch: Batch) -> Iterator[Finding]:
     facts = (
         Facts({**stored, **batch.facts.entries}, batch.facts.policy) if retiring else batch.facts
     )
-    return actions.check_retired_claims(facts, retiring)
+    yield from actions.check_retired_claims(facts, retiring)
+    # A person's sheet may reword a claim that others have judged, and an AI may not.
+    for each in retiring:
+        actor = batch.new[each.id].actor
+        is_checked = actor.kind == "ai" and each.target not in batch.new
+        if is_checked and (barrier := barrier_to_moving(overlay.base, each.target, actor)):
+            yield Finding("FORBIDDEN", f"{barrier}; propose a transition instead.", each.id)
 
 
 def _parents_taken_back(new: Mapping[str, Entry], known: Mapping[str, Entry]) -> set[str]:

@@ -204,3 +204,12 @@ def test_superseding_points_out_the_same_fact_in_more_words(told):
         told(each)
     (finding,) = told(TENTH, supersedes=THIRD).report.findings
     assert finding.message.startswith("“The harbour launch is on 3 March.” is still open")
+
+
+def test_an_ai_only_proposes_to_close_a_confirmed_claim_and_only_once(kb, bot, told):
+    kb.confirm(id := told(THIRD).claim.id, "I was there.")
+    replacing = [claim("k"), action("succession", target=id, successor="k")]
+    assert "propose a transition" in refused(bot, replacing)[0].message
+    for _ in range(2):
+        bot.retract(id, "Misread.")
+    assert (len(kb.proposals()), kb.claim(id).closed) == (1, False)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from graph_kb import Actor, ClaimFilter, RefusedError
+from graph_kb import Actor, ClaimFilter, KnowledgeBase, RefusedError
 from graph_kb.text.stances import shows_stance
 from tests.samples import add, cite, claim, document, evidence, sources, standings
 
@@ -95,6 +95,10 @@ def test_the_next_speaker_is_no_part_of_a_quote(kb, bot, tmp_path):
         ("[Kelp lowers blood pressure.] Wait, scratch that.", KELP, True, False),
         ("[I eat fish], in case you book a table.", "Ana eats fish.", True, True),
         ("[I eat fish], in case of famine.", "Ana eats fish.", True, False),
+        ("[We live in Porto.]", "We live in Porto.", True, False),
+        ("[The party is tomorrow.]", "The party is tomorrow.", True, False),
+        ("[i live in Porto.]", "i live in Porto.", True, False),
+        ("[i live in Porto.]", "Ana lives in Porto.", True, True),
         ("[I moved last week.]", "Ana moved last week.", True, True),
         ("[I lived in Porto.]", "Ana Ruiz lives in Porto.", True, False),
         ("[I live in Porto.]", "Ben lives in Porto.", True, False),
@@ -127,3 +131,19 @@ def test_an_unchecked_memory_comes_with_a_wording_that_counts(kb, bot, say):
     assert not kb.context("What is Ana Ruiz allergic to?").sufficient
     exact = bot.remember(loose.would_count, "can't eat sesame", "a", supersedes=loose.claim.id)
     assert (exact.standing, exact.would_count, kb.unchecked()) == ("counted", None, [])
+
+
+def test_moving_a_quote_does_not_undo_a_curators_reading(kb, bot, say):
+    turn = say("a", f"Ana|{KELP}")
+    kb.retract((first := bot.remember(KELP, KELP, turn)).citation, "She was joking.")
+    assert bot.remember(KELP, "lowers blood pressure", turn).standing == "unchecked"
+    kb.reinstate(first.citation, "She was not.")
+    assert kb.claim(first.claim.id).support.unchecked == 0
+
+
+def test_no_ai_accepts_a_stance_that_came_in_an_export(kb, miscited, tmp_path):
+    kb.export(path := tmp_path / "out.jsonl")
+    with KnowledgeBase() as other:
+        other.import_files(path)
+        with pytest.raises(RefusedError, match="which AI chose"):
+            other.acting_as(Actor("bot", "ai")).accept("c", "Mine are right.")

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from graph_kb import InputError, KnowledgeBase, NotFoundError, RefusedError
+from graph_kb import Actor, InputError, KnowledgeBase, NotFoundError, RefusedError
 from graph_kb.store.sqlite.view import SQLiteView
 from tests.samples import add, claim, document, refused, sources
 
@@ -60,6 +60,7 @@ def test_appending_reads_no_more_as_a_conversation_grows(local_kb, monkeypatch):
         (("chat", "Ana", "user", "Hi."), "not a kind of speaker"),
         (("chat", " ", "person", "Hi."), "speaker is blank"),
         (("chat", "Ana", "person", " \n"), "no text"),
+        (("chat", None, "person", "Hi."), "takes text"),
     ],
 )
 def test_a_bad_turn_is_refused(kb, given, message):
@@ -75,6 +76,12 @@ def test_a_turn_belongs_to_a_conversation_and_has_a_speaker(kb, say):
         say("c", "Ana|Hello.")
     with pytest.raises(RefusedError, match="which is a turn"):
         say(turn, "Ana|Hello.")
+    add(kb, document("paper", text="The pier sank."))
+    with pytest.raises(RefusedError, match="without speakers"):
+        say("paper", "Ana|Hello.")
+    with pytest.raises(RefusedError, match="someone else began"):
+        kb.acting_as(Actor("other")).add_turn("chat", "Ana", "person", "I agree.")
+    assert "no versions" in refused(kb, document("v2", text="Hi.", replaces=turn))[0].message
     assert "its speaker" in refused(kb, document("t", turn_of="chat", text="Hi."))[0].message
 
 

@@ -30,18 +30,23 @@ def accepting(
 
 
 def retracting(
-    context: ReadContext, ids: Sequence[str], reason: str, issued_at: datetime | str | None
+    context: ReadContext,
+    actor: Actor,
+    ids: Sequence[str],
+    reason: str,
+    issued_at: datetime | str | None,
 ) -> Iterator[Located]:
-    """A claim is rejected, unless it is already. Anything else is retracted."""
+    """A claim is rejected, unless that is done or proposed. Anything else is retracted."""
     entries = context.view.entries(ids)
     claims = {id for id, entry in entries.items() if entry.record.type == "claim"}
-    workflows = Workflows(context.facts(claims))
+    workflows = Workflows(facts := context.facts(claims))
     for id in ids:
         if id not in claims:
             yield new_action("retract", reason, {"target": id, "issued_at": issued_at})
             continue
-        last = workflows.of(id).transition
-        done = last if last and getattr(last.record, "status", None) == "rejected" else None
+        own = (each for each in facts.actions_on(id, "transition") if each.actor == actor)
+        moves = [workflows.of(id).transition, *(e for e in own if facts.is_pending(e.record.id))]
+        done = next((e for e in moves if e and getattr(e.record, "status", "") == "rejected"), None)
         yield _again(done) or new_action("transition", reason, {"claim": id, "status": "rejected"})
 
 

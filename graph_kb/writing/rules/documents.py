@@ -116,10 +116,19 @@ def _split_passage(evidence: Evidence, quote: str, text: str) -> str | None:
 
 
 def check_turns(batch: Batch) -> Iterator[Finding]:
-    for turn in batch.records(Document):
-        if turn.turn_of and batch.facts.conversation_of(turn.turn_of):
-            message = f"`turn_of` names {turn.turn_of!r}, which is a turn; name its conversation."
-            yield Finding("MISSING_REFERENCE", message, turn.id)
+    """A turn belongs to a conversation, and what was said has no later version."""
+    facts = batch.facts
+    for document in batch.records(Document):
+        if document.replaces and facts.conversation_of(document.replaces):
+            message = "A turn has no versions; retract it, and add another."
+            yield Finding("VERSION_CONFLICT", message, document.id)
+        if not document.turn_of:
+            continue
+        named = facts.get(document.turn_of, Document)
+        if named.turn_of or (named.text and not named.unit_sources):
+            what = "a turn" if named.turn_of else "a document without speakers"
+            message = f"`turn_of` names {named.id!r}, which is {what}; name a conversation."
+            yield Finding("MISSING_REFERENCE", message, document.id)
 
 
 def check_texts(batch: Batch) -> Iterator[Finding]:

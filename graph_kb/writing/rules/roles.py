@@ -73,8 +73,15 @@ def check_acceptances(batch: Batch) -> Iterator[Finding]:
     entries = batch.facts.entries
     for acceptance in batch.records(Acceptance):
         actor = entries[acceptance.id].actor
-        if actor.kind == "ai" and entries[acceptance.target].actor.is_same_as(actor):
+        if actor.kind != "ai":
+            continue
+        if entries[acceptance.target].actor.is_same_as(actor):
             message = "You chose this stance; ask a person, or another model, to accept it."
+            yield _forbidden(acceptance, message)
+        elif any(each.written_by_ai for each in batch.facts.transfers(acceptance.target)):
+            message = (
+                "An export does not say which AI chose this stance; ask a person to accept it."
+            )
             yield _forbidden(acceptance, message)
 
 
@@ -104,6 +111,8 @@ def _reserved_for_curators(resolver: EvidenceResolver, record: Record, actor: Ac
             return barrier
     if isinstance(record, Document) and record.replaces and not wrote(record.replaces):
         return "replace a document that someone else wrote"
+    if isinstance(record, Document) and record.turn_of and not wrote(record.turn_of):
+        return "add a turn to a conversation that someone else began"
     if any(
         facts.get(id, Source).tier == "system_of_record" for id in _speaks_for(resolver, record)
     ):
