@@ -311,8 +311,10 @@ class _BatchReader:
                 file = self._load(path, name if inside else path.name)
                 # --source speaks for the table's rows, and not for the documents that they quote.
                 file.options = replace(self._options, sources=())
-                self.contents.extend(
-                    read_file(file, "chat" if file.suffix == ".json" else "document")
-                )
+                format = {".json": "chat", ".nxml": "jats"}.get(file.suffix, "document")
+                named_file = read_file(file, format)
+                # The row cites it, so `--claim` does not cite it again as an entry.
+                named_file.bibliographies.clear()
+                self.contents.extend(named_file)
             except InputError as error:
                 self.contents.warn("SKIPPED", str(error), name)

@@ -12,7 +12,8 @@ _MAKERS = (
 )
 # Nobody else is called so, whatever follows.
 _ASSISTANTS = (
-    "chat ?gpt|gpt ?\\d\\w*|gpt oss|copilot|perplexity|deepseek|grok|qwen\\d*|mixtral|codestral"
+    "chat ?gpt(?: generative pre ?trained transformer)?"
+    "|gpt ?\\d\\w*|gpt oss|copilot|perplexity|deepseek|grok|qwen\\d*|mixtral|codestral"
     "|chatglm|doubao|notebooklm|(?:bing|le|hugging) ?chat|bing copilot|ai (?:overviews?|mode"
     "|assistant|chatbot|model)|chatbot|(?:large )?language model|chat\\.openai\\.com"
     "|claude\\.ai|gemini\\.google\\.com|meta\\.ai|chat\\.mistral\\.ai|文心一言|通义千问"

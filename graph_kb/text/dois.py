@@ -53,7 +53,7 @@ def plain_doi(doi: str) -> str:
     if "%" in doi:
         # A link that stood inside another was escaped twice.
         doi = "".join(with_plain_dois(unquote(unquote(doi))).split())
-    doi = doi.lower().rstrip(".,;")
+    doi = doi.lower().rstrip(".,;。，；、")
     doi = doi[:-1] if doi.endswith(")") and doi.count(")") > doi.count("(") else doi
     return _LINKED_VERSION.sub(r"\1", doi)
 

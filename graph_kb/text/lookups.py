@@ -14,15 +14,17 @@ from graph_kb.text.dois import DOI, plain_doi, with_plain_dois
 from graph_kb.text.runs import words_of
 
 _WHOLE_DOI = re.compile(
-    rf"(?:doi:?\s*|(?:info|urn):doi[/:]|(?:https?://)?(?:dx\.|www\.)?doi\.org/)*({DOI})", re.I
+    rf"(?:doi:?\s*|(?:info|urn):doi[/:]|(?:https?://)?(?:dx\.|www\.)?doi\.org/)*({DOI})"
+    r"(?: \[doi\])?",
+    re.I,
 )
 _DOI_IN_PATH = re.compile(rf"/doi/(?:(?:abs|full|pdf|epdf)/)?({DOI})")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_MARK = r"(?:retracted(?: and (?:replaced|republished))?|withdrawn)"
+_MARK = r"(?:retracted(?: and (?:replaced|republished))?|withdrawn|temporary removal)"
 _AROUND_TITLE = re.compile(
     rf"^\W{{0,3}}{_MARK}(?: (?:article|paper|chapter|publication))? ?[:\])] ?"
     rf"| ?[(\[]{_MARK}(?: (?:article|paper|publication))?"
-    r"(?:\.? see .*|\.?[)\]]\.?)$",
+    r"(?:\.? see .*| in:.*|\.?[)\]]\.?)$",
     re.I,
 )
 # A paper prints its own title and DOI within this many characters of its start.

@@ -11,6 +11,10 @@ def _phrases(text: str) -> frozenset[str]:
     return frozenset(text.split(", "))
 
 
+def _in_order(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
 # What any cell holds in place of a value.
 NO_VALUE = _phrases(
     "na, n a, nan, null, none, nil, unknown, anon, anonymous, tbd, tba, et al, others, various, "
@@ -39,7 +43,8 @@ AUTHORSHIP = word_set(
 NO_AUTHOR = _phrases(
     "n/s, n/k, n/i, n.n., n. n., s.n., [s.n.], o.v., o. v., o.a., k.a., vv.aa., aa.vv., (:unav), "
     "(:unkn), (:unas), [object object], 佚名, 匿名, 不详, 不詳, 不明, 未知, 无, 無, 作者不详, "
-    "著者不明, 미상, 익명, 저자 미상, 작자 미상, tbc"
+    "著者不明, 미상, 익명, 저자 미상, 작자 미상, tbc, "
+    "character(0), list(), 等, 等人, ほか, 외"
 )
 # Placeholders that are also people's names.
 ALSO_NAMES = word_set("na nan nil null anon missing")
@@ -55,11 +60,12 @@ SHORT_ROLES = word_set("ed dr med comp trans transl tr dir coord org red")
 JOBS = word_set(
     "professor prof lecturer researcher investigator scientist director chair chairman chairwoman"
     " president ceo founder spokesperson spokesman spokeswoman reporter correspondent journalist"
-    " contributor reviewer supervisor"
+    " contributor reviewer supervisor профессор доцент академик"
 )
 ROLE_QUALIFIERS = word_set(
     "the corresponding first last lead senior co joint guest series volume managing associate"
     " assistant deputy executive principal chief in vice emeritus"
+    " health science medical political business economics environment technology education foreign"
 )
 
 # As they are written, without their full stops.
@@ -68,7 +74,8 @@ DEGREES = word_set(
     " MEd MEng BEng MRes MMed MMSc MHSc MPharm BPharm RPh Esq MD DO MA BA MS BS RN RD PT JD MPH"
     " MBA MBBS MSN BSN DNP APRN CRNA DDS DMD DVM DPT MSW LCSW MHS MSPH MSCE MLIS LLM LLB"
     " FRCP FRCPC FRCPath FRCPsych FRCS FRCSC FRCA FRCOG FRACP MRCP MRCS MRCGP MRCPsych"
-    " FACP FACS FACC FAHA FAAN FAAP FESC FCCP FMedSci"
+    " FACP FACS FACC FAHA FAAN FAAP FESC FCCP FMedSci Hons hons BCPS BCOP BCACP BCCCP FCCM FASHP"
+    " FNP AGNP PMHNP CPNP CCRN CDCES IBCLC дмн кмн дбн кбн дтн ктн дэн кэн"
 )
 # Those of two letters that follow a whole name more often as a degree than as initials.
 USUAL_DEGREES = word_set("MD RN")
@@ -110,7 +117,8 @@ FAMILY_CHARACTERS = frozenset(
     "韦付傅方白邹孟熊秦邱江尹薛闫段雷侯龙史陶黎贺顾毛郝龚邵万钱严戴莫孔向汤"
     "김이박최정강조윤장임한오서신권황안송류전홍고문양손배백허유남노하곽성차주우구"
 )
-FAMILY_FIRST = word_set(
+# The most common come first.
+FAMILY_FIRST = _in_order(
     "wang li zhang liu chen yang huang zhao wu zhou xu sun ma zhu hu guo he lin gao luo zheng liang"
     " xie song tang han feng deng cao peng zeng xiao tian dong yuan pan yu jiang cai du ye cheng su"
     " wei lu ding ren shen yao cui zhong tan fan jin yan kim lee park choi jung jeong kang cho yoon"

@@ -19,15 +19,20 @@ from graph_kb.text.plain_names import (
     may_be_initials,
     names_a_body,
     plain_name,
+    reads_as_person,
     without_remarks,
 )
 from graph_kb.text.runs import is_cjk, plain_letters, words_of
 
-_TITLE = re.compile(r"^(?:(?:dr|prof|professor|mr|mrs|ms|sir|dame)\b\.? +)+(?=\S+ \S|\S{2})", re.I)
+_TITLE = re.compile(
+    r"^(?:(?:dr|prof|professor|mr|mrs|ms|sir|dame|priv\.-doz|univ\.-prof)\b\.?[ -]+"
+    r"(?:(?:med|dent|vet|phil|rer|nat|pol|jur|ing|habil|h\. ?c)\. *)*)+(?=\S+ \S|\S{2})",
+    re.I,
+)
 _SUFFIX = re.compile(r"[, ]+(?:[JS][Rr]|II|III|IV|2nd|3rd|4th|Ph\.?D)\b\.?(?=,| |$)")
 _WITH_A_YEAR = re.compile(r"(\D+?),? (?:1[89]|20)\d\d[a-z]?")
 # After one of these, a number that looks like a year tells two sources apart.
-_NUMBERED = word_set(
+NUMBERED = word_set(
     "agent case device id informant interview interviewee no number observer participant patient"
     " reader report respondent reviewer sample sensor site source speaker station subject unit"
     " user witness"
@@ -140,7 +145,7 @@ def bare_name(name: str) -> str:
     bare = REMARK.sub("", plain_name(name[:LONGEST]))
     bare = " ".join(_TITLE.sub("", _SUFFIX.sub("", bare)).split())
     cited = _WITH_A_YEAR.fullmatch(bare)
-    return cited[1] if cited and cited[1].split()[-1].casefold() not in _NUMBERED else bare
+    return cited[1] if cited and cited[1].split()[-1].casefold() not in NUMBERED else bare
 
 
 def abbreviations_of(name: str) -> set[str]:
@@ -217,9 +222,23 @@ def _is_slavic(words: Sequence[str]) -> bool:
 
 def may_put_family_first(words: Sequence[str]) -> bool:
     """Whether it may be a Chinese or Korean name in its own order, as "Lin Haitao" is."""
-    given = " ".join(words[1:])
-    is_given = _TWO_SYLLABLES.fullmatch(given) and given.lower() not in FAMILY_FIRST
-    return bool(is_given) and words[0].lower() in FAMILY_FIRST
+    first, given = words[0].lower(), " ".join(words[1:]).lower()
+    if first not in FAMILY_FIRST or not _TWO_SYLLABLES.fullmatch(given):
+        return False
+    # Where both may be family names, as in "Wang Wei", the more common one is.
+    return given not in FAMILY_FIRST[: FAMILY_FIRST.index(first) + 1]
+
+
+def hidden_people(name: str, family: str | None, given: str | None, kind: str) -> list[str]:
+    """The people whom a source may really be, where a file has given their names wrongly.
+
+    The body "Obuya Tendai" may be a person, and the person "Ada Fox, Bo Gray" may be two.
+    """
+    if kind == "organization" and reads_as_person(name):
+        return [name, name.replace(" ", ", ", 1)]
+    halves = [family or "", given or ""]
+    is_two = all(reads_as_person(each) and not may_be_initials(each.split()[-1]) for each in halves)
+    return halves if is_two else []
 
 
 def _redivided(family: str, given: str) -> Iterator[tuple[str, str]]:

@@ -44,7 +44,8 @@ def is_nobody(name: str) -> bool:
     if re.fullmatch(r"(?:[A-Z]\.[ -]?)+['\"]\]?", name):
         return True
     # Two capitals alone, such as "MD", may be how notes name a speaker.
-    if is_role(plain) or (are_degrees(plain) and len(plain.replace(".", "")) > 2):
+    untitled = ",".join(each for each in plain.split(",") if not is_role(each, words.JOBS))
+    if is_role(plain) or (are_degrees(untitled) and len(untitled.replace(".", "")) > 2):
         return True
     # "Anonymous (2019)" is nobody, but "Anonymous (nurse 2)" is one of several informants.
     return says_absent(plain) or (

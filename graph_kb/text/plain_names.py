@@ -31,7 +31,7 @@ _MARKS = re.compile(
 _FULL_WIDTH = str.maketrans("，；、｜／＆（）［］．\u3000", ",;;|/&()[]. ")
 _OTHERS = re.compile(
     r"(?<![\s,])[\s,]*(?:[(\[]?(?:\b(?!(?-i:ET Al))et\.? ?al(?:ii|ia)?(?![\w-])"
-    r"|\bet coll\b|\bи др\b"
+    r"|^\d+ (?:others|more)$|\bet coll\b|\bи др\b"
     r"|(?:\band|\bwith|&|\+) ?(?:(?:\d+|his|her|their) )?"
     r"(?:others|(?<=\d )more|colleagues|(?-i:associates|collaborators|team|group|al)|co-?workers"
     r"|co-?authors|(?:other|more) authors)(?! ?\w\w)"
@@ -64,6 +64,8 @@ def plain_name(name: str) -> str:
     if len(name) > LONGEST:
         return one_line(name)
     name = re.sub("^(?:and|&) ", "", without_others(one_line(without_markup(name))))
+    if (signed := re.sub("^(?i:(?:written )?by):? ", "", name)) != name and reads_as_person(signed):
+        name = signed
     # "For the Record" may be an outlet.
     name = _LEAD.sub("", name) if name[:1].islower() or names_a_body(name) else name
     name = REMARK.sub(lambda remark: "" if _is_decoration(remark[0][1:-1]) else remark[0], name)
@@ -71,7 +73,9 @@ def plain_name(name: str) -> str:
     if names_a_body(name):
         return name
     before, _, last = name.rpartition(",")
-    return _without_degrees(before if before and is_role(last) else name)
+    # After a family and a given name, "Ed." is no name.
+    others = [words.SHORT_ROLES] if "," in before and last.endswith(".") else []
+    return _without_degrees(before if before and is_role(last, *others) else name)
 
 
 def without_remarks(name: str) -> str:
@@ -94,7 +98,7 @@ def is_role(text: str, *others: frozenset[str]) -> bool:
 
 
 def are_degrees(text: str) -> bool:
-    written = _WORD.findall(text.replace(".", ""))
+    written = _WORD.findall(re.sub(r"\.|-B?C\b", "", text))
     return bool(written) and all(each in words.DEGREES or each == "PHD" for each in written)
 
 
@@ -108,8 +112,17 @@ def may_be_initials(word: str) -> bool:
 def is_whole_name(text: str) -> bool:
     """Whether it has more than a family name such as "van den Berg", and more than initials."""
     own = [w for w in _WORD.findall(text) if w.strip(".") not in words.GENERATIONS]
-    own = [word for word in own if word.lower() not in words.PARTICLES]
+    # At the end, as in "Anh Do", it is no particle.
+    last = [word for word in own[-1:] if word.istitle() or word.lower() not in words.PARTICLES]
+    own = [word for word in own[:-1] if word.lower() not in words.PARTICLES] + last
     return len(own) > 1 and any(len(part) > 1 for word in own for part in word.split("."))
+
+
+def reads_as_person(text: str) -> bool:
+    """Whether it is two to four capitalised words, besides particles, and names no body."""
+    own = [word for word in text.split() if word not in words.PARTICLES]
+    are_names = all(word[0].isupper() and not re.search(r"[\d@&]", word) for word in own)
+    return 1 < len(own) <= 4 and are_names and not names_a_body(text)
 
 
 def _is_decoration(remark: str) -> bool:

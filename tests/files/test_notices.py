@@ -88,6 +88,13 @@ def test_a_date_that_cannot_be_read_is_refused(local_kb, listed):
         ("TI  - Kelp (Retracted article. See vol. 9, pg. 1, 2021)", 0),
         ("TI  - Kelp [Retracted]", 0),
         ("M3  - Article; Retracted Publication", 0),
+        ("TI  - Kelp [retracted in: J Kelp. 2020;3:4]", 0),
+        ("TI  - TEMPORARY REMOVAL: Kelp", 0),
+        ("TI  - Withdrawn: Kelp", 0),
+        ("TI  - Withdrawn: how shy children fare", 1),
+        ("TI  - Retraction: A history\nAB  - " + "We traced the practice. " * 20, 1),
+        ("TI  - Correction: Kelp\nAB  - " + "The authors regret a wrong table. " * 20, 0),
+        ("TI  - Correction: a new approach\nM3  - Research Article", 1),
         ("TI  - Retracted papers on kelp", 1),
         ("TI  - Retracted articles: a survey of kelp", 1),
         ("TI  - Kelp (retracted or not)", 1),
@@ -96,8 +103,9 @@ def test_a_date_that_cannot_be_read_is_refused(local_kb, listed):
 )
 def test_marks(local_kb, write, field, counted):
     text = f"TY  - JOUR\nAU  - Fox, Ada\n{field}\nDO  - 10.5555/1\nER  - \n"
-    local_kb.import_files(write("a.ris", text), claim="c", constants=SUPPORTS)
+    report = local_kb.import_files(write("a.ris", text), claim="c", constants=SUPPORTS)
     assert lines(local_kb) == (counted, 0)
+    assert any("WITHDRAWN:" in each.message for each in report.findings) == ("Withdrawn" in field)
 
 
 MARKED = "TY  - JOUR\nAU  - Fox, Ada\nTI  - RETRACTED: Kelp\nER  - \n"

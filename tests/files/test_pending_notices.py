@@ -212,6 +212,25 @@ def test_a_notice_in_a_sheet_is_no_report(kb, sheet):
     assert not kb.ids("citation")
 
 
+def test_the_warning_names_the_title_and_a_kind_that_keeps_it(kb, sheet):
+    file = sheet("10.5555/1", "Correction: a new approach")
+    (warning,) = kb.import_files(file).findings
+    assert "Correction: a new approach" in warning.message
+    assert '"research article"' in warning.message
+    kb.import_files(file, constants={"kind": "research article"}, sync=True)
+    assert figures(kb) == COUNTED
+
+
+@pytest.mark.parametrize("first", [[], [""]])
+@pytest.mark.parametrize(
+    ("wrong", "then"), [("Correction to: ", COUNTED), ("RETRACTED: ", WITHDRAWN)]
+)
+def test_a_corrected_title_counts_or_says_why_not(kb, sheet, first, wrong, then):
+    for start in (*first, wrong, ""):
+        report = kb.import_files(sheet("10.5555/1", start + TITLE), sync=True)
+    assert (figures(kb), "DOCUMENT_KEPT" in codes(report)) == (then, then == WITHDRAWN)
+
+
 @pytest.mark.parametrize(
     "title",
     [
@@ -225,6 +244,12 @@ def test_a_notice_in_a_sheet_is_no_report(kb, sheet):
         "Correction for Pellow et al., Kelp",
         "Expression of Concern: Kelp",
         "Kelp and the heart: Erratum",
+        "Retraction of “Kelp in mice”",
+        "Kelp in mice: Retraction",
+        '"Kelp in mice": Correction to Roe et al. (2019)',
+        "Department of Error",
+        "Erratum zu: Tang bei Mäusen",
+        "撤稿声明",
         "Kelp and the heart (vol 12, pg 34, 2019)",
     ],
 )

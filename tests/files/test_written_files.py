@@ -111,6 +111,32 @@ def test_a_status_withdraws_a_work(kb, write, name, text):
     assert range_of(kb) == (0, 0)
 
 
+@pytest.mark.parametrize(("type", "count"), [("Journal Article", 1), ("Published Erratum", 0)])
+def test_medlines_type_outranks_a_title(local_kb, write, type, count):
+    text = f"PMID- 9\nTI  - Retraction: a history.\nAU  - Fox A\nPT  - {type}\n"
+    local_kb.import_files(write("a.nbib", text), **CITED)
+    assert local_kb.count("citation") == count
+
+
+def test_a_papers_page_may_be_marked_as_retracted(kb, write):
+    page = write("a.html", EXPORTS["page.html"].replace("Kelp and", "RETRACTED: Kelp and"))
+    kb.import_files([page, write("a.csv", "claim,stance,document\nKelp helps.,for,a.html")])
+    assert range_of(kb) == (0, 0)
+
+
+def test_a_row_brings_in_the_jats_file_beside_it(kb, write):
+    body = "<body><p>Pressure fell.</p></body></article>"
+    write("j.nxml", EXPORTS["article.xml"].replace("</article>", body))
+    kb.import_files(write("a.csv", "claim,stance,quote,document\nK,for,Pressure fell.,j.nxml"))
+    (paper,) = records(kb, "document")
+    assert (names(kb, paper.sources), kb.count("citation")) == (AUTHORS, 1)
+
+
+def test_an_unclosed_title_is_named(local_kb, write):
+    with pytest.raises(InputError, match="<title> that is never closed"):
+        local_kb.import_files(write("a.html", "<title>Kelp<body><p>Kelp helps.</p>"))
+
+
 @pytest.mark.parametrize(
     "header",
     [

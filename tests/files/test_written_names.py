@@ -23,6 +23,7 @@ NOBODY = [
     *("Unclear", "No data", "[Anonymous]", "Anon.", "Author unknown", "Unknown, Unknown", "&NA;"),
     *("al., et", "et al.", "and colleagues", "& others", "PhD", "MD, MPH", "editors", "(Eds.)"),
     *("N.N.", "Anónimo", "佚名", "[]", "<i>Anonymous</i>", "Not stated", "Corresponding author"),
+    *("等", "MSN, APRN, FNP-BC", "д.м.н., профессор", "character(0)", "3 others", "BSc (Hons)"),
 ]
 PEOPLE = [
     *("Na", "Na, Li", "Li, Na", "Li NA", "Li, NA", "NA, Y", "Na Na", "Et, A.", "Al, ET", "Ma, Do"),
@@ -88,6 +89,20 @@ def test_a_name_that_looks_like_a_placeholder_a_degree_or_a_role_is_kept_whole(r
         ("Fox A, Gray B, for the KELPA Study Group", "Fox A|Gray B|KELPA Study Group"),
         ("Ada Fox on behalf of the KELPA Investigators", "Ada Fox|KELPA Investigators"),
         ("Society for the Kelp Research Group", "Society for the Kelp Research Group"),
+        ("By Ada Fox", "Ada Fox"),
+        ("Ada Fox und Al Gray", "Ada Fox|Al Gray"),
+        ("Amt für Moos und Farn", "Amt für Moos und Farn"),
+        ("Ada Fox1, Bo Gray2", "Ada Fox|Bo Gray"),
+        ("王伟1,李娜2", "王伟|李娜"),
+        ("Field Sensor1; Field Sensor2", "Field Sensor1|Field Sensor2"),
+        ("Fox A, Gray B, … Hale C", "Fox A|Gray B|Hale C"),
+        ("Fox, A., . . . Hale, C.", "A. Fox|C. Hale"),
+        ("[{'name': 'Ada Fox'}, {'family':'Gray', 'given': 'Bo'}]", "Ada Fox|Bo Gray"),
+        ("Ada Fox, Health Correspondent", "Ada Fox"),
+        ("Ada M. Fox, Bo W. Gray", "Ada M. Fox|Bo W. Gray"),
+        ("Ada Fox, PharmD, BCPS", "Ada Fox"),
+        ("Ada Fox, RN, BSc (Hons), Bo Gray, FRCP", "Ada Fox|Bo Gray"),
+        ("Морозкин П.И., д.м.н., профессор", "Морозкин П.И."),
         ("Ada Fox (0000-0000-0000-0000)", "Ada Fox"),
     ],
 )
@@ -107,6 +122,11 @@ def test_a_name_in_parts_is_cleaned_too():
         ("海涛 林", "林海涛", True),
         ("林海涛；周雨晴", "周雨晴", True),
         ("Lin Haitao", "Lin H", True),
+        ("Wang Wei", "Wang W", True),
+        ("Wei Wang", "Wei W", False),
+        ("Prof. Dr. med. Jan Roe", "Jan Roe", True),
+        ("Anh Do, MD", "Do A", True),
+        ("Fox, Ada, Comp.", "Fox, Ada, Ed.", True),
         ("Kim Min-jun", "Kim, Minjun", True),
         ("Морозкин Пётр Ильич", "П. И. Морозкин", True),
         ("Morozkina Anna Petrovna", "Morozkina AP", True),
@@ -127,12 +147,47 @@ def test_which_spellings_are_alike(one, other, are_alike):
     assert may_be_one_source(one, other) == are_alike
 
 
+def csl(**name):
+    return "a.json", json.dumps([{"title": "Kelp", "type": "article-journal", "author": [name]}])
+
+
+@pytest.mark.parametrize(
+    ("file", "other", "expected"),
+    [
+        (("a.bib", "@article{a,title={Kelp},author={{Obuya Tendai}}}"), "Obuya, T.", (1, 2)),
+        (("a.bib", "@article{a,title={Kelp},author={{Obuya Tendai}}}"), "Obuya, Ines", (2, 2)),
+        (("a.ris", "TY  - JOUR\nTI  - Kelp\nAU  - Ada Fox, Al Gray\nER  - \n"), "Gray A", (1, 2)),
+        (("a.nbib", "OWN - ERIC\nTI  - Kelp\nAU  - Fox, Ada, Ed.\n"), "Ada Fox", (1, 1)),
+        (csl(literal="Ada Fox, Jun Ma, Anh Do"), "Ma, Jun", (1, 1)),
+        (csl(literal="Ada Fox for the KELPA Study Group"), "Ada Fox", (1, 1)),
+        (csl(family="Ada Fox, Al Gray"), "Ada Fox", (1, 2)),
+        (csl(family="Vidal Roca", given="Ana Maria"), "Diaz Ruiz, Ana Maria;", (2, 2)),
+        (csl(family="Transformer", given="ChatGPT Generative Pre-trained"), "Ada Fox", (1, 1)),
+    ],
+)
+def test_a_name_in_the_wrong_field_still_meets_its_owner(kb, write, file, other, expected):
+    kb.import_files(write(*file), claim="Moss helps.", constants=SUPPORTS)
+    kb.import_files(write("b.csv", as_sheet([("10.5555/b", [other])])[1]))
+    assert range_of(kb) == expected
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["https://www.medrxiv.org/content/{}v2.full.pdf", "{} [doi]", "DOI：{}。"],
+)
+def test_the_doi_column_takes_a_doi_with_more_around_it(local_kb, sheet, form):
+    doi = "10.1101/2020.01.01.999999"
+    local_kb.import_files(sheet("author,doi", f"Ada Fox,{doi}", f"Bo Gray,{form.format(doi)}"))
+    assert local_kb.count("document") == 1
+
+
 def test_assistants_are_told_from_people():
     assistants = [
         *("Meta AI", "Bing Chat", "OpenAI o3", "o4-mini", "Mistral Large", "Google Bard", "Grok"),
         *("Anthropic's Claude", "Claude (Anthropic)", "claude-3-5-sonnet-20241022", "GPT-4o"),
         *("meta-llama/Llama-3.1-70B-Instruct", "Gemini 2.5 Pro", "Qwen2.5-72B", "Le Chat"),
         *("Microsoft 365 Copilot", "DeepSeek-R1", "Kimi K2", "Amazon Nova", "xAI Grok 3"),
+        "ChatGPT Generative Pre-trained Transformer",
     ]
     people = [
         *("Claude", "Gemini", "Claude Small", "Claude Proust", "Claude 2019", "Gemma Large"),

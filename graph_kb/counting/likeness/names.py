@@ -17,6 +17,7 @@ from graph_kb.text.names import (
     detail_of,
     given_names_agree,
     has_affiliation,
+    hidden_people,
     name_keys,
     readings_of,
     site_keys,
@@ -42,6 +43,7 @@ class AlikeNames(LikenessRule):
         by_family: dict[str, list[tuple[str, tuple[str, ...]]]] = defaultdict(list)
         by_given: dict[tuple[str, ...], list[str]] = defaultdict(list)
         by_name: dict[str, list[str]] = defaultdict(list)
+        hidden: list[tuple[str, str]] = []
         for id in sorted(member for group in among.groups for member in identities.members(group)):
             if not isinstance(source := facts.record(id), Source):
                 continue
@@ -52,6 +54,8 @@ class AlikeNames(LikenessRule):
                 *map(site_keys, {source.name or "", *identities.identifiers(id)})
             ):
                 by_key[key].append(id)
+            people = hidden_people(source.name or "", source.family, source.given, source.kind)
+            hidden += ((id, name) for name in people)
             if is_person:
                 for family, given in readings_of(source.name, source.family, source.given):
                     by_family[family].append((id, given))
@@ -69,6 +73,13 @@ class AlikeNames(LikenessRule):
             for namesakes in by_family.values()
             for (one, first), (other, second) in combinations(namesakes, 2)
             if given_names_agree(first, second)
+        )
+        pairs.update(
+            (min(id, other), max(id, other))
+            for id, name in hidden
+            for family, first in readings_of(name, None, None)
+            for other, second in by_family.get(family, ())
+            if first and second and other != id and given_names_agree(first, second)
         )
         if credited := {id for each in among.readings for id in each.rests_on}:
             names = {id: name for name, ids in by_name.items() for id in ids}

@@ -14,11 +14,12 @@ from graph_kb.files.matching.resolved_rows import ResolvedRow
 from graph_kb.files.values.names import Author
 from graph_kb.loading.facts import actions_on, identified_by
 from graph_kb.model.content import Notice
+from graph_kb.model.findings import excerpt
 from graph_kb.model.imported import dataset_of
 from graph_kb.model.records import Located
 from graph_kb.text.identifiers import names_a_work
 from graph_kb.text.lookups import title_key
-from graph_kb.text.notice_titles import is_a_notice
+from graph_kb.text.notice_titles import RESEARCH_ARTICLE, is_a_notice
 
 _MARKED = "Marked as retracted in a file."
 
@@ -121,19 +122,22 @@ def _covers(earlier: Notice, notice: Notice) -> bool:
 def without_notices(context: ImportContext, rows: list[ResolvedRow]) -> list[ResolvedRow]:
     """The rows, but for those that take a side and whose document is a publisher's notice."""
     notices = {
-        each: each.row.place
+        each: document
         for each in rows
         if (document := each.document)
         and each.row.stance != "neutral"
-        and is_a_notice(document.title or "", document.details.kind or "")
-    }
-    if notices:
-        message = (
-            f"Notices of a retraction, a correction or a concern are no reports, and were not "
-            f"cited: {len(notices):,}, from this one on. Cite the paper itself. If the notice is "
-            "your evidence, name its publisher as the source, and no document."
+        and is_a_notice(
+            document.title or "", f"{document.details.kind or ''};{each.row.kind or ''}"
         )
-        context.warn("SKIPPED_ROW", message, next(iter(notices.values())))
+    }
+    for each, document in notices.items():
+        message = (
+            f"{excerpt(document.title or document.label)} reads as a notice of a retraction, a "
+            "correction or a concern, and was not cited. Cite the paper that it is about. If it is "
+            f'itself a paper, give it the kind "{RESEARCH_ARTICLE}", in a `kind` column or with '
+            "`graph-kb amend`, and import again."
+        )
+        context.warn("SKIPPED_ROW", message, each.row.place)
     return [each for each in rows if each not in notices]
 
 

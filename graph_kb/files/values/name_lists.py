@@ -1,7 +1,10 @@
 """Divides a list of names. Every reader that may meet several in one place divides them here."""
 
+import ast
+import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from graph_kb.files.values.identifiers import orcid_link
 from graph_kb.files.values.names import (
@@ -14,6 +17,7 @@ from graph_kb.files.values.names import (
 )
 from graph_kb.text import name_words as words
 from graph_kb.text.lookups import one_line, title_key, without_accents
+from graph_kb.text.names import NUMBERED
 from graph_kb.text.placeholders import is_nobody
 from graph_kb.text.plain_names import (
     FOR_A_GROUP,
@@ -23,11 +27,12 @@ from graph_kb.text.plain_names import (
     is_whole_name,
     names_a_body,
     plain_name,
+    reads_as_person,
     without_markup,
     without_others,
     without_remarks,
 )
-from graph_kb.text.runs import is_cjk
+from graph_kb.text.runs import CJK, is_cjk
 
 _QUOTED = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 # A list as Python, JSON or R prints it.
@@ -35,6 +40,10 @@ _PRINTED_LIST = re.compile(rf"(?:\[|c?\()\s*(?:(?:u?{_QUOTED}|None|null|nan|NA)[
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))")
 _BETWEEN = re.compile(r"[;|\n•]| [/·] ")
 _AND = re.compile(r",? (?:and|AND|&) ")
+# These stand in the names of bodies too, so they divide only people.
+_FOREIGN_AND = re.compile(" (?:und|et|och|og) ")
+_OMISSION = re.compile(r",? ?(?:…|\. ?\. ?\.(?!\.)),? ?(?:& )?(?=\w)")
+_FOOTNOTE = re.compile(rf"(?<=[a-z{CJK}])\d\d?$")
 _FOR_A_GROUP = re.compile(rf",? (?:and )?{FOR_A_GROUP}")
 # What divides names does not do so within brackets, so there it is swapped for private characters.
 _DIVIDERS, _STAND_INS = ",;|/ ", "\U000f0000\U000f0001\U000f0002\U000f0003\U000f0004"
@@ -56,6 +65,14 @@ def people_in(*fields: str) -> list[Author]:
     """The authors in a bibliography's fields, in which "Vidal Roca, Ana Maria" is one person."""
     texts = (_AFFILIATIONS.sub("", re.sub(r"[^\S\n]+", " ", field)) for field in fields)
     return _each_once(one_name(name) for text in texts for name in _names_in(text, is_field=True))
+
+
+def several_in(text: str) -> list[Author]:
+    """The authors in a field for one name, if it clearly holds a list. Otherwise, none."""
+    found = people_in(text)
+    are_whole = all(each.kind != "person" or reads_as_person(each.name) for each in found)
+    has_person = any(each.kind == "person" for each in found)
+    return found if len(found) > 1 and are_whole and has_person else []
 
 
 def one_name(text: str) -> Author | None:
@@ -103,7 +120,9 @@ def _each_once(authors: Iterable[Author | None]) -> list[Author]:
 def _names_in(text: str, *, is_field: bool) -> Iterator[str]:
     if _PRINTED_LIST.fullmatch(text := text.strip()):
         text = "".join(f"{_unescaped(item[1:-1])};" for item in re.findall(_QUOTED, text))
-    text = without_markup(text)
+    elif re.match(r"\[\s*\{\s*['\"]", text):
+        text = _names_in_objects(text)
+    text = _without_footnotes(_OMISSION.sub(", ", without_markup(text)))
     if text[:1] == "[" and REMARK.fullmatch(text) and not is_nobody(text):
         text = text[1:-1]
     parts = _BETWEEN.split(REMARK.sub(lambda remark: _hidden(remark[0]), text))
@@ -116,6 +135,31 @@ def _names_in(text: str, *, is_field: bool) -> Iterator[str]:
             for group in groups:
                 names = _split_at_commas(group, is_field, are_surnames)
                 yield from (name.translate(_SHOW) for name in names)
+
+
+def _names_in_objects(text: str) -> str:
+    """The names in a printed list such as `[{'name': 'Ada Fox'}]`, or else the text as it is."""
+    for parse in (json.loads, ast.literal_eval):
+        with suppress(ValueError, SyntaxError, TypeError, LookupError, RecursionError, MemoryError):
+            return "".join(
+                f"{each['name']};" if "name" in each else f"{each['family']}, {each['given']};"
+                for each in parse(text)
+            )
+    return text
+
+
+def _without_footnotes(text: str) -> str:
+    """Without the figures in "Ada Fox1, Bo Gray2". In "Witness1, Witness2" they are no notes."""
+    written = [piece.strip() for piece in re.split("[,;]| and ", text) if piece.strip()]
+    names = [_FOOTNOTE.sub("", piece) for piece in written]
+    if names == written or not 1 < len(names) == len(set(names)):
+        return text
+    are_people = all(
+        (reads_as_person(name) and name.split()[-1].lower() not in NUMBERED)
+        or (is_cjk(name) and name[0] in words.FAMILY_CHARACTERS)
+        for name in names
+    )
+    return ";".join(names) if are_people else text
 
 
 def _hidden(remark: str) -> str:
@@ -134,7 +178,10 @@ def _split_at_group(text: str) -> list[str]:
 
 
 def _split_at_and(text: str) -> list[str]:
-    pieces = _AND.split(text)
+    pieces = _FOREIGN_AND.split(text)
+    if not all(reads_as_person(" ".join(piece.split(",")[-2:])) for piece in pieces):
+        pieces = [text]
+    pieces = [each for piece in pieces for each in _AND.split(piece)]
     is_one_body = (
         names_a_body(text)
         and not has_initials(text)
@@ -206,6 +253,9 @@ def _are_pairs(pieces: list[str]) -> bool:
     if _has_own_initials(pieces[0]):
         # An export may put an initial with the family name: "M. Fox, Ada".
         return len(pieces) == 2 and "." in pieces[0] and pieces[1].isalpha() and pieces[1].istitle()
+    # A family name has no initial in its middle, as "Ada M. Fox" has.
+    if re.search(r"\w\w \w\. \w\w", pieces[0]) and reads_as_person(pieces[1]):
+        return False
     return len(pieces) == 2 or not all(" " in piece for piece in pieces[::2])
 
 

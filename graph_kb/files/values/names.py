@@ -144,7 +144,7 @@ def person(
     # With its family name before them, "MD" can be told from a degree.
     given = plain_name(f"{family}, {given}").removeprefix(family).strip(" ,") if given else ""
     author = author_named(_in_order(family, given, suffix))
-    if author and family and given and not names_a_body(family):
+    if author and family and given and not (names_a_body(family) or is_assistant(given)):
         author = author._replace(kind="person", family=family, given=given)
     return author and identified(author, identifiers)
 

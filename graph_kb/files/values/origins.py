@@ -16,7 +16,9 @@ from graph_kb.text.placeholders import is_nobody
 
 _T = TypeVar("_T")
 
-FILE_NAME = re.compile(r".+\.(pdf|docx|pptx|xlsx|eml|x?html?|md|markdown|txt|text|rst|json)", re.I)
+FILE_NAME = re.compile(
+    r".+\.(pdf|docx|pptx|xlsx|eml|x?html?|nxml|md|markdown|txt|text|rst|json)", re.I
+)
 _BARE_ADDRESS = re.compile(r"(?:[a-z0-9-]+\.)+[a-z]{2,}/\S*")
 # A semicolon before a parameter is part of an address.
 _BETWEEN = re.compile(r"[|\n]|;(?!\w+=|!)|[\s,](?=[(<]?https?://(?!(?:www\.)?orcid))")

@@ -11,7 +11,7 @@ from graph_kb.files.formats.bibliography.publisher_flags import Mark, notice_kin
 from graph_kb.files.formats.contents import PREPRINTS, PUBLISHED_AS, FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.values.identifiers import doi_link, orcid_link
-from graph_kb.files.values.name_lists import one_name, people_in
+from graph_kb.files.values.name_lists import one_name, people_in, several_in
 from graph_kb.files.values.names import Author, identified, person
 from graph_kb.model.dates import lenient_date
 from graph_kb.model.records import RECORD_CLASSES
@@ -123,7 +123,11 @@ def _authors(name: object) -> list[Author | None]:
     if not isinstance(name, dict):
         return [*people_in(text(name))]
     orcid = [orcid_link(text(name, "ORCID")) or ""]
-    if whole := text(name, "literal") or text(name, "name"):
+    whole = text(name, "literal") or text(name, "name")
+    if not text(name, "given") and (several := several_in(whole or text(name, "family"))):
+        return [*several]
+    if whole or ("," in text(name, "family") and not text(name, "given")):
+        whole = whole or text(name, "family")
         return [(author := one_name(whole)) and identified(author, orcid)]
     particles = (text(name, part) for part in ("dropping-particle", "non-dropping-particle"))
     family = " ".join([*particles, text(name, "family")])

@@ -20,10 +20,12 @@ from graph_kb.files.formats.contents import (
 )
 from graph_kb.files.formats.documents.registration import own_registrations
 from graph_kb.files.values.names import Author
+from graph_kb.model.findings import excerpt
 from graph_kb.text.addresses import normal_url
 from graph_kb.text.identifiers import names_a_work, normal_identifier
 from graph_kb.text.kinds import is_secondary
-from graph_kb.text.lookups import dois_in, normal_doi, one_line
+from graph_kb.text.lookups import dois_in, normal_doi, one_line, title_key
+from graph_kb.text.notice_titles import RESEARCH_ARTICLE, only_looks_like_a_notice
 from graph_kb.text.placeholders import is_placeholder
 from graph_kb.text.registries import trial_numbers
 
@@ -82,12 +84,14 @@ def read_entry(
     marks: Iterable[Mark] = (),
     study: str = "",
     status: str = "",
+    has_exact_types: bool = False,
 ) -> FileContents:
     """One entry's fields as a document and its notices, or a warning if it is empty.
 
     `identifiers` and `references` may be in any spelling, and what is no identifier is left out.
     `study` is the name under which a review lists it, and stands in for a missing title.
     `status` is its state of publication, which may say that it is retracted.
+    With `has_exact_types`, as in PubMed, a notice is never a plain "Journal Article".
     """
     links = list(filter(None, map(normal_url, urls)))
     others = _normal([*(written := list(identifiers)), *filter(names_a_work, _normal(links))])
@@ -111,6 +115,9 @@ def read_entry(
         # A table may name it by this alone.
         details["main_title"] = title
         title += f" {subtitle}" if title[-1] in ":.?!" else f": {subtitle}"
+    is_typed = has_exact_types or RESEARCH_ARTICLE in map(title_key, types)
+    if named and only_looks_like_a_notice(title, abstract, is_typed_as_paper=is_typed):
+        kind = RESEARCH_ARTICLE if kind == "paper" else f"{kind}; {RESEARCH_ARTICLE}"
     stated = own_registrations(title, kind, full_text)
     if study := one_line(study):
         # Reviews cite a registry's record with its address in the place of a journal.
@@ -202,6 +209,13 @@ def add_marks(
             marks.append(Mark("retraction", reason=reason, is_replaced=True))
         elif is_marked_retracted(title, types):
             marks.append(Mark("retraction", reason="Marked as retracted in a bibliography."))
+        if title.startswith("Withdrawn:"):
+            outcome = "is withdrawn" if is_marked_retracted(title, types) else "still counts"
+            message = (
+                f"{excerpt(title)} may begin with a publisher's mark or with its subject, and "
+                f"{outcome}. Write a mark as WITHDRAWN:, and a subject without the colon."
+            )
+            contents.warn("NOT_CARRIED_OVER", message, draft.place)
     own = (
         list(filter(names_a_work, _normal([draft.doi or "", *draft.identifiers]))) if marks else []
     )

@@ -76,6 +76,7 @@ def _entry(place: str, pairs: list[tuple[str, str]]) -> FileContents:
         editors=map(one_name, tags.best("FED ED")),
         date=date,
         identifiers=pubmed_ids(tags.first("PMID"), tags.first("PMC")),
+        has_exact_types=True,
         types=tags.all("PT"),
         abstract=" ".join(tags.all("AB OAB")),
         registrations=tags.all("SI"),

@@ -20,8 +20,11 @@ _WORDS: dict[NoticeKind, str] = {
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
 # "Retracted papers in surgery" is about retractions, so a mark needs its colon or its brackets.
 _IN_TITLE = re.compile(
-    r"^\W{0,3}(?:retracted|withdrawn)(?: (?:article|paper|chapter|publication))? ?[:\])]"
-    r"|[(\[](?:retracted|withdrawn)(?: (?:article|paper|publication))?(?:\.? see |\.?[)\]]\.?$)"
+    r"^(?!(?-i:Withdrawn: [a-z]))\W{0,3}(?:retracted|withdrawn)"
+    r"(?: (?:article|paper|chapter|publication))? ?[:\])]"
+    r"|[(\[](?:retracted|withdrawn)(?: (?:article|paper|publication))?"
+    r"(?:\.? see | in:|\.?[)\]]\.?$)"
+    r"|(?-i:^(?:TEMPORARY REMOVAL|REMOVED):)"
     r"|(?-i:^RETRACTED(?: ARTICLE)? (?:[-–—] |[A-Z][a-z]))",
     re.I,
 )

@@ -45,6 +45,7 @@ def _entry(place: str, entry: Element) -> FileContents:
         editors=map(_author, lists[True]),
         date=date,
         identifiers=pubmed_ids(text(entry, "*/PMID"), own_id("pmc")),
+        has_exact_types=True,
         types=texts(entry, ".//PublicationType"),
         abstract=" ".join(texts(entry, ".//AbstractText")),
         registrations=[

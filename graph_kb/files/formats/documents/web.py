@@ -9,6 +9,7 @@ from copy import deepcopy
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
+from graph_kb.files.formats.bibliography.entries import add_marks
 from graph_kb.files.formats.contents import FileContents
 from graph_kb.files.formats.documents.agencies import agencies_in_dateline
 from graph_kb.files.formats.documents.markup import keep_what_is_shown, parse_html, text_of
@@ -50,6 +51,8 @@ def page_of(file: File) -> Any:
 
 def read(file: File) -> FileContents:
     page = page_of(file)
+    if page.xpath("//title[contains(., '<p></p>')]"):
+        raise file.unreadable("has a <title> that is never closed; add </title> after the title.")
     with file.parsed_as("HTML"):
         draft = describe(page, saved_from(source_of(file)))
         keep_what_is_shown(page)
@@ -63,7 +66,11 @@ def read(file: File) -> FileContents:
     if agencies := agencies_in_dateline(draft.text):
         draft.authors = list(dict.fromkeys([*draft.authors, *agencies]))
         draft.kind = "news"
-    return document_contents(file, add_registrations(draft))
+    contents = document_contents(file, add_registrations(draft))
+    # Only a paper's page: a news story's headline may begin with "Retracted:" too.
+    if draft.doi or draft.identifiers:
+        add_marks(contents, draft, draft.authors)
+    return contents
 
 
 def _article(page: Any) -> Any:

@@ -22,6 +22,7 @@ from graph_kb.files.values.origins import (
 from graph_kb.files.values.sites import is_paper_address
 from graph_kb.model.dates import lenient_date
 from graph_kb.text.addresses import normal_url
+from graph_kb.text.identifiers import normal_identifier
 from graph_kb.text.lookups import normal_doi, one_line
 
 # What extraction sheets say of a paper that has none.
@@ -49,6 +50,8 @@ def document_of(
     )
     if doi and header_key(doi) in _NO_DOI:
         doi = None
+    if doi and not normal_doi(doi) and (linked := normal_identifier(doi) or "").startswith("doi:"):
+        doi = linked.removeprefix("doi:")
     if is_pmcid and document and document.isdecimal():
         document = "PMC" + document
     if not (cell := document or doi or url or title or next(iter(links), None)):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, NamedTuple, Self
 
+from graph_kb.files.formats.bibliography.publisher_flags import is_marked_retracted
 from graph_kb.files.formats.contents import STUDY
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.files.matching.documents.known import KnownDocument, is_identifier
@@ -17,6 +18,7 @@ from graph_kb.model.datasets import DatasetRow
 from graph_kb.model.findings import excerpt
 from graph_kb.presentation.messages import with_id
 from graph_kb.text.lookups import title_key
+from graph_kb.text.notice_titles import is_a_notice
 
 
 class Description(NamedTuple):
@@ -66,6 +68,14 @@ def correct_documents(
             continue
         old = [each for version in document.versions for each in before.get(version, ())]
         new = [description_in(each, sources) for each in its_rows]
+        if _has_a_skipped_rows_title(document):
+            old.append(Description(document.title))
+        if any(map(_is_marked, old)) and not any(map(_is_marked, new)):
+            message = (
+                "Its title is no longer marked as retracted, but the work stays withdrawn. If the "
+                "mark was wrong, retract its notice, or reinstate a document that has none."
+            )
+            context.warn("DOCUMENT_KEPT", message, edited[0].row.place)
         changes = _corrections(document, old, new)
         studies = {each for version in document.versions for each in listed_under[version]}
         for name, values in _regrouping(document, studies, its_rows).items():
@@ -81,6 +91,16 @@ def correct_documents(
                 f"If it is wrong, amend {with_id('it', id)}."
             )
             edited[0].not_corrected = message
+
+
+def _has_a_skipped_rows_title(document: KnownDocument) -> bool:
+    """A notice's row is not stored, so a title that no journal or text bears out may be a row's."""
+    is_borne_out = document.opening or "journal" in document.details.attributes
+    return not is_borne_out and is_a_notice(document.title or "", document.details.kind or "")
+
+
+def _is_marked(description: Description) -> bool:
+    return is_marked_retracted(description.title or "", ())
 
 
 def _corrections(
