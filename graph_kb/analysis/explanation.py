@@ -17,6 +17,7 @@ from graph_kb.analysis.reasons import (
     reasons_for_states,
 )
 from graph_kb.counting import origins
+from graph_kb.counting.facts import Facts
 from graph_kb.counting.independence import Independence
 from graph_kb.counting.standings import Tally
 from graph_kb.counting.states import ClaimAssessor
@@ -216,7 +217,8 @@ def present(
 ) -> list[Origin]:
     """Origins with labels for a reader, without those that repeat or follow from another."""
     identities = assessor.resolver.identities
-    written = set(map(counter_of(assessor, unit).origins.as_written, found))
+    current = (_in_present_form(assessor.facts, each) for each in found)
+    written = set(map(counter_of(assessor, unit).origins.as_written, current))
     listed: list[Origin] = []
     kinds: set[str] = set()
     for kind, value in sorted(written, key=lambda each: (_KIND_ORDER.index(each[0]), each[1])):
@@ -237,6 +239,13 @@ def present(
         kinds.add(kind)
         listed.append(Origin(kind, value, label))
     return listed
+
+
+def _in_present_form(facts: Facts, origin: origins.Origin) -> origins.Origin:
+    """An edited report is one origin, whichever of its forms is shared."""
+    kind, value = origin
+    form = facts.present_form(value) if kind == "evidence" else value
+    return (kind, form) if form in facts.entries else origin
 
 
 def _reason_for_overlap(

@@ -77,7 +77,7 @@ class _AffectedEvidence:
         self.orphaned: set[str] = set()
         self.documents: set[str] = set()
         for id in ids:
-            if facts.entries[id].record.type != "evidence":
+            if facts.entries[id].record.type != "evidence" or facts.successor(id):
                 continue
             lineage = resolver.lineage(id)
             if lineage.reading.withdrawn_by:

@@ -135,10 +135,12 @@ class _Profiles:
         self._authors: dict[str, set[str]] = defaultdict(set)
         for record in map(self._facts.record, self._facts.entries):
             if isinstance(record, Document | Evidence):
-                self._authors[getattr(record, "document", None) or record.id].update(record.sources)
+                is_earlier_form = self._facts.successor(record.id)
+                work = None if is_earlier_form else getattr(record, "document", None)
+                self._authors[work or record.id].update(record.sources)
         self._written: dict[str, list[str]] = defaultdict(list)
         for id, sources in sorted(self._authors.items()):
-            for source in sources:
+            for source in () if self._facts.successor(id) else sources:
                 self._written[source].append(id)
 
     def of(self, id: str) -> str:

@@ -197,6 +197,8 @@ def _epistemic(claim: AssessedClaim, assessment: Assessment, facts: Facts) -> st
 def _coherence(claim: AssessedClaim, workflow: Workflow) -> str:
     reviewed = getattr(workflow.review and workflow.review.record, "coherence", None)
     if workflow.coherence is Coherence.CONTESTED and reviewed != Coherence.CONTESTED:
+        if workflow.closed:
+            return "It was challenged, and has had no review since."
         return f"{counted(len(workflow.disputes), 'open dispute')}, and no review since the latest."
     if workflow.review:
         return _signed(f"Reviewed as {claim.coherence}", workflow.review)

@@ -181,6 +181,10 @@ class Facts:
         retirement = self.retirement(id)
         return cast(Succession, retirement.record).successor if retirement else None
 
+    def present_form(self, id: str) -> str:
+        """The record itself or, if it was edited, the form that stands in its place now."""
+        return next((each for each in (id, *self.successors(id)) if not self.successor(each)), id)
+
     # Content
 
     def written_by_ai(self, id: str) -> bool:

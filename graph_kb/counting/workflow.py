@@ -104,7 +104,7 @@ class Workflows:
             and not self._decided(cast(Contradiction, entry.record).other_than(claim)).closed
         ]
         status, coherence = decided.status, decided.coherence
-        if challenges and status in (Status.CANDIDATE, Status.ACTIVE):
+        if reads_as_disputed(status, challenges):
             status = Status.DISPUTED
         reviewed = decided.review.order if decided.review else (0, 0)
         unanswered = (
@@ -116,6 +116,11 @@ class Workflows:
         return decided._replace(
             status=status, coherence=coherence, challenges=challenges, contradictions=contradictions
         )
+
+
+def reads_as_disputed(status: str, challenges: Sequence[Entry]) -> bool:
+    """Whether a claim that was given this status is disputed instead, for these challenges."""
+    return bool(challenges) and status in (Status.CANDIDATE, Status.ACTIVE)
 
 
 def appeals_against(facts: Facts, claim: str, workflow: Workflow) -> list[Entry]:

@@ -23,6 +23,8 @@ TRACER = Producer(component="graph-kb-trace")
 NOTHING_QUOTED = "(nothing quoted)"
 # The attribute of an amendment in which format 2 kept a data set's options.
 OLDER_OPTIONS = "import_options"
+# The algorithm of a derivation that a file only states, such as in a "derived from" column.
+STATED_DERIVATION = {"name": "stated-derivation", "version": "1"}
 
 
 def dataset_of(record: Record) -> str | None:

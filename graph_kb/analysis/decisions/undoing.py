@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 from typing import Any, NamedTuple, cast
 
 from graph_kb.counting.facts import Facts
-from graph_kb.counting.workflow import Workflows, is_promotion
+from graph_kb.counting.workflow import Workflows, is_promotion, reads_as_disputed
 from graph_kb.loading.context import ReadContext
 from graph_kb.model.actions import Reinstate, Retract, Review, Transition
 from graph_kb.model.graph import is_retractable
@@ -95,7 +95,7 @@ def _of_setting(
     ordered = sorted(settings, key=lambda each: since(each.record.id))
     earlier = [e for e in ordered if since(e.record.id) < since(record.id)]
     later = [e for e in ordered if since(e.record.id) > since(record.id) and not is_promotion(e)]
-    claim = present_form(facts, record.claim)
+    claim = facts.present_form(record.claim)
     if isinstance(record, Review):
         field, restoring = "coherence", coherence_after(facts, claim, earlier)
     else:
@@ -109,13 +109,9 @@ def _of_setting(
     if is_proposal(record):
         return Fate(DecisionState.STANDING, undo=Step("retract", {"target": record.id}))
     caveat = f"The claim's {field} is set to {restoring.fields[field]}."
+    if reads_as_disputed(restoring.fields[field], Workflows(facts).of(claim).challenges):
+        caveat = "The claim's status is then disputed, since a challenge to it stands."
     return Fate(DecisionState.STANDING, undo=restoring, caveat=caveat)
-
-
-def present_form(facts: Facts, claim: str) -> str:
-    """The claim as it now reads, after any edits."""
-    forms = (claim, *facts.successors(claim))
-    return next((id for id in forms if not facts.successor(id)), claim)
 
 
 def status_after(context: ReadContext, claim: str, transitions: Sequence[Entry]) -> Step:

@@ -1,6 +1,6 @@
 """The actions with which a curator agrees with a challenge, or with an appeal."""
 
-from graph_kb.analysis.decisions.undoing import Step, present_form, status_after
+from graph_kb.analysis.decisions.undoing import Step, status_after
 from graph_kb.counting.workflow import Workflows, appeals_against
 from graph_kb.errors import InputError
 from graph_kb.loading.context import ReadContext
@@ -16,7 +16,7 @@ def upholding_steps(context: ReadContext, challenge: str) -> list[Step]:
     entry = context.require(challenge, "challenge")
     assert isinstance(entry.record, Challenge)
     facts = context.facts([entry.record.id])
-    claim = present_form(facts, entry.record.claim)
+    claim = facts.present_form(entry.record.claim)
     workflow = Workflows(facts).of(claim)
     appeals = appeals_against(facts, claim, workflow)
     if entry not in (appeals if workflow.closed else workflow.challenges):

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias, cast
 from graph_kb.analysis.decisions.upholding import UPHOLDS
 from graph_kb.analysis.details import name_of
 from graph_kb.counting.facts import Facts
+from graph_kb.counting.workflow import reads_as_disputed
 from graph_kb.model import actions, content
 from graph_kb.model.new_ids import is_chosen
 from graph_kb.model.permissions import is_proposal, is_tracing
@@ -135,6 +136,11 @@ def _transition(facts: Facts, record: actions.Transition) -> _Act:
         )
     if record.attributes.get(UPHOLDS) == "challenge":
         return _Act("Upheld", "uphold", ["a challenge, which rejects ", *claim])
+    made = facts.entries[record.id].order
+    challenges = facts.standing_actions_on(record.claim, "challenge")
+    if reads_as_disputed(record.status, [each for each in challenges if each.order < made]):
+        later = f" to disputed ({record.status} once its challenge ends)"
+        return _Act("Set", "set", ["the status of ", *claim, later])
     return _Act("Set", "set", ["the status of ", *claim, f" to {record.status}"])
 
 

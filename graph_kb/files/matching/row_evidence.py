@@ -23,13 +23,11 @@ from graph_kb.files.matching.sync.records import DatasetRecords
 from graph_kb.loading.facts import standing_edges
 from graph_kb.model.content import Evidence, stable_id
 from graph_kb.model.graph import CITATION_EDGES
-from graph_kb.model.imported import NOTHING_QUOTED
+from graph_kb.model.imported import NOTHING_QUOTED, STATED_DERIVATION
 from graph_kb.model.source_order import order_attribute
 from graph_kb.presentation.cells import as_text
 from graph_kb.text.lookups import one_line
 from graph_kb.text.quotes import find_quote, is_at
-
-_STATED_DERIVATION = {"name": "stated-derivation", "version": "1"}
 
 
 class RowEvidence:
@@ -169,7 +167,7 @@ class RowEvidence:
             "kind": said.kind,
         }
         if parents:
-            fields["derivation"] = {"algorithm": _STATED_DERIVATION, "parents": parents}
+            fields["derivation"] = {"algorithm": STATED_DERIVATION, "parents": parents}
         return fields | (self.verified(resolved) or {})
 
     def verified(self, resolved: ResolvedRow) -> dict[str, Any] | None:

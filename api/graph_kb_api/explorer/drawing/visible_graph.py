@@ -6,6 +6,7 @@ from typing import NamedTuple
 from graph_kb import Snapshot
 from graph_kb.model.graph import CITATION_EDGES, EdgeType, Heading
 from graph_kb.results import Direction
+from graph_kb_api.explorer.unshown import unshown
 
 MAX_NODES = 400
 _LONGEST_PATH = 4
@@ -93,6 +94,8 @@ class VisibleGraph:
             citing = self._snapshot.edges(missing, CITATION_EDGES, against)
             flows = [Flow(edge.target, edge.source, edge.type, edge.via) for edge in resting]
             flows += [Flow(edge.source, edge.target, edge.type, edge.via) for edge in citing]
+            left_out = unshown(self._snapshot, {f.start if is_up else f.end for f in flows})
+            flows = [f for f in flows if (f.start if is_up else f.end) not in left_out]
             self._flows.update({(id, direction): [] for id in missing})
             for flow in sorted(flows, key=lambda flow: (_ORDER[flow.type], flow)):
                 self._flows[flow.end if is_up else flow.start, direction].append(flow)

@@ -23,6 +23,7 @@ from graph_kb_api.explorer.page_request import PageRequest, Truncated
 from graph_kb_api.explorer.pages.citing import Decision, claim_choices, last_decision
 from graph_kb_api.explorer.pages.graph import provenance_picture
 from graph_kb_api.explorer.passages import Excerpt, Stretch, excerpt, in_context, stretches
+from graph_kb_api.explorer.unshown import unshown
 
 _LISTED, _TURNS_SHOWN = 10, 50
 _SHOWN_ELSEWHERE = ("type", "id", "text", "quote", "units", "attributes", "derivation", "sources")
@@ -122,6 +123,8 @@ def _relations(
         else:
             edges = request.snapshot.edges([details.id], [type], heading)
             ids = list(dict.fromkeys(edge.far(heading) for edge in edges))
+            left_out = unshown(request.snapshot, ids)
+            ids = [id for id in ids if id not in left_out]
         if usage and details.type == "source":
             ids = sorted(set(ids).intersection(usage.ids))
         if ids:
