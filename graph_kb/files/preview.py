@@ -8,8 +8,10 @@ from graph_kb.analysis.usage import usage_of
 from graph_kb.files.report import ClaimCounts, ImportPreview, NewDocument, NewQuote
 from graph_kb.model.actions import Succession
 from graph_kb.model.content import Document, Evidence
+from graph_kb.model.counts import NO_COUNTS
 from graph_kb.model.source_order import in_source_order
 from graph_kb.model.verdict import QuoteState
+from graph_kb.presentation.count_wording import lines_figure
 from graph_kb.presentation.labels import label_of
 from graph_kb.store.protocol import Store
 from graph_kb.writing.plan import Plan
@@ -29,11 +31,22 @@ def claim_counts(store: Store, plan: Plan, cited: Iterable[str]) -> tuple[ClaimC
     for claim in (after[id] for id in ids if id in after and not after[id].succeeded):
         own = before.get(claim.id)
         predecessor = None if own and not own.succeeded else edited.get(claim.id)
-        old = _counts(before.get(predecessor or claim.id))
-        reports, support, refutation = zip(old, _counts(claim), strict=True)
+        was = before.get(predecessor or claim.id)
+        reports, support, refutation = zip(_counts(was), _counts(claim), strict=True)
         counts.append(
             ClaimCounts(
-                claim.id, claim.text, reports, support, refutation, predecessor, claim.summary
+                claim.id,
+                claim.text,
+                reports,
+                support,
+                refutation,
+                predecessor,
+                claim.summary,
+                (lines_figure(was.support if was else NO_COUNTS), lines_figure(claim.support)),
+                (
+                    lines_figure(was.refutation if was else NO_COUNTS),
+                    lines_figure(claim.refutation),
+                ),
             )
         )
     return tuple(sorted(counts, key=_importance))

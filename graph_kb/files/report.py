@@ -5,6 +5,20 @@ from dataclasses import dataclass
 from graph_kb.files.formats.contents import ColumnReading, StanceReading
 from graph_kb.model.findings import Report
 from graph_kb.model.verdict import QuoteState
+from graph_kb.presentation.messages import added_in_words, listed
+from graph_kb.text.phrases import counted
+
+# The types of record that carry out a change of a row.
+_OF_A_ROW = (
+    "evidence",
+    "citation",
+    "succession",
+    "retract",
+    "amend",
+    "row",
+    "dataset",
+    "algorithm",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +56,9 @@ class ClaimCounts:
     predecessor: str | None = None
     # The counts afterwards, in words, with their range.
     summary: str = ""
+    # The lines before and after as a reader is told them, such as "0" and "2 to 4".
+    support_figures: tuple[str, str] = ("", "")
+    refutation_figures: tuple[str, str] = ("", "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,3 +112,20 @@ class ImportReport(Report):
         # slots=True makes a new class, which a bare super() does not know.
         values = Report.to_json(self)
         return {name: list(v) if isinstance(v, tuple) else v for name, v in values.items()}
+
+    @property
+    def summary(self) -> str:
+        """What it adds, in words. Edits and removals are told in rows, as in "1 row edited"."""
+        if not any(each.changed or each.gone for each in self.datasets):
+            return added_in_words(self.added)
+        is_reread = any(each.code == "READ_AGAIN" for each in self.findings)
+        rows = {
+            "added": sum(each.added for each in self.datasets),
+            "changed" if is_reread else "edited": sum(each.changed for each in self.datasets),
+            "removed": sum(each.gone for each in self.datasets),
+        }
+        words = listed(
+            [f"{counted(number, 'row')} {verb}" for verb, number in rows.items() if number]
+        )
+        others = {type: number for type, number in self.added.items() if type not in _OF_A_ROW}
+        return f"{words}, which adds {added_in_words(others)}" if others else words

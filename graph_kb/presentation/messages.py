@@ -5,7 +5,7 @@ the message names the record and then gives `with_id`, which a page leaves out.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from graph_kb.model.findings import Finding
 from graph_kb.model.new_ids import is_chosen
@@ -52,4 +52,9 @@ def added_in_words(added: Mapping[str, int]) -> str:
     parts = [counted(added[type], noun_for(type), noun_for(type, plural=True)) for type in types]
     if not parts:
         return "only notes on where the records came from" if added else "nothing new"
+    return listed(parts)
+
+
+def listed(parts: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
     return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))

@@ -62,7 +62,6 @@ def templates() -> Environment:
         given_moment=labels.moment,
         noun=labels.noun_for,
         readable=messages.readable,
-        added_in_words=messages.added_in_words,
         shown_value=labels.shown_value,
         moment=moments.moment,
         most_reports=most_reports,

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from graph_kb import Snapshot
-from graph_kb.model.actions import Action
+from graph_kb.model.actions import Action, Amend, Retract, Succession
+from graph_kb.model.imported import dataset_of
+from graph_kb.model.records import Record
 from graph_kb.results import ClaimChange, DecisionGroup, Entry, Event, RecordDetails, Revision
 
 LISTED_OF_A_GROUP = 100
@@ -19,6 +21,37 @@ class Step:
     group: DecisionGroup | None
     causes: Sequence[Entry]
     change: ClaimChange | None
+
+    @property
+    def edited_rows(self) -> int:
+        """An edit of a row replaces its citation, and often its evidence or its claim too."""
+        edits, cited = (
+            self._edits(),
+            {e.record.id for e in self.causes if e.record.type == "citation"},
+        )
+        return len({each.successor for each in edits} & cited) or min(1, len(edits))
+
+    @property
+    def other_records(self) -> list[Record]:
+        """What the revision wrote, besides the records that carry out the edits of rows."""
+        edits = self._edits()
+        old, new = {each.target for each in edits}, {each.successor for each in edits}
+
+        def is_of_an_edit(record: Record) -> bool:
+            match record:
+                case Succession():
+                    return bool(dataset_of(record))
+                case Retract():
+                    return record.target in old
+                case Amend() if record.changes().keys() == {"parents"}:
+                    return new.issuperset(record.parents)
+            return record.id in new
+
+        return [each.record for each in self.causes if not is_of_an_edit(each.record)]
+
+    def _edits(self) -> list[Succession]:
+        records = (each.record for each in self.causes)
+        return [each for each in records if isinstance(each, Succession) and dataset_of(each)]
 
 
 def latest_steps(

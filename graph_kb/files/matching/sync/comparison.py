@@ -85,8 +85,8 @@ class DatasetComparison:
             self._report_change(id, pairs.get(id))
         if reread:
             message = (
-                "Rows that have not been edited, but are now read or linked otherwise: "
-                f"{len(reread):,}, from this one on."
+                "Rows that nobody edited, but that change because a row they name was edited or "
+                f"the sheet is now read differently: {len(reread):,}. This is the first."
             )
             first = next(self.rows[id] for id in changed if id in reread)
             self._context.warn("READ_AGAIN", message, first.row.place)
