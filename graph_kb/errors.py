@@ -3,6 +3,7 @@
 Each message names the cause and the fix.
 """
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from types import MappingProxyType
@@ -29,8 +30,10 @@ class NotFoundError(InputError):
     """No record of the wanted type has this id."""
 
     def __init__(self, id: str, wanted: str = "record", hint: str | None = None) -> None:
-        hint = hint or "ids are case-sensitive, so check the spelling, or search for its words"
-        super().__init__(f"No {wanted} has the id {id!r}; {hint}.")
+        # What has no prefix such as "claim:" may be a title or some words, and not an id.
+        fits = "has the id" if hint or re.fullmatch(r"[a-z]+:\S+", str(id)) else "matches"
+        hint = hint or "check the spelling and the capitals, or search for its words"
+        super().__init__(f"No {wanted} {fits} {id!r}; {hint}.")
         self.id = id
 
 

@@ -26,6 +26,8 @@ class Usage:
     quoted_sources: Mapping[str, str] = field(default_factory=dict)
     # Whether each of its quotes names all of those.
     quotes_agree: bool = False
+    # For a document: how many of `ids` quote no words, as when it is cited as a whole.
+    unquoted: int = 0
 
 
 def usage_of(context: ReadContext, ids: Collection[str]) -> dict[str, Usage]:
@@ -42,7 +44,9 @@ def usage_of(context: ReadContext, ids: Collection[str]) -> dict[str, Usage]:
         using = users.get(id, set()).union(*(users.get(t, ()) for t in turns.get(id, ()))) - past
         is_sourceless = details.type == "document" and not (details.sources or id in turns)
         names, agree = _own_sources(context, using) if is_sourceless and using else ({}, False)
-        found[id] = Usage(sorted(using), len(turns.get(id, ())), names, agree)
+        entries = context.view.entries(using).values() if details.type == "document" else ()
+        unquoted = sum(not (each.erased or getattr(each.record, "quote", None)) for each in entries)
+        found[id] = Usage(sorted(using), len(turns.get(id, ())), names, agree, unquoted)
     return found
 
 

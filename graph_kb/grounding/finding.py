@@ -71,9 +71,9 @@ class FoundPassage:
         if support.adds_line and refutation.adds_line:
             return "Adds a line, for or against."
         if support.adds_line:
-            return f"Adds a line for, and none against. {refutation.reason}"
+            return f"Adds a line only if cited for. {refutation.reason}"
         if refutation.adds_line:
-            return f"Adds no line for, and one against. {support.reason}"
+            return f"Adds a line only if cited against. {support.reason}"
         if support.reason == refutation.reason:
             return f"Adds no line. {support.reason}"
         return f"Adds no line. For: {support.reason} Against: {refutation.reason}"

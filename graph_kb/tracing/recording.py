@@ -192,8 +192,7 @@ class _Recorder:
             if wanted.intersection(group) and (
                 c := next((c for c in clues if c.name in group), None)
             ):
-                place = "" if c.start is None else f", at {c.start} to {c.end} of its document"
-                yield f"It says{place}: “{one_line(c.sentence)}”"
+                yield f"It says: “{one_line(c.sentence)}”"
 
     def _in_document(self, id: str, document: str) -> list[str]:
         """The parent that stands for a document: its report on the same side, or else all of it."""

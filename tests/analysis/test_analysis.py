@@ -65,7 +65,7 @@ def test_wrong_ids_and_moments_are_explained(diamond):
     with pytest.raises(NotFoundError, match="its type is evidence"):
         diamond.claim("top")
     for id in ("Top", "top\0", "\ud800"):
-        with pytest.raises(NotFoundError, match="case-sensitive"):
+        with pytest.raises(NotFoundError, match="the capitals"):
             diamond.lineage(id)
     with pytest.raises(InputError, match="give 0 to 3"):
         diamond.at(4)

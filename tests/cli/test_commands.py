@@ -139,7 +139,7 @@ def test_the_shown_policy_can_be_set_again(run, kb, tmp_path):
         ("show claim:sleep --as-of 2024-01", 2, "it came in revision 1"),
         ("show claim:sleep --as-of yesterday", 2, "ISO 8601"),
         ("diff 3 1", 2, "earlier one first"),
-        ("impact nope", 2, "No record has the id"),
+        ("impact nope", 2, "No record matches"),
         ("policy set promote_at", 2, "KEY=VALUE"),
         ("policy set promot_at=3", 1, "did you mean “promote_at”?"),
         ("reinstate claim:sleep -r x", 1, "whose type is claim"),

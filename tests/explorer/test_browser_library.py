@@ -65,7 +65,9 @@ class TestOnEachStore:
 
         assert judge("wardens", "f", "It adds a line").startswith("Adds a line")
         expect(count).to_have_text("1 report, 1 independent line for; none against")
-        assert judge("wardens", "f", "It adds no line").startswith("Adds no line for")
+        assert judge("wardens", "f", "It adds no line").startswith(
+            "Adds a line only if cited against"
+        )
         page.keyboard.press("u")
         expect(page.locator("#decided")).to_contain_text("Undone")
         judge("mink", "a", "Cited against")

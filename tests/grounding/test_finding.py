@@ -68,7 +68,7 @@ def test_each_passage_says_what_accepting_it_does(library, stance):
 def test_a_passage_that_adds_no_line_says_why(library):
     library.cite("c", *SPAN, "supports")
     shared = best(library, "again")
-    assert shared.effect.startswith("Adds no line for, and one against. Shares the source ann with")
+    assert shared.effect.startswith("Adds a line only if cited against. Shares the source ann with")
     assert [origin.value for origin in shared.support.shared_origins] == ["ann"]
     assert best(library, "herald").effect == "Adds a line, for or against."
     assert best(library, "leaflet").effect == "Adds no line. It names no source."

@@ -27,9 +27,7 @@ def test_one_step_accepts_a_proposal_and_one_undoes_it(kb):
     reasons = {
         each.record.target: each.record.reason for each in kb.records(decision.undo).values()
     }
-    assert reasons["b"] == (
-        "Read them. It says, at 26 to 62 of its document: “Elm Courier first reported the plan.”"
-    )
+    assert reasons["b"] == ("Read them. It says: “Elm Courier first reported the plan.”")
     assert "ElmCourier.com reports" in reasons["e"]
     revision = kb.revision
     assert (kb.trace_reports(basis).actions, kb.revision) == ([], revision)

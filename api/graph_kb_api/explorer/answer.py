@@ -1,10 +1,12 @@
 """What a claim's page says first: how well the claim is supported, and the one next step."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from graph_kb.model.actors import Role
+from graph_kb.model.verdict import Standing
 from graph_kb.presentation.count_wording import counted, lines_figure, lines_phrase
-from graph_kb.results import AssessedClaim, Counts, Explanation
+from graph_kb.results import AssessedClaim, Explanation, Side
 from graph_kb_api.explorer.page_request import PageRequest
 
 _VERDICTS = {
@@ -13,6 +15,11 @@ _VERDICTS = {
     "authoritative": "Backed by a system of record.",
     "disputed": "Disputed.",
     "stale": "Out of date.",
+}
+_FALLEN = {
+    Standing.RETRACTED: "withdrawn",
+    Standing.OUTDATED: "outdated",
+    Standing.TAINTED: "resting on what no longer holds",
 }
 
 
@@ -42,19 +49,26 @@ def support_in_words(explanation: Explanation) -> str:
         if neutral := len(explanation.mentions):
             return f"It has {counted(neutral, 'neutral report')}, and none for or against it."
         return "Nothing is cited for or against it."
-    supporting = _side(support, "supports it", "support it", lines_phrase(support))
+    supporting = _side(explanation.support, "supports it", "support it", lines_phrase(support))
     if not refutation.reports:
         return f"{supporting}. None is against it."
     lines = lines_figure(refutation) if support.independent else lines_phrase(refutation)
-    opposing = _side(refutation, "is against it", "are against it", lines)
+    opposing = _side(explanation.refutation, "is against it", "are against it", lines)
     return f"{supporting}; {opposing}."
 
 
-def _side(counts: Counts, one: str, several: str, lines: str) -> str:
+def _side(side: Side, one: str, several: str, lines: str) -> str:
+    counts = side.counts
     if not counts.reports:
         return f"No report {one}"
     is_one = counts.reports == 1
     reports = f"{counted(counts.reports, 'report')} {one if is_one else several}"
+    standings = Counter(each.standing for each in side.citations)
+    # A citation that is itself retracted has this standing too, and is no report.
+    others = sum(standings[s] for s in (Standing.OUTDATED, Standing.TAINTED, Standing.WEAK))
+    standings[Standing.RETRACTED] = counts.reports - counts.live - others
+    if fallen := [f"{standings[s]:,} {word}" for s, word in _FALLEN.items() if standings[s]]:
+        reports += f" ({', '.join(fallen)})"
     if not counts.independent_at_most:
         return f"{reports}, but {'it does not count' if is_one else 'none of them counts'}"
     return f"{reports} and {'makes' if is_one else 'make'} {lines}"

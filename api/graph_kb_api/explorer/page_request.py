@@ -266,7 +266,8 @@ class PageRequest:
         return self.url("/record", id=id)
 
     def query(self, **changes: Value) -> dict[str, Value]:
-        kept = {name: self.texts(name) for name in self.http.query_params if name != "done"}
+        names = (name for name in self.http.query_params if name not in ("done", "named"))
+        kept = {name: self.texts(name) for name in names}
         return {**kept, **changes}
 
     def here(self, **changes: Value) -> str:

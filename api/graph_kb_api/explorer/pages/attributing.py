@@ -56,4 +56,4 @@ def write(request: PageRequest) -> Response:
             raise InputError("The form changes nothing; name a source or a kind.")
     except (InputError, RefusedError) as error:
         return form(request, error)
-    return go_back(request, request.address("/documents"), outcome)
+    return go_back(request, request.address("/documents"), outcome, named=True)

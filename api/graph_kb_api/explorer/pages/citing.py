@@ -123,7 +123,9 @@ def decide(request: PageRequest) -> Response:
         written = request.field("revision")
         changes = kb.undo_citing(int(written) if is_number(written) else 0).changes
         is_claim_gone = any(each.after.status is Status.ARCHIVED for each in changes)
-        return _go_back(request, note="undone", **({"claim": None} if is_claim_gone else {}))
+        if is_claim_gone:
+            return _go_back(request, note="archived", claim=None)
+        return _go_back(request, note="undone")
     outcome = _judge(kb, request)
     if not outcome.report.inserted:
         span = {name: request.field(name) for name in ("start", "end") if request.field("show")}

@@ -49,6 +49,7 @@ def listing(request: PageRequest) -> Response:
         claims=claims,
         total=paging.total,
         stored={type: snapshot.count(type) for type in ("claim", "evidence", "document", "source")},
+        archived=snapshot.count_claims(ClaimFilter(status=[Status.ARCHIVED])),
         paging=paging,
         tagged_disputed=_tagged_disputed(request, text, where),
         filters=_FILTERS,

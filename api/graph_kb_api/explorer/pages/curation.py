@@ -62,7 +62,14 @@ def reason_given(request: PageRequest) -> str:
     raise InputError("The reason is blank. Say why: it is kept in the log with the action.")
 
 
-def go_back(request: PageRequest, otherwise: str, outcome: Outcome) -> Response:
-    """Return to the page that the form came from, which says what was recorded."""
+def go_back(
+    request: PageRequest, otherwise: str, outcome: Outcome, *, named: bool = False
+) -> Response:
+    """Return to the page that the form came from, which says what was recorded.
+
+    `named` says that the form named documents' sources and kinds.
+    """
     back = local_address(request.field("back"), otherwise)
-    return request.redirect(with_parameters(back, {"done": [str(outcome.report.revision)]}))
+    said = ("done", "named") if named else ("done",)
+    revision = str(outcome.report.revision)
+    return request.redirect(with_parameters(back, {name: [revision] for name in said}))

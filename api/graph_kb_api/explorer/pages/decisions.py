@@ -225,7 +225,7 @@ def _reinstate(request: PageRequest, kb: KnowledgeBase) -> _Decision:
         "Accept this proposal" if is_proposal else "Reinstate this",
         [f"The last decision on it: {g.decisions[0].text}" for g in groups] or [target.label],
         partial(kb.reinstate, target.id),
-        "It is then in force, as if it had not been retracted.",
+        "It is then in force. What happened meanwhile, such as a change of status, is not undone.",
     )
 
 

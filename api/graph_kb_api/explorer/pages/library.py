@@ -53,7 +53,10 @@ def _listing(request: PageRequest, type: str, template: str = "library.html") ->
     matches, paging = search_page(
         request, PAGE_SIZE, text, types=type or _TYPES, order=order, **filters
     )
-    totals = dict(matches.totals)
+    totals, withdrawn_matches = dict(matches.totals), 0
+    if not (matches.total or filters["include_withdrawn"]):
+        wider: dict[str, Any] = filters | {"include_withdrawn": True}
+        withdrawn_matches = snapshot.search_all(text, types=type or _TYPES, limit=0, **wider).total
     if template == "search.html" and type:
         others = [each for each in _TYPES if each != type]
         totals |= snapshot.search_all(text, types=others, limit=0, **filters).totals
@@ -67,6 +70,7 @@ def _listing(request: PageRequest, type: str, template: str = "library.html") ->
         matches=matches,
         paging=paging,
         totals=totals,
+        withdrawn_matches=withdrawn_matches,
         orders=orders,
         records=snapshot.records(named) | records,
         usage=snapshot.usage(hit.id for hit in matches.hits),

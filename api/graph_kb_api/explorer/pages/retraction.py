@@ -1,12 +1,13 @@
 """The pages that show what retracting would do: for one record, and as a what-if for several."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from starlette.responses import Response
 
-from graph_kb import Citation, Snapshot
-from graph_kb.model.graph import links_of
+from graph_kb import Citation, ClaimOrder, Snapshot
+from graph_kb.model.graph import COUNTED_EDGES, SOURCE_EDGES, links_of
 from graph_kb.model.log import Entry
 from graph_kb.model.retractions import standing_retractions
 from graph_kb.results import Impact, RecordDetails
@@ -87,10 +88,13 @@ def _retraction_of(details: RecordDetails) -> Entry | None:
 
 
 def _candidates(request: PageRequest) -> list[RecordDetails]:
-    """The record with the typed id, then sources, then documents."""
+    """The record with the typed id, then sources, then documents.
+
+    With nothing typed, what the most cited claims rest on comes first.
+    """
     recorded, text = request.recorded, request.text("q")
     enough = max(_OFFERED, request.number("offered", 0)) + 1
-    ids = [text] if text else []
+    ids = [text] if text else _most_relied_on(recorded)[:enough]
     for type in _OFFERED_TYPES:
         if text:
             matches = recorded.search_all(text, types=type, limit=enough, include_withdrawn=True)
@@ -104,3 +108,12 @@ def _candidates(request: PageRequest) -> list[RecordDetails]:
     return [
         each for each in current if each.type in _OFFERED_TYPES and (text or not each.retracted)
     ]
+
+
+def _most_relied_on(snapshot: Snapshot) -> list[str]:
+    """The sources, then the documents, of the most cited claims' reports, the most used first."""
+    claims = [each.id for each in snapshot.claims(order=ClaimOrder.MOST_CITED, limit=_OFFERED)]
+    reports = {edge.source for edge in snapshot.edges(claims, COUNTED_EDGES, "in")}
+    documents = Counter(edge.target for edge in snapshot.edges(reports, ["QUOTES"]))
+    sources = Counter(edge.target for edge in snapshot.edges({*reports, *documents}, SOURCE_EDGES))
+    return [id for found in (sources, documents) for id, _ in found.most_common()]

@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from graph_kb import InputError, KnowledgeBase, Snapshot
 from graph_kb.model.content import Stance
-from graph_kb.results import Basis, ClaimChange, Outcome, Tracing
+from graph_kb.results import Basis, ClaimChange, Explanation, Outcome, Tracing
 from graph_kb_api.explorer.page_request import PageRequest, is_number
 from graph_kb_api.explorer.pages.amending import named_records
 
@@ -33,7 +33,8 @@ def listing(request: PageRequest) -> Response:
     if onward := request.onward(details):
         return onward
     tracing, claim = snapshot.tracing(details.id), snapshot.claim(details.id)
-    is_only_against = claim.refutation.untraced and not claim.support.untraced
+    explained = snapshot.explain(claim.id)
+    is_only_against = {each.stance for each in tracing.untraced} == {"refutes"}
     side = request.text("side") or ("against" if is_only_against else "for")
     if side not in _STANCES:
         raise InputError(f"side takes one of {', '.join(_STANCES)}; fix the address.")
@@ -51,7 +52,9 @@ def listing(request: PageRequest) -> Response:
         side=side,
         untraced=[each for each in tracing.untraced if each.stance == stance],
         proposals=[each for each in tracing.proposals if each.stance == stance],
-        lines=_lines(snapshot, tracing, stance),
+        sourceless=_sourceless(explained, tracing),
+        is_all_traced=not tracing.untraced,
+        lines=_lines(snapshot, explained, tracing, stance),
         decisions=decisions,
         records=records,
         decided=decided,
@@ -61,10 +64,20 @@ def listing(request: PageRequest) -> Response:
     )
 
 
-def _lines(snapshot: Snapshot, tracing: Tracing, stance: Stance) -> Sequence[Line]:
+def _sourceless(explained: Explanation, tracing: Tracing) -> dict[str, int]:
+    """By side, the reports to trace that are in no count, since they name no source."""
+    listed = {each.id for each in tracing.untraced}
+    return {
+        name: sum(c.standing == "unattributed" and c.cause in listed for c in side.citations)
+        for name, side in (("for", explained.support), ("against", explained.refutation))
+    }
+
+
+def _lines(
+    snapshot: Snapshot, explained: Explanation, tracing: Tracing, stance: Stance
+) -> Sequence[Line]:
     """The traced origins, and then the documents of the counted reports that have none."""
     origins = [each for each in tracing.origins if each.stance == stance]
-    explained = snapshot.explain(tracing.claim)
     side = explained.support if stance == "supports" else explained.refutation
     counted = (
         c.citation.evidence for c in side.citations if c.standing == "counted" and not c.untraced

@@ -73,6 +73,36 @@ _OPTIONS = {
     "skip-misquotes": "Leave out misquotes",
     "forget-options": "Forget options",
 }
+_FORMATS = {
+    "bibtex": "BibTeX",
+    "chat": "Chat transcript",
+    "claimreview": "Fact checks (ClaimReview)",
+    "cochrane": "Cochrane data package",
+    "csl": "CSL JSON, as from Zotero",
+    "document": "Document",
+    "dois": "List of DOIs",
+    "endnote": "EndNote",
+    "feed": "News feed (RSS or Atom)",
+    "jats": "Article in JATS XML",
+    "jsonl": "graph-kb records (JSON Lines)",
+    "mapping": "Mapping of a sheet's columns",
+    "matrix": "Matrix of citations",
+    "medline": "PubMed (MEDLINE)",
+    "network": "List of citations between papers",
+    "openalex": "OpenAlex",
+    "ovid": "Ovid",
+    "papers": "Sheet of papers",
+    "prov-json": "PROV-JSON",
+    "prov-n": "PROV-N",
+    "pubmed-xml": "PubMed XML",
+    "refworks": "RefWorks",
+    "retraction-watch": "Retraction Watch",
+    "revman": "RevMan 5",
+    "ris": "RIS",
+    "table": "Sheet of reports",
+    "turtle": "PROV in Turtle",
+    "wos": "Web of Science",
+}
 _SWITCHES = ("sync", "skip-misquotes", "forget-options")
 _VALUES = {"dmy": "day first", "mdy": "month first"}
 _COMMANDS = {
@@ -181,7 +211,10 @@ def _page(request: PageRequest, answer: _Answer, status: int) -> Response:
             for name in (each.field or "").split(", ")
         },
         fields=COLUMN_FIELDS,
-        formats=request.kb.file_formats().readable,
+        formats=sorted(
+            ((name, _FORMATS.get(name, name)) for name in request.kb.file_formats().readable),
+            key=lambda each: each[1].casefold(),
+        ),
     )
 
 

@@ -22,6 +22,20 @@ document.addEventListener("keydown", (event) => {
   form().querySelector(form().querySelector("[name=claim]:checked") ? "[name=decision]" : "[type=radio]").focus();
 });
 
+// A new claim is never ticked for the reader, since a mistyped search would then make one.
+document.addEventListener("invalid", ({ target }) => {
+  if (!target.matches("#cite [name=claim]")) return;
+  const advice = form().querySelector("[name=claim]:not([value=''])")
+    ? "Tick the claim to cite it on."
+    : "No stored claim fits. Tick this to make a new claim of what you typed.";
+  target.setCustomValidity(target.validity.valueMissing ? advice : "");
+}, true);
+for (const type of ["input", "click"]) {
+  document.addEventListener(type, () => {
+    for (const radio of form()?.querySelectorAll("[name=claim]") ?? []) radio.setCustomValidity("");
+  }, true);
+}
+
 async function offerClaims(q) {
   pending = new AbortController();
   const address = `${form().dataset.choices}?${new URLSearchParams({ q })}`;

@@ -33,8 +33,11 @@ def read(file: File) -> FileContents:
         except pypdfium2.PdfiumError as error:
             if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
                 problem = "is an encrypted PDF; save a copy without the password."
-                raise file.unreadable(problem) from None
-            raise
+            else:
+                problem = (
+                    "cannot be read as a PDF, since it is damaged or is no PDF; save it again."
+                )
+            raise file.unreadable(problem) from None
         with closing(pdf):
             if len(pdf) > MAX_PAGES:
                 raise file.unreadable(f"has over {MAX_PAGES:,} pages; split it.")
