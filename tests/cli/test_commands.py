@@ -202,3 +202,11 @@ def test_show_names_the_works_that_cite_by_identifier(cli, kb, location):
     cited = document("a", identifiers=["doi:10.1234/a"])
     add(kb, cited, document("b", title="Walls", cites=["doi:10.1234/a"]))
     assert "Cited by Walls" in " ".join(cli("show", "a", "--db", location).out.split())
+
+
+def test_the_demo_saves_its_sample_as_a_new_store_only(cli, tmp_path):
+    store = tmp_path / "sample.db"
+    assert cli("demo", "--save", store).status == 0
+    assert "Seaweed" in cli("claims", "--db", store).out
+    again = cli("demo", "--save", store)
+    assert (again.status, "exists" in again.err) == (2, True)

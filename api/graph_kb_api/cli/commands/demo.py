@@ -1,5 +1,6 @@
 """The command that shows what graph-kb does, with nothing to set up."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,15 +15,21 @@ app = Commands("Start here")
 def demo(
     serve: Annotated[bool, typer.Option(help="Serve the explorer afterwards.")] = True,
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port to serve on.")] = 8000,
+    save: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Keep the sample as a new store, and serve nothing."),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Load an invented sample into a temporary store, print what it shows, and serve it."""
-    from graph_kb import KnowledgeBase
+    from graph_kb import InputError, KnowledgeBase
     from graph_kb.presentation.count_wording import RANGE_NOTE
     from graph_kb_api.cli.claim_text import states_of
     from graph_kb_api.demo import NOTICE, TOUR, load_sample
 
-    with KnowledgeBase() as kb:
+    if save and save.exists():
+        raise InputError(f"{save} exists; choose another name for the sample's store.")
+    with KnowledgeBase(save) as kb:
         load_sample(kb)
         if as_json:
             print_json({"notice": NOTICE, "claims": [kb.claim(id) for id in TOUR]})
@@ -35,7 +42,7 @@ def demo(
                 out.print(" ", plain(claim.summary, "bold"), "·", states_of(claim))
                 out.print(" ", plain(story, "dim"), end="\n\n")
             out.print(RANGE_NOTE, style="dim")
-        if serve:
+        if serve and not save:
             from graph_kb_api.server.running import serve as run
 
             hint = f"While it runs, try: graph-kb show {next(iter(TOUR))} --db {kb.location}"
