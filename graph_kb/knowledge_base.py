@@ -1,4 +1,9 @@
-"""Opening a store, and every write, as thin calls into the engine."""
+"""Opening a store, and every write, as thin calls into the engine.
+
+A method imports its own part of the engine, so that a program loads only what it uses.
+"""
+
+from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -6,34 +11,14 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, BinaryIO, Self, TypeVar, Unpack, cast
+from typing import TYPE_CHECKING, Any, BinaryIO, Self, TypeVar, Unpack, cast
 
 from graph_kb.access.tokens import TokenInfo, TokenManager
 from graph_kb.analysis.claims import AssessedClaim
-from graph_kb.analysis.decisions.accepting import accepting, retracting
-from graph_kb.analysis.decisions.log import undoing_steps
-from graph_kb.analysis.decisions.undoing import Step
-from graph_kb.analysis.decisions.upholding import upholding_steps
-from graph_kb.analysis.history import ClaimChange, diff
-from graph_kb.analysis.impact import Outcome, outcome_of
 from graph_kb.control.progress import Progress, no_progress
 from graph_kb.errors import InputError, refusal
-from graph_kb.files.enrichment.result import Enrichment
-from graph_kb.files.formats.jsonl import read_json_lines
-from graph_kb.files.formats.options import Options
-from graph_kb.files.formats.registry import FileFormats, file_formats
-from graph_kb.files.frames import DataFrame
-from graph_kb.files.matching.context import ImportContext
-from graph_kb.files.report import ImportReport
-from graph_kb.grounding.entailment import EntailmentModel
-from graph_kb.grounding.recording import RecordedAnswer, record_answer
-from graph_kb.grounding.trace import TraceLabel
-from graph_kb.integrity.backup import Backup, back_up
-from graph_kb.integrity.restore import restore
-from graph_kb.integrity.upgrading import open_counted, upgrade
-from graph_kb.integrity.verify import Verification, verify
+from graph_kb.integrity.opening import open_counted
 from graph_kb.loading.context import ReadContext, When, context_at, present_context
-from graph_kb.memory.results import AddedTurn, Remembered
 from graph_kb.model.actions import Amendment, ReviewOutcome, SettableStatus
 from graph_kb.model.actors import LOCAL_ADMIN, Actor, Role
 from graph_kb.model.content import AUTO_PREFIX, SourceKind, Stance
@@ -44,13 +29,27 @@ from graph_kb.model.records import Located, Record
 from graph_kb.model.scalars import id_list
 from graph_kb.presentation.table import Table, Tabular
 from graph_kb.snapshot import Reads, Snapshot
-from graph_kb.tracing.results import Basis, CitingOutcome
-from graph_kb.writing.decisions import overdue_candidates
-from graph_kb.writing.intake import Item
-from graph_kb.writing.plan import Plan
-from graph_kb.writing.settling import Settlement, settling_actions
-from graph_kb.writing.submission import Submitter, new_action
-from graph_kb.writing.undo_citing import undoing_actions
+
+if TYPE_CHECKING:
+    from graph_kb.analysis.decisions.undoing import Step
+    from graph_kb.analysis.history import ClaimChange
+    from graph_kb.analysis.impact import Outcome
+    from graph_kb.files.enrichment.result import Enrichment
+    from graph_kb.files.formats.registry import FileFormats
+    from graph_kb.files.frames import DataFrame
+    from graph_kb.files.matching.context import ImportContext
+    from graph_kb.files.report import ImportReport
+    from graph_kb.grounding.entailment import EntailmentModel
+    from graph_kb.grounding.recording import RecordedAnswer
+    from graph_kb.grounding.trace import TraceLabel
+    from graph_kb.integrity.backup import Backup
+    from graph_kb.integrity.verify import Verification
+    from graph_kb.memory.results import AddedTurn, Remembered
+    from graph_kb.tracing.results import Basis, CitingOutcome
+    from graph_kb.writing.intake import Item
+    from graph_kb.writing.plan import Plan
+    from graph_kb.writing.settling import Settlement
+    from graph_kb.writing.submission import Submitter
 
 _T = TypeVar("_T")
 
@@ -121,6 +120,8 @@ class KnowledgeBase(Reads):
 
     @property
     def _submitter(self) -> Submitter:
+        from graph_kb.writing.submission import Submitter
+
         return Submitter(self._store, self.actor, self._clock, self._seen)
 
     @property
@@ -145,6 +146,8 @@ class KnowledgeBase(Reads):
 
     def diff(self, start: When, end: When | None = None) -> list[ClaimChange]:
         """The claims whose verdict changed between two moments, and the records that did it."""
+        from graph_kb.analysis.history import diff
+
         present = self._context()
         before, after = context_at(present, start), context_at(present, end)
         if before.view.revision > after.view.revision:
@@ -201,7 +204,7 @@ class KnowledgeBase(Reads):
 
         Raises `InputError` for a file that cannot be read, and `RefusedError` for a broken rule.
         """
-        # The readers are imported on first use, so that other commands start quickly.
+        from graph_kb.files.formats.options import Options
         from graph_kb.files.importing import import_files
 
         options = Options(
@@ -287,6 +290,8 @@ class KnowledgeBase(Reads):
         self, lines: Iterable[bytes], *, name: str = "line", dry_run: bool = False
     ) -> Report:
         """Commit JSON Lines as one batch. `name` stands for the file in findings."""
+        from graph_kb.files.formats.jsonl import read_json_lines
+
         return self._submitter.submit(read_json_lines(lines, name), dry_run=dry_run).report
 
     def export(
@@ -310,6 +315,8 @@ class KnowledgeBase(Reads):
     @staticmethod
     def file_formats() -> FileFormats:
         """The formats that `import_files` and `export` take, and which extras are installed."""
+        from graph_kb.files.formats.registry import file_formats
+
         return file_formats()
 
     @staticmethod
@@ -347,6 +354,8 @@ class KnowledgeBase(Reads):
 
         `author` is a source's id. A new one is made, of kind `ai` unless `author_kind` differs.
         """
+        from graph_kb.grounding.recording import record_answer
+
         return record_answer(
             self._submitter,
             self._context(),
@@ -385,8 +394,10 @@ class KnowledgeBase(Reads):
         `rests_on` names those from whom the passage has it, unless it is `own_reporting`.
         With neither, the outcome's `attributions` offers the names that the document gives.
         """
+        from graph_kb.analysis.impact import outcome_of
         from graph_kb.files.matching.selections import Selection, add_citation, claim_meant
         from graph_kb.tracing.recording import add_basis_of_quote
+        from graph_kb.tracing.results import Basis, CitingOutcome
 
         names, selection = id_list(rests_on or ()), Selection(document, start, end)
 
@@ -409,6 +420,7 @@ class KnowledgeBase(Reads):
 
         `claim` is an id or a text, as for `cite`.
         """
+        from graph_kb.analysis.impact import outcome_of
         from graph_kb.files.matching.selections import add_document_citations, claim_meant
 
         ids = id_list(documents)
@@ -423,6 +435,9 @@ class KnowledgeBase(Reads):
 
         A claim that it wrote is archived, unless it has been used since. Citing it reopens it.
         """
+        from graph_kb.analysis.impact import outcome_of
+        from graph_kb.writing.undo_citing import undoing_actions
+
         plan = self._submitter.submit(
             match=lambda context: undoing_actions(context, revision), dry_run=dry_run
         )
@@ -442,6 +457,7 @@ class KnowledgeBase(Reads):
         `source_kind` is that of the sources that are new; without it, their names decide.
         A contributor's word on someone else's document is a proposal.
         """
+        from graph_kb.analysis.impact import outcome_of
         from graph_kb.files.matching.attributing import add_attributions
 
         given = {id: id_list(names) for id, names in sources.items()}
@@ -462,6 +478,7 @@ class KnowledgeBase(Reads):
         dry_run: bool = False,
     ) -> Outcome:
         """Keep `find_evidence` from proposing a passage for a claim. To undo it, retract it."""
+        from graph_kb.analysis.impact import outcome_of
         from graph_kb.files.matching.selections import Selection, add_dismissal
 
         selection = Selection(document, start, end)
@@ -487,6 +504,7 @@ class KnowledgeBase(Reads):
         is now by default. With an `id` of your own, sending the turn again writes nothing.
         """
         from graph_kb.memory.appending import NewTurn, add_turn
+        from graph_kb.memory.results import AddedTurn
 
         new = NewTurn(conversation, speaker, kind, text, time, id)
         added, plan = self._submit_matched(lambda batch: add_turn(batch, new), dry_run)
@@ -518,6 +536,8 @@ class KnowledgeBase(Reads):
         self, fill: Callable[[ImportContext], _T], dry_run: bool
     ) -> tuple[_T, Plan]:
         """Submit the records that `fill` makes under the write lock, and return its result too."""
+        from graph_kb.files.matching.context import ImportContext
+
         results = []
 
         def match(context: ReadContext) -> Iterable[Item]:
@@ -580,7 +600,9 @@ class KnowledgeBase(Reads):
 
         The file is the table of `likenesses`, with `same` or `distinct` in its `decision` column.
         """
+        from graph_kb.analysis.impact import outcome_of
         from graph_kb.files.likeness_sheet import read_sheet
+        from graph_kb.writing.settling import settling_actions
 
         self._require("curator", "settle likenesses")
         given = read_sheet(Path(decisions)) if isinstance(decisions, str | Path) else [*decisions]
@@ -601,7 +623,9 @@ class KnowledgeBase(Reads):
         A path is the table of `tracing`, filled in and saved as CSV or XLSX. A contributor's word
         on someone else's report is a proposal. The outcome's `actions` are its amendments.
         """
+        from graph_kb.analysis.impact import outcome_of
         from graph_kb.tracing.recording import add_bases
+        from graph_kb.tracing.results import Basis
         from graph_kb.tracing.sheet import read_bases
 
         self._require("contributor", "trace reports")
@@ -619,6 +643,7 @@ class KnowledgeBase(Reads):
         self, revision: int, reason: str | None = None, *, dry_run: bool = False
     ) -> Outcome:
         """Retract what a revision said that reports rest on. It is safe to repeat."""
+        from graph_kb.analysis.impact import Outcome
         from graph_kb.tracing.overview import standing_tracings
 
         ids = standing_tracings(self._context(), revision)
@@ -645,7 +670,9 @@ class KnowledgeBase(Reads):
         `source_names` adds sources by name, as an import does, and writes those that are new.
         `rests_on_names` does the same for `rests_on`.
         """
+        from graph_kb.analysis.impact import outcome_of
         from graph_kb.files.matching.sources import add_named_sources
+        from graph_kb.writing.submission import new_action
 
         given = {"sources": source_names, "rests_on": rests_on_names}
         named = {field: [n] if isinstance(n, str) else list(n) for field, n in given.items()}
@@ -675,6 +702,8 @@ class KnowledgeBase(Reads):
 
         To retract a claim is a `transition` to rejected.
         """
+        from graph_kb.analysis.decisions.accepting import retracting
+
         actions = retracting(self._context(), self.actor, id_list(ids), reason, issued_at)
         return self._submit_actions(list(actions), dry_run)
 
@@ -684,6 +713,8 @@ class KnowledgeBase(Reads):
         A claim stands for all its unchecked citations. To decline either, retract it. To
         take an acceptance back, retract the outcome's `actions`.
         """
+        from graph_kb.analysis.decisions.accepting import accepting
+
         actions = accepting(self._context(), self.actor, id_list(ids), reason)
         outcome = self._submit_actions(list(actions), dry_run)
         return replace(
@@ -696,10 +727,14 @@ class KnowledgeBase(Reads):
 
     def undo(self, ids: str | Iterable[str], reason: str, *, dry_run: bool = False) -> Outcome:
         """Undo `decisions` of any kind, in one revision. Those already undone are passed over."""
+        from graph_kb.analysis.decisions.log import undoing_steps
+
         return self._take_steps(lambda now: undoing_steps(now, id_list(ids)), reason, dry_run)
 
     def uphold(self, challenge: str, reason: str, *, dry_run: bool = False) -> Outcome:
         """Agree with a challenge, and reject its claim; or with an appeal, and reopen it."""
+        from graph_kb.analysis.decisions.upholding import upholding_steps
+
         self._require("curator", "uphold a challenge")
         return self._take_steps(lambda now: upholding_steps(now, challenge), reason, dry_run)
 
@@ -707,6 +742,9 @@ class KnowledgeBase(Reads):
         self, find: Callable[[ReadContext], list[Step]], reason: str, dry_run: bool
     ) -> Outcome:
         """Write the actions that `find` chooses under the write lock."""
+        from graph_kb.analysis.impact import outcome_of
+        from graph_kb.writing.submission import new_action
+
         plan = self._submitter.submit(
             match=lambda now: [new_action(type, reason, fields) for type, fields in find(now)],
             dry_run=dry_run,
@@ -725,6 +763,9 @@ class KnowledgeBase(Reads):
 
     def maintain(self, *, dry_run: bool = False) -> Outcome:
         """Archive the claims that have been candidates for over `candidate_days`."""
+        from graph_kb.analysis.impact import outcome_of
+        from graph_kb.writing.decisions import overdue_candidates
+
         self._require("curator", "run maintenance")
         return outcome_of(
             self._store, self._submitter.submit(decide=overdue_candidates, dry_run=dry_run)
@@ -735,15 +776,22 @@ class KnowledgeBase(Reads):
 
         The outcome has the claims whose counts or states change. No revision is added.
         """
+        from graph_kb.analysis.impact import Outcome
+        from graph_kb.integrity.upgrading import upgrade
+
         self._require("curator", "upgrade a store")
         changes = upgrade(self._store, self._clock(), progress, dry_run=dry_run) or []
         head = self._store.log.head()
         return Outcome(Report(True, head.number if head else 0, dry_run=dry_run), (), changes)
 
     def _act(self, type: str, reason: str, dry_run: bool, *each: Mapping[str, Any]) -> Outcome:
+        from graph_kb.writing.submission import new_action
+
         return self._submit_actions([new_action(type, reason, fields) for fields in each], dry_run)
 
     def _submit_actions(self, actions: list[Located], dry_run: bool) -> Outcome:
+        from graph_kb.analysis.impact import outcome_of
+
         outcome = outcome_of(self._store, self._submitter.submit(actions, dry_run=dry_run))
         # A retry under an idempotency key writes nothing, but still names its actions.
         ids = [cast(dict[str, str], action.value)["id"] for action in actions]
@@ -758,6 +806,8 @@ class KnowledgeBase(Reads):
 
         `head` is a hash noted earlier, which the log must still hold.
         """
+        from graph_kb.integrity.verify import verify
+
         return verify(self._store, head, progress, history=history)
 
     def stranded_decisions(self) -> list[Finding]:
@@ -770,10 +820,14 @@ class KnowledgeBase(Reads):
         self, path: str | Path, *, force: bool = False, progress: Progress = no_progress
     ) -> Backup:
         """Write the whole log to a file. Others may go on writing meanwhile."""
+        from graph_kb.integrity.backup import back_up
+
         return back_up(self._store, Path(path), progress, force=force)
 
     def restore(self, path: str | Path, *, progress: Progress = no_progress) -> Backup:
         """Fill this store, which must be empty, from a backup: all of it, or nothing."""
+        from graph_kb.integrity.restore import restore
+
         self._require("admin", "restore")
         return restore(self._store, Path(path), progress)
 

@@ -6,7 +6,7 @@ from graph_kb.analysis.assumptions import Assumptions
 from graph_kb.analysis.camps import Camp, CampReport, CampSource, Misfit
 from graph_kb.analysis.claims import AssessedClaim
 from graph_kb.analysis.cluster_tables import misfit_table as misfit_table
-from graph_kb.analysis.clusters import Anchor, Cluster, ClusterLink, ClusterOrder
+from graph_kb.analysis.clusters import Anchor, Cluster
 from graph_kb.analysis.conflicts import Conflict, ConflictKind
 from graph_kb.analysis.decisions.log import Decision, DecisionGroup
 from graph_kb.analysis.decisions.undoing import DecisionState
@@ -33,7 +33,7 @@ from graph_kb.analysis.questions.lines import Line
 from graph_kb.analysis.questions.overlap import IncludingReview, Overlap, ReviewPair
 from graph_kb.analysis.questions.reports import CitedReport, Reports
 from graph_kb.analysis.questions.timeline import Period, Timeline, Year
-from graph_kb.analysis.queue import Task, TaskKind
+from graph_kb.analysis.queue import Task
 from graph_kb.analysis.queue import task_position as task_position
 from graph_kb.analysis.reasons import Reasons
 from graph_kb.analysis.studies import OnBothSides, Studies, StudyCount
@@ -65,7 +65,7 @@ from graph_kb.grounding.packs import ContextClaim, ContextPack, ContextQuote, Ot
 from graph_kb.grounding.passages import Span
 from graph_kb.grounding.recording import RecordedAnswer
 from graph_kb.grounding.search import Hit
-from graph_kb.grounding.search_all import Matches, SearchOrder
+from graph_kb.grounding.search_all import Matches
 from graph_kb.grounding.trace import Advice, Trace, TracedSentence, TraceLabel
 from graph_kb.integrity.backup import Backup
 from graph_kb.integrity.verify import Verification
@@ -75,6 +75,7 @@ from graph_kb.model.findings import Finding, Report
 from graph_kb.model.graph import Edge
 from graph_kb.model.log import Entry, Revision
 from graph_kb.model.policy import LikenessKind, Policy
+from graph_kb.model.selection import ClusterLink, ClusterOrder, SearchOrder, TaskKind
 from graph_kb.model.verdict import SupportDate
 from graph_kb.presentation.table import Table, Tabular
 from graph_kb.publishing.figures.figure import Figure

@@ -1,4 +1,9 @@
-"""Every read, as thin calls into the engine. A snapshot answers them all at one revision."""
+"""Every read, as thin calls into the engine. A snapshot answers them all at one revision.
+
+A method imports its own part of the engine, so that a program loads only what it uses.
+"""
+
+from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -6,72 +11,70 @@ from datetime import datetime
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from graph_kb.analysis.annotations import Annotations, annotations_of
-from graph_kb.analysis.assumptions import Assumptions, assumptions_of
 from graph_kb.analysis.attributes import check_attributes, for_stores
 from graph_kb.analysis.claims import AssessedClaim, claim_table, read_claims, with_records
-from graph_kb.analysis.cluster_index import cluster_index, whole_clusters
-from graph_kb.analysis.cluster_tables import cluster_table
-from graph_kb.analysis.clusters import DEFAULT_LINKS, Cluster, ClusterLink, ClusterOrder
-from graph_kb.analysis.conflicts import Conflict, conflicts_of
-from graph_kb.analysis.decisions.log import DecisionGroup, read_decisions
-from graph_kb.analysis.dependents import Dependents, count_dependents, dependents_of
-from graph_kb.analysis.details import RecordDetails, read_details
-from graph_kb.analysis.explanation import Explanation, explain
-from graph_kb.analysis.groups import ClaimGroups, group_claims
-from graph_kb.analysis.history import Event, changes_after, histories
-from graph_kb.analysis.impact import Impact, impact_between
-from graph_kb.analysis.likenesses import Likeness, likeness_table, open_likenesses
 from graph_kb.analysis.lineage import Direction, Lineage, trace_lineages
-from graph_kb.analysis.lookup import look_up, resolve
-from graph_kb.analysis.paths import shortest_path
-from graph_kb.analysis.pivots import Pivots, find_pivots
-from graph_kb.analysis.proposals import Proposal, pending_proposals
-from graph_kb.analysis.provenance import Provenance, provenance_of, whole_graph
-from graph_kb.analysis.published import Published, published_between
-from graph_kb.analysis.questions.after_retraction import AfterRetraction, after_retraction
-from graph_kb.analysis.questions.breakdown import Breakdown, breakdown
-from graph_kb.analysis.questions.flow import CitationFlow, citation_flow
-from graph_kb.analysis.questions.fragility import Fragility, fragility
-from graph_kb.analysis.questions.influence import Influence, influence
-from graph_kb.analysis.questions.overlap import Overlap, overlap
-from graph_kb.analysis.questions.reports import Reports, list_reports
-from graph_kb.analysis.questions.sources import source_table
-from graph_kb.analysis.questions.subsets import ClaimReports
-from graph_kb.analysis.questions.timeline import Timeline, timeline
-from graph_kb.analysis.queue import Task, TaskKind, task_table, work_queue
-from graph_kb.analysis.studies import Studies, studies_of
-from graph_kb.analysis.suggestions import Suggestion, SuggestionKind, suggest_pairs
-from graph_kb.analysis.turns import Turn, turns_of
-from graph_kb.analysis.unchecked import UncheckedStance, unchecked_stances
-from graph_kb.analysis.usage import Usage, usage_of
-from graph_kb.analysis.what_if import try_retracting
 from graph_kb.errors import NotFoundError, check_choice, check_not_negative
-from graph_kb.grounding.catalogue import without_source
-from graph_kb.grounding.comparer import ClaimComparer
-from graph_kb.grounding.context import Options, context_pack
-from graph_kb.grounding.entailment import EntailmentModel
-from graph_kb.grounding.finding import FoundPassage, find_evidence
-from graph_kb.grounding.meaning import with_meaning
 from graph_kb.grounding.packs import DEFAULT_BUDGET, ContextPack
-from graph_kb.grounding.search import Filters, Hit, named_documents, search
-from graph_kb.grounding.search_all import Conditions, Matches, SearchOrder, search_all
-from graph_kb.grounding.trace import Trace, trace
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import standing_edges
 from graph_kb.model.graph import EDGE_TYPES, Edge, EdgeType, Heading
 from graph_kb.model.log import Revision
 from graph_kb.model.policy import LikenessKind, Policy
 from graph_kb.model.scalars import id_list, normal_id
-from graph_kb.model.selection import ClaimFilter, ClaimOrder
+from graph_kb.model.selection import (
+    DEFAULT_LINKS,
+    ClaimFilter,
+    ClaimOrder,
+    ClusterLink,
+    ClusterOrder,
+    SearchOrder,
+    TaskKind,
+)
 from graph_kb.presentation.table import Listing, Table
-from graph_kb.tracing.results import Clue, Tracing
 
 if TYPE_CHECKING:
     import networkx
 
+    from graph_kb.analysis.annotations import Annotations
+    from graph_kb.analysis.assumptions import Assumptions
+    from graph_kb.analysis.clusters import Cluster
+    from graph_kb.analysis.conflicts import Conflict
+    from graph_kb.analysis.decisions.log import DecisionGroup
+    from graph_kb.analysis.dependents import Dependents
+    from graph_kb.analysis.details import RecordDetails
+    from graph_kb.analysis.explanation import Explanation
+    from graph_kb.analysis.groups import ClaimGroups
+    from graph_kb.analysis.history import Event
+    from graph_kb.analysis.impact import Impact
+    from graph_kb.analysis.likenesses import Likeness
+    from graph_kb.analysis.pivots import Pivots
+    from graph_kb.analysis.proposals import Proposal
+    from graph_kb.analysis.provenance import Provenance
+    from graph_kb.analysis.published import Published
+    from graph_kb.analysis.questions.after_retraction import AfterRetraction
+    from graph_kb.analysis.questions.breakdown import Breakdown
+    from graph_kb.analysis.questions.flow import CitationFlow
+    from graph_kb.analysis.questions.fragility import Fragility
+    from graph_kb.analysis.questions.influence import Influence
+    from graph_kb.analysis.questions.overlap import Overlap
+    from graph_kb.analysis.questions.reports import Reports
+    from graph_kb.analysis.questions.timeline import Timeline
+    from graph_kb.analysis.queue import Task
+    from graph_kb.analysis.studies import Studies
+    from graph_kb.analysis.suggestions import Suggestion, SuggestionKind
+    from graph_kb.analysis.turns import Turn
+    from graph_kb.analysis.unchecked import UncheckedStance
+    from graph_kb.analysis.usage import Usage
+    from graph_kb.grounding.comparer import ClaimComparer
+    from graph_kb.grounding.entailment import EntailmentModel
+    from graph_kb.grounding.finding import FoundPassage
+    from graph_kb.grounding.search import Hit
+    from graph_kb.grounding.search_all import Matches
+    from graph_kb.grounding.trace import Trace
     from graph_kb.publishing.figures.figure import Figure
     from graph_kb.publishing.report.evidence_report import EvidenceReport
+    from graph_kb.tracing.results import Clue, Tracing
 
 _T = TypeVar("_T")
 _ANY_CLAIM = ClaimFilter()
@@ -152,6 +155,8 @@ class Reads(ABC):
         link_by: Collection[ClusterLink] = DEFAULT_LINKS,
     ) -> ClaimGroups:
         """The claims, disputes and clusters within each value of an attribute, such as an event."""
+        from graph_kb.analysis.groups import group_claims
+
         context = self._context()
         return group_claims(context, by, where, set(map(ClusterLink, link_by)))
 
@@ -169,25 +174,35 @@ class Reads(ABC):
 
         An `until` such as "2014-10" or "2014-10-26" takes in all of that month or day, in UTC.
         """
+        from graph_kb.analysis.published import published_between
+
         context = self._context()
         return published_between(context, since, until, where)
 
     def explain(self, id: str) -> Explanation:
         """Why a claim counts as it does: a reason for each state and for each citation."""
+        from graph_kb.analysis.explanation import explain
+
         context = self._context()
         return _one(context, id, "claim", explain(context, id_list(id)))
 
     def explanations(self, ids: Iterable[str]) -> dict[str, Explanation]:
         """`explain` for several claims, by id."""
+        from graph_kb.analysis.explanation import explain
+
         return explain(self._context(), id_list(ids))
 
     def studies(self, claim: str) -> Studies:
         """How many studies stand on each side of a claim, and which are on both."""
+        from graph_kb.analysis.studies import studies_of
+
         context = self._context()
         return _one(context, claim, "claim", studies_of(context, id_list(claim)))
 
     def studies_of(self, claims: Iterable[str]) -> dict[str, Studies]:
         """`studies` for several claims, by id."""
+        from graph_kb.analysis.studies import studies_of
+
         return studies_of(self._context(), id_list(claims))
 
     def reports(self, claim: str, *, count: str = "lines") -> Reports:
@@ -195,10 +210,16 @@ class Reads(ABC):
 
         Here and in the timeline, breakdown, figures and report, `count` is "lines" or "studies".
         """
+        from graph_kb.analysis.questions.reports import list_reports
+        from graph_kb.analysis.questions.subsets import ClaimReports
+
         return list_reports(ClaimReports.load(self._context(), claim, count))
 
     def sources(self, claim: str) -> Table:
         """One row for each source that a claim's reports come from or rest on."""
+        from graph_kb.analysis.questions.sources import source_table
+        from graph_kb.analysis.questions.subsets import ClaimReports
+
         return source_table(ClaimReports.load(self._context(), claim))
 
     def timeline(self, claim: str, *, count: str = "lines", scale: str | None = None) -> Timeline:
@@ -206,6 +227,9 @@ class Reads(ABC):
 
         `scale` is "hour", "day", "week", "month" or "year". By default the dates decide.
         """
+        from graph_kb.analysis.questions.subsets import ClaimReports
+        from graph_kb.analysis.questions.timeline import timeline
+
         return timeline(ClaimReports.load(self._context(), claim, count), scale)
 
     def breakdown(self, claim: str, by: str | None = None, *, count: str = "lines") -> Breakdown:
@@ -213,27 +237,44 @@ class Reads(ABC):
 
         Without `by`, it takes a field that divides the reports into a few groups.
         """
+        from graph_kb.analysis.questions.breakdown import breakdown
+        from graph_kb.analysis.questions.subsets import ClaimReports
+
         return breakdown(ClaimReports.load(self._context(), claim, count), by)
 
     def influence(self, claim: str, *, limit: int = 20) -> Influence:
         """The sources and studies behind the most reports, and the counts without each."""
+        from graph_kb.analysis.questions.influence import influence
+        from graph_kb.analysis.questions.subsets import ClaimReports
+
         return influence(ClaimReports.load(self._context(), claim), _bounded(limit) or 0)
 
     def fragility(self, claim: str) -> Fragility:
         """The fewest sources whose retraction leaves no support, and the fewest to end its lead."""
+        from graph_kb.analysis.questions.fragility import fragility
+        from graph_kb.analysis.questions.subsets import ClaimReports
+
         return fragility(ClaimReports.load(self._context(), claim))
 
     def overlap(self, claim: str) -> Overlap:
         """How far the reviews cited on a claim include the same studies, whole and by pair."""
+        from graph_kb.analysis.questions.overlap import overlap
+        from graph_kb.analysis.questions.subsets import ClaimReports
+
         return overlap(ClaimReports.load(self._context(), claim))
 
     def citation_flow(self, claim: str) -> CitationFlow:
         """The documents of each stance, and the references between them that each receives."""
+        from graph_kb.analysis.questions.flow import citation_flow
+        from graph_kb.analysis.questions.subsets import ClaimReports
+
         context = self._context()
         return citation_flow(context, ClaimReports.load(context, claim))
 
     def after_retraction(self, document: str) -> AfterRetraction:
         """The works that cite a document, by year, before and after it was retracted."""
+        from graph_kb.analysis.questions.after_retraction import after_retraction
+
         return after_retraction(self._context(), document)
 
     def figure(
@@ -248,7 +289,7 @@ class Reads(ABC):
         heading: bool = True,
         note: str | None = None,
         link: Callable[[Any], str | None] | None = None,
-    ) -> "Figure":
+    ) -> Figure:
         """Draw a claim's "evidence-map", "timeline", "breakdown" (`by` an attribute) or "overlap".
 
         `fold` lets a large map's smallest lines share rows, and `note` goes at the foot. `link`
@@ -272,7 +313,7 @@ class Reads(ABC):
 
     def evidence_report(
         self, claims: str | Iterable[str], *, by: str | Iterable[str] = (), count: str = "lines"
-    ) -> "EvidenceReport":
+    ) -> EvidenceReport:
         """A report to send or print, on one claim or several. `by` names attributes to chart."""
         from graph_kb.publishing.report.contents import compose
 
@@ -280,19 +321,27 @@ class Reads(ABC):
 
     def record(self, id: str) -> RecordDetails:
         """Any record, as amended, with what has happened to it."""
+        from graph_kb.analysis.details import read_details
+
         context = self._context()
         return _one(context, id, None, read_details(context, id_list(id)))
 
     def records(self, ids: Iterable[str]) -> dict[str, RecordDetails]:
         """`record` for several ids."""
+        from graph_kb.analysis.details import read_details
+
         return read_details(self._context(), id_list(ids))
 
     def annotations(self, document: str) -> Annotations:
         """A document's quotes, those from its earlier versions too, and its copies."""
+        from graph_kb.analysis.annotations import annotations_of
+
         return annotations_of(self._context(), document)
 
     def usage(self, ids: str | Iterable[str]) -> dict[str, Usage]:
         """The quotes from each document, or the records that name each source, as they are now."""
+        from graph_kb.analysis.usage import usage_of
+
         return usage_of(self._context(), id_list(ids))
 
     def documents_without_source(self) -> list[RecordDetails]:
@@ -300,10 +349,14 @@ class Reads(ABC):
 
         Their records come without texts.
         """
+        from graph_kb.grounding.catalogue import without_source
+
         return without_source(self._context())
 
     def turns(self, conversation: str) -> list[Turn]:
         """Who said what and when, in order: a transcript's messages, and the turns added since."""
+        from graph_kb.analysis.turns import turns_of
+
         return turns_of(self._context(), conversation)
 
     def lookup(self, reference: str, *types: str) -> list[RecordDetails]:
@@ -312,10 +365,14 @@ class Reads(ABC):
         It is tried as an id; an identifier, such as a DOI or an ORCID; a row's key; an exact title,
         name or claim; and the start of an id. The first of these that matches decides.
         """
+        from graph_kb.analysis.lookup import look_up
+
         return look_up(self._context(), reference, types)
 
     def resolve(self, reference: str, *types: str) -> RecordDetails:
         """The one record that `lookup` finds. With several, the `InputError` lists them."""
+        from graph_kb.analysis.lookup import resolve
+
         return resolve(self._context(), reference, types)
 
     def ids(self, *types: str, after: str = "", limit: int | None = None) -> list[str]:
@@ -357,6 +414,8 @@ class Reads(ABC):
 
     def dependents(self, id: str) -> Dependents:
         """The evidence and claims that depend on a source, document, algorithm or evidence."""
+        from graph_kb.analysis.dependents import dependents_of
+
         context = self._context()
         return dependents_of(context, context.require(id).record.id)
 
@@ -365,22 +424,28 @@ class Reads(ABC):
 
         An id that is given twice counts twice.
         """
+        from graph_kb.analysis.dependents import count_dependents
+
         ids = [evidence] if isinstance(evidence, str) else evidence
         return count_dependents(self._context(), [normal_id(id) for id in ids])
 
     def path(self, start: str, end: str) -> list[Edge] | None:
         """The fewest edges that join two records, whichever way each points; None if none do."""
+        from graph_kb.analysis.paths import shortest_path
+
         context = self._context()
         return shortest_path(context.view, context.require(start), context.require(end))
 
     def provenance(self, claim: str | None = None) -> Provenance:
         """All that stands behind a claim, or else the whole graph, as nodes and typed edges."""
+        from graph_kb.analysis.provenance import provenance_of, whole_graph
+
         context = self._context()
         if claim is None:
             return whole_graph(context)
         return provenance_of(context, context.require(claim, "claim").record.id)
 
-    def to_networkx(self, claim: str | None = None) -> "networkx.MultiDiGraph[str]":
+    def to_networkx(self, claim: str | None = None) -> networkx.MultiDiGraph[str]:
         """`provenance`, as a networkx graph."""
         return self.provenance(claim).to_networkx()
 
@@ -401,6 +466,9 @@ class Reads(ABC):
         `where` keeps the clusters that have a matching claim. `min_independent` applies to each
         camp. `after` is the `position` of a page's last cluster.
         """
+        from graph_kb.analysis.cluster_index import cluster_index, whole_clusters
+        from graph_kb.analysis.cluster_tables import cluster_table
+
         context = self._context()
         index = cluster_index(context, frozenset(map(ClusterLink, link_by)))
         found = index.select(
@@ -422,6 +490,8 @@ class Reads(ABC):
         min_independent: int = 0,
     ) -> int:
         """The number that `clusters` would list, at much less cost."""
+        from graph_kb.analysis.cluster_index import cluster_index
+
         context = self._context()
         index = cluster_index(context, frozenset(map(ClusterLink, link_by)))
         among = _chosen(context, None, where)
@@ -433,16 +503,22 @@ class Reads(ABC):
         It also has the disputes that are ties, or that have one denier. For one cluster, give
         `ClaimFilter(ids=...)` with its claims.
         """
+        from graph_kb.analysis.pivots import find_pivots
+
         context = self._context()
         return find_pivots(context, for_stores(context, where), _bounded(limit) or 0)
 
     def history(self, id: str) -> list[Event]:
         """Each revision that changed a claim or acted on it, oldest first."""
+        from graph_kb.analysis.history import histories
+
         context = self._context()
         return _one(context, id, "claim", histories(context, id_list(id)))
 
     def histories(self, ids: Iterable[str]) -> dict[str, list[Event]]:
         """`history` for several claims, by id."""
+        from graph_kb.analysis.history import histories
+
         return histories(self._context(), id_list(ids))
 
     def decisions(
@@ -457,10 +533,14 @@ class Reads(ABC):
 
         `before` is the revision of a page's last group. `each` is the most to list of one group.
         """
+        from graph_kb.analysis.decisions.log import read_decisions
+
         return read_decisions(self._context(), about, before, _bounded(limit) or 0, _bounded(each))
 
     def changes_after(self, revision: int) -> list[Event]:
         """Every verdict written since a revision, in order, without its causes."""
+        from graph_kb.analysis.history import changes_after
+
         return changes_after(self._context(), revision)
 
     def queue(
@@ -474,23 +554,31 @@ class Reads(ABC):
 
         `after` is the `task_position` of a page's last task.
         """
+        from graph_kb.analysis.queue import task_table, work_queue
+
         tasks = work_queue(self._context(), set(map(TaskKind, kinds)), after)
         return Listing(islice(tasks, _bounded(limit)), task_table)
 
     def proposals(self) -> list[Proposal]:
         """What is proposed and awaits a curator, but no list's rows that meet no work."""
+        from graph_kb.analysis.proposals import pending_proposals
+
         return pending_proposals(self._context())
 
     def unchecked(
         self, claim: str | None = None, *, limit: int | None = None
     ) -> list[UncheckedStance]:
         """The stances that only an AI has judged, on one claim or on all open ones."""
+        from graph_kb.analysis.unchecked import unchecked_stances
+
         context = self._context()
         about = None if claim is None else context.require(claim, "claim").record.id
         return list(islice(unchecked_stances(context, about), _bounded(limit)))
 
     def conflicts(self, claims: str | Iterable[str]) -> dict[str, list[Conflict]]:
         """By id: the open claims that contradict each, or say the same with another figure."""
+        from graph_kb.analysis.conflicts import conflicts_of
+
         context = self._context()
         return conflicts_of(context, list(read_claims(context, id_list(claims)).values()))
 
@@ -506,6 +594,8 @@ class Reads(ABC):
         With `all_open`, also those that change none. Papers that may be one study because they
         share authors come last, and only for one claim or where `kinds` is just `study`.
         """
+        from graph_kb.analysis.likenesses import likeness_table, open_likenesses
+
         context = self._context()
         about = None if claim is None else context.require(claim, "claim").record.id
         found = open_likenesses(context, about, set(map(LikenessKind, kinds)), all_open=all_open)
@@ -544,6 +634,9 @@ class Reads(ABC):
 
         A `comparer` adds its models' proposals. `contradict`, `transition` or `distinct` ends one.
         """
+        from graph_kb.analysis.suggestions import SuggestionKind, suggest_pairs
+        from graph_kb.grounding.meaning import with_meaning
+
         context, most = self._context(), _bounded(limit) or 0
         about = None if claim is None else context.require(claim, "claim").record.id
         if kind is not None:
@@ -562,12 +655,17 @@ class Reads(ABC):
         context = self._context()
         return context.store.log.manifests([n for n in numbers if 0 < n <= context.view.revision])
 
-    def without(self, ids: str | Iterable[str]) -> "Snapshot":
+    def without(self, ids: str | Iterable[str]) -> Snapshot:
         """Everything as it would read with these records retracted. Nothing is written."""
+        from graph_kb.analysis.what_if import try_retracting
+
         return Snapshot(try_retracting(self._context(), ids)[0])
 
     def impact(self, ids: str | Iterable[str]) -> Impact:
         """What retracting these records would do. Nothing is written."""
+        from graph_kb.analysis.impact import impact_between
+        from graph_kb.analysis.what_if import try_retracting
+
         before = self._context()
         return impact_between(before, *try_retracting(before, ids))
 
@@ -586,6 +684,8 @@ class Reads(ABC):
 
         `sources` and `documents` keep evidence and documents only; `where` keeps claims only.
         """
+        from graph_kb.grounding.search import Filters, search
+
         context = self._context()
         filters = Filters.read(context, types, sources, documents, where, include_withdrawn)
         return search(context, text, filters, limit)
@@ -611,6 +711,9 @@ class Reads(ABC):
         With no words, it lists records. `since` and `before` bound the date on which a document
         was published or evidence was observed. The other filters are those of `search`.
         """
+        from graph_kb.grounding.search import Filters
+        from graph_kb.grounding.search_all import Conditions, search_all
+
         context = self._context()
         filters = Filters.read(context, types, sources, documents, where, include_withdrawn)
         conditions = Conditions.read(kinds, since, before)
@@ -631,6 +734,8 @@ class Reads(ABC):
         is a sheet that `import_files` takes once its stances are filled in.
         """
         from graph_kb.files.matching.selections import claim_to_look_for
+        from graph_kb.grounding.finding import find_evidence
+        from graph_kb.grounding.search import named_documents
 
         context = self._context()
         sought, among = claim_to_look_for(context, claim), named_documents(context, documents)
@@ -646,6 +751,8 @@ class Reads(ABC):
         include_instructions: bool = False,
     ) -> ContextPack:
         """The open, fresh claims that bear on a question, in `budget` characters of Markdown."""
+        from graph_kb.grounding.context import Options, context_pack
+
         options = Options(budget, coherent_only, include_conversations, include_instructions)
         return context_pack(self._context(), question, options)
 
@@ -660,6 +767,9 @@ class Reads(ABC):
 
         A `model` gives its opinion of each sentence that is not grounded. It changes no label.
         """
+        from graph_kb.grounding.search import named_documents
+        from graph_kb.grounding.trace import trace
+
         context = self._context()
         return trace(context, text, named_documents(context, documents), model)
 
@@ -681,6 +791,8 @@ class Snapshot(Reads):
     @property
     def assumptions(self) -> Assumptions:
         """Its "as of" and what-if. `assumptions.mark(result)` is a table that states them."""
+        from graph_kb.analysis.assumptions import assumptions_of
+
         return assumptions_of(self._held)
 
     def __repr__(self) -> str:

@@ -6,19 +6,12 @@ from dataclasses import dataclass, field, replace
 from operator import methodcaller
 from weakref import WeakKeyDictionary
 
-from graph_kb.analysis.clusters import (
-    DEFAULT_LINKS,
-    Cluster,
-    ClusterLink,
-    ClusterOrder,
-    ClusterOutline,
-    find_clusters,
-    outline_lone_claims,
-)
+from graph_kb.analysis.clusters import Cluster, ClusterOutline, find_clusters, outline_lone_claims
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.reach import reach_of
 from graph_kb.loading.recent import ids_written
 from graph_kb.model.log import Revision
+from graph_kb.model.selection import DEFAULT_LINKS, ClusterLink, ClusterOrder
 from graph_kb.store.overlay import Overlay
 from graph_kb.store.protocol import Store
 

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum, auto
 from typing import cast
 
 from graph_kb.algorithms.graphs import Partition, ancestors_first, marks_above
@@ -18,7 +17,7 @@ from graph_kb.loading.facts import facts_of_claims
 from graph_kb.model.actions import Contradiction
 from graph_kb.model.counts import Counts
 from graph_kb.model.graph import COUNTED_EDGES
-from graph_kb.model.selection import ClaimFilter
+from graph_kb.model.selection import ClaimFilter, ClusterLink, ClusterOrder
 from graph_kb.presentation.brief_repr import brief_repr
 from graph_kb.presentation.labels import label_of
 from graph_kb.text.phrases import counted
@@ -26,26 +25,6 @@ from graph_kb.text.phrases import counted
 ANCHORS_LISTED = 5
 # A contradiction joins claims, and a succession brings in what refuted an earlier form.
 _TYING_ACTIONS = ("contradiction", "succession")
-
-
-class ClusterLink(StrEnum):
-    """An open contradiction; or live citations whose roots share a record, document or source."""
-
-    CONTRADICTION = auto()
-    EVIDENCE = auto()
-    DOCUMENT = auto()
-    SOURCE = auto()
-
-
-DEFAULT_LINKS = (ClusterLink.CONTRADICTION, ClusterLink.EVIDENCE)
-
-
-class ClusterOrder(StrEnum):
-    """Highest first: by claims, by both camps' lines, or by the lines of the weaker camp."""
-
-    SIZE = auto()
-    EVIDENCE = auto()
-    CONFLICT = auto()
 
 
 @dataclass(frozen=True, slots=True)

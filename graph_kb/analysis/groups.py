@@ -15,13 +15,12 @@ from graph_kb.analysis.attributes import (
     usual_spellings,
 )
 from graph_kb.analysis.cluster_index import cluster_index
-from graph_kb.analysis.clusters import ClusterLink
 from graph_kb.analysis.questions.subsets import ClaimReports, note, too_open_note
 from graph_kb.counting.lead import Lead, is_level, is_too_open, lead_of
 from graph_kb.loading.context import ReadContext
 from graph_kb.model.content import Citation
 from graph_kb.model.counts import Counts
-from graph_kb.model.selection import ClaimFilter
+from graph_kb.model.selection import ClaimFilter, ClusterLink
 from graph_kb.presentation.table import Table, Tabular, table_of
 
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum, auto
 from functools import partial
 from typing import TypeAlias
 
@@ -26,7 +25,7 @@ from graph_kb.counting.workflow import Workflows, appeals_against
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import facts_of_claims, neighbours
 from graph_kb.model.policy import LikenessKind, Policy
-from graph_kb.model.selection import ClaimFilter, ClaimOrder
+from graph_kb.model.selection import ClaimFilter, ClaimOrder, TaskKind
 from graph_kb.model.verdict import EpistemicState, Status
 from graph_kb.presentation.count_wording import counted, lines_phrase, reports_phrase
 from graph_kb.presentation.table import Table, table_of
@@ -34,25 +33,6 @@ from graph_kb.presentation.table import Table, table_of
 _FIRST_BATCH = 64
 # The queue has the pivots that turn several of the most cited disputes.
 _DISPUTES_SEARCHED, _PIVOTS_LISTED = 1_000, 10
-
-
-class TaskKind(StrEnum):
-    """Why a claim needs a curator, most pressing first."""
-
-    CHALLENGE = auto()
-    CONTRADICTION = auto()
-    APPEAL = auto()
-    PROPOSAL = auto()
-    CONCERN = auto()
-    LOST_SUPPORT = auto()
-    UNCHECKED = auto()
-    UNTRACED = auto()
-    LIKENESS = auto()
-    STALE = auto()
-    LINCHPIN = auto()
-    PIVOT = auto()
-    TIE = auto()
-    ONE_DENIER = auto()
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,14 +13,16 @@ from graph_kb.model.scalars import id_list
 from graph_kb.presentation.labels import noun_for
 from graph_kb.store.overlay import Overlay
 from graph_kb.store.protocol import View
-from graph_kb.writing.intake import Intake
-from graph_kb.writing.plan import plan_batch
 
 
 def try_retracting(
     context: ReadContext, ids: str | Iterable[str]
 ) -> tuple[ReadContext, list[Retract]]:
     """The store as it would read with these records retracted, and the retractions."""
+    # Every read asks for `tried_retractions`, and few need the code that writes.
+    from graph_kb.writing.intake import Intake
+    from graph_kb.writing.plan import plan_batch
+
     view, targets = context.view, id_list(ids)
     found = view.entries(targets)
     for id in targets:

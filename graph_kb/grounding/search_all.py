@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum, auto
 from typing import Any
 
 from graph_kb.algorithms.bm25 import bm25
@@ -26,7 +25,7 @@ from graph_kb.grounding.search import (
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import neighbours, versions_of
 from graph_kb.model.content import Document
-from graph_kb.model.selection import ClaimOrder
+from graph_kb.model.selection import ClaimOrder, SearchOrder
 from graph_kb.model.verdict import Verdict
 from graph_kb.presentation.brief_repr import brief_repr
 from graph_kb.store.rows import chunks
@@ -41,21 +40,6 @@ _PAGE = 500
 _DESCRIBING_FIELDS = ("identifiers", "uri", "attributes", "title", "published_at")
 # Claims and books are ranked together, so a mean length would say little.
 _USUAL_WORDS = 300
-
-
-class SearchOrder(StrEnum):
-    """NEWEST and OLDEST go by a record's own date. The orders by a count put claims first."""
-
-    RELEVANCE = auto()
-    NEWEST = auto()
-    OLDEST = auto()
-    LAST_ADDED = auto()
-    TITLE = auto()
-    ID = auto()
-    MOST_SUPPORTED = auto()
-    MOST_REFUTED = auto()
-    MOST_CITED = auto()
-    MOST_INFLATED = auto()
 
 
 _BY_COUNT = frozenset(map(SearchOrder, ClaimOrder)) - {SearchOrder.ID}

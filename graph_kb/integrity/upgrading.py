@@ -1,11 +1,10 @@
 """Rebuilds the cache of a store that an earlier release wrote. The log stays as it is."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from datetime import datetime
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from graph_kb.analysis.claims import with_records
@@ -19,7 +18,6 @@ from graph_kb.loading.context import ReadContext
 from graph_kb.model.digests import StoredRecord
 from graph_kb.model.findings import excerpt
 from graph_kb.model.log import Revision
-from graph_kb.store import open_store
 from graph_kb.store.older import OlderStore
 from graph_kb.store.protocol import Log, Store
 from graph_kb.store.rows import DamagedError, known_fields, read_verdict
@@ -28,26 +26,12 @@ from graph_kb.writing import commit
 logger = logging.getLogger(__name__)
 
 
-def open_counted(
-    location: str | Path,
-    clock: Callable[[], datetime],
-    progress: Progress,
-    *,
-    create: bool,
-    may_upgrade: bool,
-) -> Store:
-    """Open a store, so that every read gives today's counts."""
-    store = open_store(location, create=create)
-    try:
-        if store.is_current():
-            return store
-        if may_upgrade and not store.is_read_only():
-            if (changes := upgrade(store, clock(), progress, dry_run=False)) is not None:
-                _announce(changes)
-            return store
-    except BaseException:
-        store.close()
-        raise
+def counted_again(store: Store, now: datetime, progress: Progress, *, may_upgrade: bool) -> Store:
+    """An earlier release's store with today's counts: upgraded, or else read through a copy."""
+    if may_upgrade and not store.is_read_only():
+        if (changes := upgrade(store, now, progress, dry_run=False)) is not None:
+            _announce(changes)
+        return store
     return OlderStore(
         store, lambda copy: commit.restore(copy, _replayed(store, Replay(copy.view(0)), progress))
     )

@@ -1,4 +1,4 @@
-"""Which claims to list, and in what order."""
+"""Which claims, clusters, tasks or search results to list, and in what order."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -153,3 +153,57 @@ _WEIGHTS = {
     ClaimOrder.MOST_CITED: {"support_reports": -1, "refutation_reports": -1},
     ClaimOrder.MOST_INFLATED: {"support_reports": -1, "support_independent": 1},
 }
+
+
+class ClusterLink(StrEnum):
+    """An open contradiction; or live citations whose roots share a record, document or source."""
+
+    CONTRADICTION = auto()
+    EVIDENCE = auto()
+    DOCUMENT = auto()
+    SOURCE = auto()
+
+
+DEFAULT_LINKS = (ClusterLink.CONTRADICTION, ClusterLink.EVIDENCE)
+
+
+class ClusterOrder(StrEnum):
+    """Highest first: by claims, by both camps' lines, or by the lines of the weaker camp."""
+
+    SIZE = auto()
+    EVIDENCE = auto()
+    CONFLICT = auto()
+
+
+class TaskKind(StrEnum):
+    """Why a claim needs a curator, most pressing first."""
+
+    CHALLENGE = auto()
+    CONTRADICTION = auto()
+    APPEAL = auto()
+    PROPOSAL = auto()
+    CONCERN = auto()
+    LOST_SUPPORT = auto()
+    UNCHECKED = auto()
+    UNTRACED = auto()
+    LIKENESS = auto()
+    STALE = auto()
+    LINCHPIN = auto()
+    PIVOT = auto()
+    TIE = auto()
+    ONE_DENIER = auto()
+
+
+class SearchOrder(StrEnum):
+    """NEWEST and OLDEST go by a record's own date. The orders by a count put claims first."""
+
+    RELEVANCE = auto()
+    NEWEST = auto()
+    OLDEST = auto()
+    LAST_ADDED = auto()
+    TITLE = auto()
+    ID = auto()
+    MOST_SUPPORTED = auto()
+    MOST_REFUTED = auto()
+    MOST_CITED = auto()
+    MOST_INFLATED = auto()

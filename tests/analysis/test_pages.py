@@ -3,9 +3,10 @@
 import pytest
 
 from graph_kb import KnowledgeBase
-from graph_kb.analysis.clusters import DEFAULT_LINKS, ClusterOrder, find_clusters
+from graph_kb.analysis.clusters import find_clusters
 from graph_kb.counting.states import ClaimAssessor
 from graph_kb.loading.context import present_context
+from graph_kb.model.selection import DEFAULT_LINKS, ClusterOrder
 from graph_kb.results import task_position
 from tests.samples import Clock, add, cite, claim, evidence, sources
 from tests.store.random_log import fill
