@@ -23,15 +23,12 @@ from graph_kb.model.actions import Amendment, ReviewOutcome, SettableStatus
 from graph_kb.model.actors import LOCAL_ADMIN, Actor, Role
 from graph_kb.model.content import AUTO_PREFIX, SourceKind, Stance
 from graph_kb.model.findings import Finding, Report
-from graph_kb.model.inherited import is_copy
-from graph_kb.model.permissions import is_tracing
 from graph_kb.model.records import Located, Record
 from graph_kb.model.scalars import id_list
 from graph_kb.presentation.table import Table, Tabular
 from graph_kb.snapshot import Reads, Snapshot
 
 if TYPE_CHECKING:
-    from graph_kb.analysis.decisions.undoing import Step
     from graph_kb.analysis.history import ClaimChange
     from graph_kb.analysis.impact import Outcome
     from graph_kb.files.enrichment.result import Enrichment
@@ -123,11 +120,6 @@ class KnowledgeBase(Reads):
         from graph_kb.writing.submission import Submitter
 
         return Submitter(self._store, self.actor, self._clock, self._seen)
-
-    @property
-    def needs_upgrade(self) -> bool:
-        """Whether an earlier release's store was opened as it is. Counts are today's either way."""
-        return not self._store.is_current()
 
     def _require(self, role: Role, action: str) -> None:
         if not self.actor.is_at_least(role):
@@ -394,24 +386,13 @@ class KnowledgeBase(Reads):
         `rests_on` names those from whom the passage has it, unless it is `own_reporting`.
         With neither, the outcome's `attributions` offers the names that the document gives.
         """
-        from graph_kb.analysis.impact import outcome_of
-        from graph_kb.files.matching.selections import Selection, add_citation, claim_meant
-        from graph_kb.tracing.recording import add_basis_of_quote
-        from graph_kb.tracing.results import Basis, CitingOutcome
+        from graph_kb.files.matching.selections import Selection
+        from graph_kb.tracing.citing import Citing, add_citing, citing_outcome
 
-        names, selection = id_list(rests_on or ()), Selection(document, start, end)
-
-        def fill(batch: ImportContext) -> str:
-            evidence = add_citation(batch, claim_meant(batch, claim), selection, stance)
-            if names or own_reporting:
-                add_basis_of_quote(batch, Basis(evidence, names, own_reporting))
-            return evidence
-
-        evidence, plan = self._submit_matched(fill, dry_run)
-        outcome, quote = outcome_of(self._store, plan), self.records([evidence]).get(evidence)
-        is_said = names or own_reporting or (quote and quote.rests_on)
-        offer = None if is_said or stance == "neutral" else self.attributions(document, start, end)
-        return CitingOutcome(outcome.report, outcome.actions, outcome.changes, attributions=offer)
+        selection = Selection(document, start, end)
+        citing = Citing(claim, selection, stance, id_list(rests_on or ()), own_reporting)
+        evidence, plan = self._submit_matched(lambda batch: add_citing(batch, citing), dry_run)
+        return citing_outcome(self._store, plan, citing, evidence)
 
     def cite_documents(
         self, claim: str, documents: str | Iterable[str], stance: Stance, *, dry_run: bool = False
@@ -420,28 +401,22 @@ class KnowledgeBase(Reads):
 
         `claim` is an id or a text, as for `cite`.
         """
-        from graph_kb.analysis.impact import outcome_of
         from graph_kb.files.matching.selections import add_document_citations, claim_meant
 
         ids = id_list(documents)
-
-        def fill(batch: ImportContext) -> None:
-            add_document_citations(batch, claim_meant(batch, claim), ids, stance)
-
-        return outcome_of(self._store, self._submit_matched(fill, dry_run)[1])
+        return self._write_batch(
+            lambda batch: add_document_citations(batch, claim_meant(batch, claim), ids, stance),
+            dry_run,
+        )
 
     def undo_citing(self, revision: int, *, dry_run: bool = False) -> Outcome:
         """Take back what `cite`, `cite_documents` or `dismiss` wrote in a revision.
 
         A claim that it wrote is archived, unless it has been used since. Citing it reopens it.
         """
-        from graph_kb.analysis.impact import outcome_of
         from graph_kb.writing.undo_citing import undoing_actions
 
-        plan = self._submitter.submit(
-            match=lambda context: undoing_actions(context, revision), dry_run=dry_run
-        )
-        return outcome_of(self._store, plan)
+        return self._write_actions(lambda now: undoing_actions(now, revision), dry_run)
 
     def attribute_documents(
         self,
@@ -457,15 +432,13 @@ class KnowledgeBase(Reads):
         `source_kind` is that of the sources that are new; without it, their names decide.
         A contributor's word on someone else's document is a proposal.
         """
-        from graph_kb.analysis.impact import outcome_of
         from graph_kb.files.matching.attributing import add_attributions
 
         given = {id: id_list(names) for id, names in sources.items()}
         why = reason or "Names who it is from, or what it is."
-        _, plan = self._submit_matched(
+        return self._write_batch(
             lambda batch: add_attributions(batch, given, kinds or {}, source_kind, why), dry_run
         )
-        return outcome_of(self._store, plan)
 
     def dismiss(
         self,
@@ -478,14 +451,12 @@ class KnowledgeBase(Reads):
         dry_run: bool = False,
     ) -> Outcome:
         """Keep `find_evidence` from proposing a passage for a claim. To undo it, retract it."""
-        from graph_kb.analysis.impact import outcome_of
         from graph_kb.files.matching.selections import Selection, add_dismissal
 
         selection = Selection(document, start, end)
-        _, plan = self._submit_matched(
+        return self._write_batch(
             lambda batch: add_dismissal(batch, claim, selection, reason), dry_run
         )
-        return outcome_of(self._store, plan)
 
     def add_turn(
         self,
@@ -548,6 +519,11 @@ class KnowledgeBase(Reads):
         plan = self._submitter.submit(match=match, dry_run=dry_run)
         return results[-1], plan
 
+    def _write_batch(self, fill: Callable[[ImportContext], None], dry_run: bool) -> Outcome:
+        from graph_kb.analysis.impact import outcome_of
+
+        return outcome_of(self._store, self._submit_matched(fill, dry_run)[1])
+
     # Actions
 
     def challenge(self, claim: str, reason: str, *, dry_run: bool = False) -> Outcome:
@@ -600,16 +576,12 @@ class KnowledgeBase(Reads):
 
         The file is the table of `likenesses`, with `same` or `distinct` in its `decision` column.
         """
-        from graph_kb.analysis.impact import outcome_of
         from graph_kb.files.likeness_sheet import read_sheet
         from graph_kb.writing.settling import settling_actions
 
         self._require("curator", "settle likenesses")
         given = read_sheet(Path(decisions)) if isinstance(decisions, str | Path) else [*decisions]
-        plan = self._submitter.submit(
-            match=lambda context: settling_actions(context, given, reason), dry_run=dry_run
-        )
-        return outcome_of(self._store, plan)
+        return self._write_actions(lambda now: settling_actions(now, given, reason), dry_run)
 
     def trace_reports(
         self,
@@ -623,8 +595,7 @@ class KnowledgeBase(Reads):
         A path is the table of `tracing`, filled in and saved as CSV or XLSX. A contributor's word
         on someone else's report is a proposal. The outcome's `actions` are its amendments.
         """
-        from graph_kb.analysis.impact import outcome_of
-        from graph_kb.tracing.recording import add_bases
+        from graph_kb.tracing.recording import add_bases, tracing_outcome
         from graph_kb.tracing.results import Basis
         from graph_kb.tracing.sheet import read_bases
 
@@ -633,11 +604,7 @@ class KnowledgeBase(Reads):
             bases = read_bases(self._context(), Path(bases))
         given = [bases] if isinstance(bases, Basis) else list(bases)
         _, plan = self._submit_matched(lambda batch: add_bases(batch, given, reason), dry_run)
-        added = plan.overlay.new_entries.items()
-        amendments = [
-            id for id, entry in added if is_tracing(entry.record) and not is_copy(entry.record)
-        ]
-        return replace(outcome_of(self._store, plan), actions=amendments)
+        return tracing_outcome(self._store, plan)
 
     def undo_tracing(
         self, revision: int, reason: str | None = None, *, dry_run: bool = False
@@ -670,7 +637,6 @@ class KnowledgeBase(Reads):
         `source_names` adds sources by name, as an import does, and writes those that are new.
         `rests_on_names` does the same for `rests_on`.
         """
-        from graph_kb.analysis.impact import outcome_of
         from graph_kb.files.matching.sources import add_named_sources
         from graph_kb.writing.submission import new_action
 
@@ -688,7 +654,7 @@ class KnowledgeBase(Reads):
                 fields[field] = list(dict.fromkeys(ids))
             batch.items.append(new_action("amend", reason, fields))
 
-        return outcome_of(self._store, self._submit_matched(fill, dry_run)[1])
+        return self._write_batch(fill, dry_run)
 
     def retract(
         self,
@@ -702,7 +668,7 @@ class KnowledgeBase(Reads):
 
         To retract a claim is a `transition` to rejected.
         """
-        from graph_kb.analysis.decisions.accepting import retracting
+        from graph_kb.analysis.decisions.actions import retracting
 
         actions = retracting(self._context(), self.actor, id_list(ids), reason, issued_at)
         return self._submit_actions(list(actions), dry_run)
@@ -713,7 +679,7 @@ class KnowledgeBase(Reads):
         A claim stands for all its unchecked citations. To decline either, retract it. To
         take an acceptance back, retract the outcome's `actions`.
         """
-        from graph_kb.analysis.decisions.accepting import accepting
+        from graph_kb.analysis.decisions.actions import accepting
 
         actions = accepting(self._context(), self.actor, id_list(ids), reason)
         outcome = self._submit_actions(list(actions), dry_run)
@@ -727,29 +693,16 @@ class KnowledgeBase(Reads):
 
     def undo(self, ids: str | Iterable[str], reason: str, *, dry_run: bool = False) -> Outcome:
         """Undo `decisions` of any kind, in one revision. Those already undone are passed over."""
-        from graph_kb.analysis.decisions.log import undoing_steps
+        from graph_kb.analysis.decisions.log import undoing
 
-        return self._take_steps(lambda now: undoing_steps(now, id_list(ids)), reason, dry_run)
+        return self._write_actions(lambda now: undoing(now, id_list(ids), reason), dry_run)
 
     def uphold(self, challenge: str, reason: str, *, dry_run: bool = False) -> Outcome:
         """Agree with a challenge, and reject its claim; or with an appeal, and reopen it."""
-        from graph_kb.analysis.decisions.upholding import upholding_steps
+        from graph_kb.analysis.decisions.actions import upholding
 
         self._require("curator", "uphold a challenge")
-        return self._take_steps(lambda now: upholding_steps(now, challenge), reason, dry_run)
-
-    def _take_steps(
-        self, find: Callable[[ReadContext], list[Step]], reason: str, dry_run: bool
-    ) -> Outcome:
-        """Write the actions that `find` chooses under the write lock."""
-        from graph_kb.analysis.impact import outcome_of
-        from graph_kb.writing.submission import new_action
-
-        plan = self._submitter.submit(
-            match=lambda now: [new_action(type, reason, fields) for type, fields in find(now)],
-            dry_run=dry_run,
-        )
-        return outcome_of(self._store, plan)
+        return self._write_actions(lambda now: upholding(now, challenge, reason), dry_run)
 
     def redact(self, ids: str | Iterable[str], reason: str, *, dry_run: bool = False) -> Outcome:
         """Retract records for good, and erase their free text."""
@@ -783,6 +736,14 @@ class KnowledgeBase(Reads):
         changes = upgrade(self._store, self._clock(), progress, dry_run=dry_run) or []
         head = self._store.log.head()
         return Outcome(Report(True, head.number if head else 0, dry_run=dry_run), (), changes)
+
+    def _write_actions(
+        self, choose: Callable[[ReadContext], Iterable[Item]], dry_run: bool
+    ) -> Outcome:
+        """Write the actions that `choose` makes under the write lock."""
+        from graph_kb.analysis.impact import outcome_of
+
+        return outcome_of(self._store, self._submitter.submit(match=choose, dry_run=dry_run))
 
     def _act(self, type: str, reason: str, dry_run: bool, *each: Mapping[str, Any]) -> Outcome:
         from graph_kb.writing.submission import new_action

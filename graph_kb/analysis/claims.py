@@ -59,6 +59,13 @@ class AssessedClaim:
         return count_wording.doubts(self.support, self.refutation)
 
     @property
+    def closed_as(self) -> str | None:
+        """Why it is closed: "falsified", or else its status. None if it is open."""
+        if self.coherence is Coherence.FALSIFIED:
+            return self.coherence.value
+        return self.status.value if self.closed else None
+
+    @property
     def last_support(self) -> str:
         """When it was last supported, in words that say what the date is of."""
         if self.support_date is SupportDate.NONE:

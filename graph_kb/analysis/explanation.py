@@ -116,6 +116,8 @@ class Explanation:
     mentions: Sequence[Citation]
     # The ids of the open challenges and contradictions.
     disputes: Sequence[str]
+    # If it is superseded: the id of the claim that was last named as replacing it.
+    superseded_by: str | None = None
 
     __repr__ = brief_repr
 
@@ -140,6 +142,7 @@ def explain(context: ReadContext, ids: Collection[str]) -> dict[str, Explanation
     assessor, explanations = ClaimAssessor(facts), {}
     for id, claim in with_records(context, verdicts, facts).items():
         assessment = assessor.assess(id)
+        transition = assessment.workflow.transition
         mentions = (c for c in facts.citations_of(id) if c.stance == "neutral")
         explanations[id] = Explanation(
             claim,
@@ -148,6 +151,7 @@ def explain(context: ReadContext, ids: Collection[str]) -> dict[str, Explanation
             explain_side(assessor, assessment.refutation),
             sorted((c for c in mentions if not facts.is_retracted(c.id)), key=lambda c: c.id),
             [dispute.record.id for dispute in assessment.workflow.disputes],
+            getattr(transition.record, "superseded_by", None) if transition else None,
         )
     return explanations
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graph_kb.analysis.details import name_of
 from graph_kb.analysis.questions.subsets import COUNT_COLUMNS, count_cells, too_open_note
-from graph_kb.analysis.suppositions import Disputes, PivotKind, Step
+from graph_kb.analysis.suppositions import Disputes, PivotKind, Supposition
 from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.counting.lead import Lead, is_tie, lead_of
 from graph_kb.counting.standings import Tally
@@ -278,7 +278,7 @@ def _may_turn(sides: Sequence[_Side], reach: Sequence[int], *, adds: bool) -> bo
 
 
 def _turns(
-    context: ReadContext, disputes: Disputes, step: Step, claims: Sequence[str]
+    context: ReadContext, disputes: Disputes, step: Supposition, claims: Sequence[str]
 ) -> Iterator[TurnedDispute]:
     """Record the step in memory, and count these claims again."""
     overlay = context.overlay(LOCAL_ADMIN)

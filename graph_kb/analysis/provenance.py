@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from graph_kb.algorithms.graphs import distances
@@ -12,7 +11,7 @@ from graph_kb.analysis.details import RecordDetails, describe, read_details
 from graph_kb.counting.states import ClaimAssessor
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import facts_of_claims, standing_edges
-from graph_kb.model.content import Citation, Document, Evidence
+from graph_kb.model.content import Citation
 from graph_kb.model.graph import CITATION_EDGES, EDGE_TYPES, Edge, edges_of
 from graph_kb.model.source_order import shown_attributes
 from graph_kb.model.verdict import Standing
@@ -110,14 +109,13 @@ def node_attributes(
 ) -> Iterator[Values]:
     fixed = []
     for id, node in nodes.items():
-        date = _date(node, nodes)
         fixed.append(
             {
                 "type": node.type,
                 "label": node.label,
                 "withdrawn": node.withdrawn_by is not None,
-                "date": date and date.date().isoformat(),
-                "year": date and date.year,
+                "date": node.date and node.date.date().isoformat(),
+                "year": node.date and node.date.year,
                 "kind": getattr(node.record, "kind", None),
                 "identifiers": "; ".join(node.identifiers) or None,
                 "studies": "; ".join(getattr(node.record, "studies", ())) or None,
@@ -151,14 +149,6 @@ def _joined(fixed: Sequence[Values], own: Sequence[Mapping[str, Any]]) -> Iterat
     for values, attributes in zip(fixed, own, strict=True):
         values |= {names[name]: value for name, value in attributes.items()}
         yield {name: value for name, value in values.items() if value is not None}
-
-
-def _date(node: RecordDetails, nodes: Mapping[str, RecordDetails]) -> datetime | None:
-    record = node.record
-    if isinstance(record, Evidence):
-        document = nodes.get(record.document or "")
-        return record.observed_at or (_date(document, nodes) if document else None)
-    return record.published_at if isinstance(record, Document) else None
 
 
 def _verdict(claim: AssessedClaim) -> Values:

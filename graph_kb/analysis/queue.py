@@ -127,9 +127,8 @@ def _appeals(context: ReadContext) -> Iterator[Task]:
     }
     workflows = Workflows(facts)
     for id, claim in with_records(context, closed).items():
-        state = "falsified" if claim.coherence == "falsified" else claim.status
         for entry in appeals_against(facts, id, workflows.of(id)):
-            detail = f"It is {state}. {describe_dispute(facts, id, entry)}"
+            detail = f"It is {claim.closed_as}. {describe_dispute(facts, id, entry)}"
             yield Task(TaskKind.APPEAL, claim, detail, entry.record.id)
 
 

@@ -49,7 +49,7 @@ _DECISIONS = {
 }
 
 
-class Step(NamedTuple):
+class Supposition(NamedTuple):
     """Something that might be recorded. It either takes lines away, or adds them."""
 
     kind: PivotKind
@@ -82,7 +82,7 @@ class Disputes:
                 found[named(base)] |= above
         return found
 
-    def retractions(self) -> Iterator[Step]:
+    def retractions(self) -> Iterator[Supposition]:
         """One for each source or document. Those under the very same reports are one step."""
         carried: dict[tuple[str, str], set[str]] = defaultdict(set)
         for assessment in self.claims.values():
@@ -99,9 +99,11 @@ class Disputes:
             records = [id, *(other for _, other in bases if other != id)]
             reach = _reach([each for e in above_it for each in self._cited[e]])
             label, retract = name_of(self.facts, id), partial(_action, Retract, target=id)
-            yield Step(PivotKind(kind), records, label, "it is retracted", reach, False, retract)
+            yield Supposition(
+                PivotKind(kind), records, label, "it is retracted", reach, False, retract
+            )
 
-    def doubts(self) -> Iterator[Step]:
+    def doubts(self) -> Iterator[Supposition]:
         """Each pending notice and AI's stance, both ways."""
         held: dict[tuple[Standing, str], list[tuple[str, Cited]]] = defaultdict(list)
         for claim, cited in (each for own in self._cited.values() for each in own):
@@ -114,9 +116,9 @@ class Disputes:
             kind, adding, removing = _DECISIONS[doubt]
             for adds, (said, action) in ((True, adding), (False, removing)):
                 decide = partial(_action, action, target=id)
-                yield Step(kind, [id], label, said, reach, adds, decide)
+                yield Supposition(kind, [id], label, said, reach, adds, decide)
 
-    def tracings(self) -> Iterator[Step]:
+    def tracings(self) -> Iterator[Supposition]:
         """Each side's untraced reports as first-hand, together; and each that claims share."""
         held: dict[str, list[tuple[str, Cited]]] = defaultdict(list)
         sides: dict[tuple[str, str], set[str]] = defaultdict(set)
@@ -137,7 +139,7 @@ class Disputes:
                 said = "each is its source's own reporting"
             reach = _reach([each for id in ids for each in held[id]])
             trace = partial(self._as_own_reporting, ids)
-            yield Step(PivotKind.UNTRACED, list(ids), label, said, reach, True, trace)
+            yield Supposition(PivotKind.UNTRACED, list(ids), label, said, reach, True, trace)
 
     def _sources(self, evidence: str) -> Sequence[str]:
         return self.assessor.resolver.lineage(evidence).reading.sources
@@ -149,7 +151,7 @@ class Disputes:
             for amendment in _action(Amend, n, target=id, rests_on=self._sources(id))
         ]
 
-    def likenesses(self, context: ReadContext) -> Iterator[Step]:
+    def likenesses(self, context: ReadContext) -> Iterator[Supposition]:
         """Each likeness that holds a range open, as a coincidence and as one origin."""
         ranged = [
             id
@@ -163,7 +165,9 @@ class Disputes:
             reach = dict.fromkeys(each.claims, (1, 1))
             for same, said in ((False, "they are separate"), (True, "they are one origin")):
                 settle = partial(_settling, context, each.settled(same=same))
-                yield Step(PivotKind.LIKENESS, each.members, label, said, reach, not same, settle)
+                yield Supposition(
+                    PivotKind.LIKENESS, each.members, label, said, reach, not same, settle
+                )
 
 
 def _reach(cited: Sequence[tuple[str, Cited]]) -> Reach:

@@ -138,10 +138,8 @@ def objection_to(claim: AssessedClaim) -> str | None:
 
     It applies even where a document says the same.
     """
-    if claim.coherence is Coherence.FALSIFIED:
-        return "falsified"
-    if claim.status in (Status.REJECTED, Status.SUPERSEDED):
-        return claim.status.value
+    if claim.closed_as not in (None, Status.ARCHIVED):
+        return claim.closed_as
     if claim.epistemic_state in (EpistemicState.DISPUTED, EpistemicState.STALE):
         return claim.epistemic_state.value
     return None

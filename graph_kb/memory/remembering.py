@@ -82,8 +82,7 @@ def _on_closed_claim(context: ImportContext, claim: AssessedClaim, written: Writ
     if is_new and is_own and claim.status is Status.REJECTED:
         context.items.append(_reopening(claim.id))
         return
-    state = "falsified" if claim.coherence == "falsified" else claim.status
-    message = f"The claim is {state}, and stays so, whatever is cited on it."
+    message = f"The claim is {claim.closed_as}, and stays so, whatever is cited on it."
     if claim.status is Status.SUPERSEDED:
         message += " If it holds again, name in `supersedes` the claim that replaced it."
     context.warn("CLOSED_CLAIM", message, None, claim.id)

@@ -1,8 +1,11 @@
 """How the copy of an action, made for a record's successor, names the action that it came from."""
 
+from collections.abc import Iterable
+
 from graph_kb.model.actions import Amend
 from graph_kb.model.content import AUTO_PREFIX, EXPORTED_PREFIX
 from graph_kb.model.imported import copied_from
+from graph_kb.model.permissions import is_tracing
 from graph_kb.model.records import Record
 
 
@@ -15,6 +18,11 @@ def original_of(record: Record) -> str:
 
 def is_copy(record: Record) -> bool:
     return original_of(record) != unexported(record.id)
+
+
+def tracings_among(records: Iterable[Record]) -> list[str]:
+    """The ids of the amendments that trace a report, without their copies for edited forms."""
+    return [each.id for each in records if is_tracing(each) and not is_copy(each)]
 
 
 def is_own_reporting_of_another(amendment: Amend, old: Record, new: Record) -> bool:

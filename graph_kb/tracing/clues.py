@@ -26,7 +26,7 @@ _QUOTED_WORDS = 7
 _MENTION_WEIGHT = 0.2
 
 
-class Wording(NamedTuple):
+class ReportText(NamedTuple):
     """A report's text, and its cited passage there. Without a document, they are one."""
 
     text: str
@@ -34,7 +34,7 @@ class Wording(NamedTuple):
     is_document: bool = True
 
     @classmethod
-    def of(cls, facts: Facts, reading: Reading) -> "Wording":
+    def of(cls, facts: Facts, reading: Reading) -> "ReportText":
         record = reading.record
         if record.document and (text := facts.get(record.document, Document).text):
             return cls(text, reading.span)
@@ -85,7 +85,7 @@ class ClueReader:
     def __init__(self) -> None:
         self._attributions = cache(attributions_in)
 
-    def clues(self, wording: Wording) -> list[Clue]:
+    def clues(self, wording: ReportText) -> list[Clue]:
         """The best attribution to each name, the likeliest first."""
         found = self._attributions(wording.text)
         first, last = (bisect_left(found, at, key=lambda each: each.start) for at in wording.reach)
@@ -97,7 +97,7 @@ class ClueReader:
         return list(best.values())
 
 
-def _weighed(wording: Wording, found: Attribution) -> Clue:
+def _weighed(wording: ReportText, found: Attribution) -> Clue:
     start, end = wording.passage or (0, 0)
     gap = max(found.sentence[0] - end, start - found.sentence[1])
     if wording.passage and gap < 0:

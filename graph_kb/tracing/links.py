@@ -9,7 +9,7 @@ from graph_kb.loading.facts import amended_ids, identified_by
 from graph_kb.presentation.labels import label_of
 from graph_kb.text.addresses import site_name
 from graph_kb.text.identifiers import names_a_work
-from graph_kb.tracing.reports import Side
+from graph_kb.tracing.reports import SideReports
 from graph_kb.tracing.spellings import keys_of
 
 
@@ -21,7 +21,7 @@ class Link(NamedTuple):
     document: str | None = None
 
 
-def links_of_reports(context: ReadContext, side: Side) -> dict[str, list[Link]]:
+def links_of_reports(context: ReadContext, side: SideReports) -> dict[str, list[Link]]:
     """The links of each report on a side, except those to its own site."""
     identities, view = side.resolver.identities, context.view
     documents = {id: side.reading(id).record.document for id in side.reports}

@@ -11,13 +11,12 @@ from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import facts_of_claims
 from graph_kb.model.actions import Amend
 from graph_kb.model.content import Document, Evidence
-from graph_kb.model.inherited import is_copy, original_of
+from graph_kb.model.inherited import original_of, tracings_among
 from graph_kb.model.log import Entry
-from graph_kb.model.permissions import is_tracing
-from graph_kb.tracing.clues import ClueReader, Wording
+from graph_kb.tracing.clues import ClueReader, ReportText
 from graph_kb.tracing.links import links_of_reports
 from graph_kb.tracing.proposals import Proposer
-from graph_kb.tracing.reports import Side, sides_of
+from graph_kb.tracing.reports import SideReports, sides_of
 from graph_kb.tracing.results import OWN_REPORTING, Clue, TracedOrigin, Tracing, TracingDecision
 
 
@@ -45,7 +44,7 @@ def decisions_under(resolver: EvidenceResolver, claim: str) -> list[TracingDecis
     return [decision for side in sides_of(resolver, claim) for decision in _decisions(side)]
 
 
-def _origins(side: Side) -> list[TracedOrigin]:
+def _origins(side: SideReports) -> list[TracedOrigin]:
     """Those with the most reports first."""
     resting, untraced = defaultdict(list), set(side.untraced)
     for id in (id for id in side.reports if id not in untraced):
@@ -55,7 +54,7 @@ def _origins(side: Side) -> list[TracedOrigin]:
     return sorted(found, key=lambda each: (-len(each.reports), each.name))
 
 
-def _decisions(side: Side) -> list[TracingDecision]:
+def _decisions(side: SideReports) -> list[TracingDecision]:
     """The newest first. Withdrawn reports are listed too, since a decision may be the cause."""
     facts = side.facts
     grouped: dict[tuple[int, bool, tuple[str, ...]], list[tuple[str, Entry]]] = defaultdict(list)
@@ -88,7 +87,7 @@ def _decisions(side: Side) -> list[TracingDecision]:
     ]
 
 
-def _statements(side: Side, report: str) -> Iterator[Entry]:
+def _statements(side: SideReports, report: str) -> Iterator[Entry]:
     """A report, its document, and their amendments that are in force or proposed."""
     facts, work = side.facts, side.reading(report).work
     for id in (report, *(each.id for each in (work.copies if work else ()))):
@@ -104,7 +103,7 @@ def standing_tracings(context: ReadContext, revision: int) -> list[str] | None:
     is_stored = 0 < revision <= context.view.revision
     added = context.store.log.manifests([revision])[revision] if is_stored else []
     records = (entry.record for entry in context.view.entries(added).values())
-    if not (ids := sorted(each.id for each in records if is_tracing(each) and not is_copy(each))):
+    if not (ids := sorted(tracings_among(records))):
         return None
     facts = context.facts(ids)
     return [id for id in ids if facts.is_pending(id) or not facts.is_retracted(id)]
@@ -124,4 +123,4 @@ def clues_at(context: ReadContext, document: str, start: int, end: int) -> list[
     is_open = is_second_hand(resolver.facts, resolver.identities, quote, sorted(work.sources))
     if not is_open or says_what_it_rests_on(resolver.facts, resolver.identities, work.copies):
         return None
-    return ClueReader().clues(Wording(text, (start, end)))
+    return ClueReader().clues(ReportText(text, (start, end)))

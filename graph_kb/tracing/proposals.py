@@ -12,9 +12,9 @@ from graph_kb.model.policy import LikenessKind
 from graph_kb.presentation.labels import quoted
 from graph_kb.text.phrases import clipped
 from graph_kb.text.runs import words_of
-from graph_kb.tracing.clues import ClueReader, Wording, pattern_of
+from graph_kb.tracing.clues import ClueReader, ReportText, pattern_of
 from graph_kb.tracing.links import Link
-from graph_kb.tracing.reports import Side
+from graph_kb.tracing.reports import SideReports
 from graph_kb.tracing.results import (
     Clue,
     ClueKind,
@@ -52,13 +52,13 @@ class Proposer:
 
     def __init__(
         self,
-        side: Side,
+        side: SideReports,
         reader: ClueReader,
         origins: Sequence[TracedOrigin],
         links: Mapping[str, Sequence[Link]],
     ) -> None:
         self._side, self._origins, self._links = side, origins, links
-        self._wording = {id: Wording.of(side.facts, side.reading(id)) for id in side.reports}
+        self._wording = {id: ReportText.of(side.facts, side.reading(id)) for id in side.reports}
         self._clues = {id: reader.clues(wording) for id, wording in self._wording.items()}
         self.untraced = {id: self._described(id) for id in side.untraced}
         # For each report, the wording that it may share; and the reports that have each.

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from graph_kb.algorithms.graphs import ancestors_first
+from graph_kb.analysis.impact import Outcome, outcome_of
 from graph_kb.analysis.lookup import look_up
 from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.facts import Facts
@@ -17,14 +18,17 @@ from graph_kb.loading.facts import facts_of_claims, gather, neighbours
 from graph_kb.model.actions import Amend
 from graph_kb.model.content import Document, Evidence, stable_id
 from graph_kb.model.graph import COUNTED_EDGES
+from graph_kb.model.inherited import tracings_among
 from graph_kb.model.scalars import id_list, normal_id
 from graph_kb.presentation.labels import label_of, quoted
+from graph_kb.store.protocol import Store
 from graph_kb.text.lookups import one_line, title_key
 from graph_kb.text.phrases import counted
-from graph_kb.tracing.clues import ClueReader, Wording
-from graph_kb.tracing.reports import Side, sides_of
+from graph_kb.tracing.clues import ClueReader, ReportText
+from graph_kb.tracing.reports import SideReports, sides_of
 from graph_kb.tracing.results import Basis
 from graph_kb.tracing.spellings import keys_of, spelling_groups
+from graph_kb.writing.plan import Plan
 from graph_kb.writing.submission import new_action
 
 _PLACE = "tracing"
@@ -62,10 +66,10 @@ def add_bases(
         batch.warn("SAID_BY_AI", _SAID_BY_AI, None, None)
 
 
-def add_basis_of_quote(batch: ImportContext, basis: Basis) -> None:
-    """`add_bases` for a report that the batch may itself have added."""
-    if view := batch.view_with_new_records():
-        add_bases(batch, [basis], None, replace(batch.read_context, view=view))
+def tracing_outcome(store: Store, plan: Plan) -> Outcome:
+    """The outcome, whose `actions` are only the amendments that trace."""
+    added = (entry.record for entry in plan.overlay.new_entries.values())
+    return replace(outcome_of(store, plan), actions=tracings_among(added))
 
 
 class _Recorder:
@@ -84,7 +88,7 @@ class _Recorder:
         entries |= facts_of_claims(self._view, claims, context.policy).entries
         self._facts, self._quotes = Facts(entries, context.policy), sorted(quotes)
         self._resolver, self._reader = EvidenceResolver(self._facts), ClueReader()
-        self._sides_of: dict[str, list[Side]] = defaultdict(list)
+        self._sides_of: dict[str, list[SideReports]] = defaultdict(list)
         for side in (each for claim in sorted(claims) for each in sides_of(self._resolver, claim)):
             for id in reports.intersection(side.ever_cited):
                 self._sides_of[id].append(side)
@@ -182,7 +186,7 @@ class _Recorder:
 
     def _attributions(self, id: str, names: Sequence[str]) -> Iterator[str]:
         """The report's sentences that give these names, to be stored with the decision."""
-        clues = self._reader.clues(Wording.of(self._facts, self._resolver.lineage(id).reading))
+        clues = self._reader.clues(ReportText.of(self._facts, self._resolver.lineage(id).reading))
         known = (self._sources[name] for name in names)
         wanted = {
             *names,
@@ -254,7 +258,7 @@ class _Recorder:
                 )
                 self._batch.warn("OWN_REPORT", message, None, parent)
 
-    def _report_of(self, side: Side, source: str, child: str) -> str | None:
+    def _report_of(self, side: SideReports, source: str, child: str) -> str | None:
         """The source's earliest report on this side that the child may be derived from."""
         if source not in self._facts.entries:
             return None

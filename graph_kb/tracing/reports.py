@@ -16,7 +16,7 @@ from graph_kb.tracing.spellings import keys_of
 _UNDATED = datetime.max.replace(tzinfo=UTC)
 
 
-class Side:
+class SideReports:
     """The evidence that may count on one side of a claim, and all that it derives from."""
 
     def __init__(self, resolver: EvidenceResolver, claim: str, stance: Stance) -> None:
@@ -118,5 +118,5 @@ def _lacks_only_a_name(resolver: EvidenceResolver, cited: Cited) -> bool:
     return cited.standing is Standing.UNATTRIBUTED and cited.cause == root
 
 
-def sides_of(resolver: EvidenceResolver, claim: str) -> list[Side]:
-    return [Side(resolver, claim, "supports"), Side(resolver, claim, "refutes")]
+def sides_of(resolver: EvidenceResolver, claim: str) -> list[SideReports]:
+    return [SideReports(resolver, claim, "supports"), SideReports(resolver, claim, "refutes")]

@@ -55,6 +55,11 @@ def test_a_superseded_claim_and_its_successor_link_each_other(kb, reader):
     assert page.text("[data-supersession]") == "Superseded by Finding better stands."
     successor = reader.page(page.href("[data-supersession] a"))
     assert successor.text("[data-supersession]") == "Supersedes Finding c stands."
+    add(kb, claim("best"))
+    kb.transition("c", "superseded", "Narrower still.", superseded_by="best")
+    assert not reader.page("/claim", id="better").select("[data-supersession]")
+    page = reader.page("/claim", id="c")
+    assert page.text("[data-supersession]") == "Superseded by Finding best stands."
 
 
 def test_neutral_reports_are_evidence_too(kb, reader):

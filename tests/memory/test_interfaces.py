@@ -13,7 +13,7 @@ from mcp import Client, StdioServerParameters
 from graph_kb_api.mcp_server import build_server
 from tests.api.support import Api, token_for
 from tests.explorer.reader import Reader
-from tests.samples import add, document, sources
+from tests.samples import add, claim, document, sources
 
 THIRD, TENTH = "The launch is on 3 March.", "The launch is on 10 March."
 LOOSE = "We go live on the third."
@@ -172,3 +172,16 @@ def test_the_explorer_shows_turns_and_accepts_stances_in_bulk(kb, loose):
     reader.fill(preview, "form.card", reason="Both say so.")
     assert kb.claim(loose[0].claim.id).support.independent == 2
     assert "Agreed with an AI" in reader.page("/claim", id=loose[0].claim.id).text()
+
+
+def test_only_the_claim_that_now_replaces_another_is_named(kb, call):
+    add(kb, claim("old"), claim("new"), claim("newer"))
+
+    def successors():
+        return [each["id"] for each in call("claim", id="old")["superseded_by"]]
+
+    kb.transition("old", "superseded", "Changed.", superseded_by="new")
+    kb.transition("old", "superseded", "Changed again.", superseded_by="newer")
+    assert successors() == ["newer"]
+    kb.transition("old", "rejected", "It never held.")
+    assert successors() == []

@@ -231,3 +231,11 @@ def test_an_echo_in_the_first_person_adds_no_line(bot, say, assistant):
     echo, own = say("a", f"bot|{assistant}", said), say("b", said, f"bot|{assistant}", said)
     found = (bot.remember("Ola lives in Faro.", "I live in Faro", turn) for turn in (echo, own))
     assert [each.standing for each in found] == ["ai_output", "counted"]
+
+
+def test_a_quote_has_the_date_of_its_message_in_a_graph(kb):
+    unit = {"kind": "message", "label": "1", "start": 0, "end": len(LAUNCH), "sources": ["ana"]}
+    units = [unit | {"time": "2025-02-03T09:00"}]
+    add(kb, sources("ana"), document("chat", text=LAUNCH, published_at="2024-12-01", units=units))
+    found = kb.remember(LAUNCH, LAUNCH, "chat")
+    assert kb.to_networkx(found.claim.id).nodes[found.evidence]["date"] == "2025-02-03"

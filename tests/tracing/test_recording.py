@@ -4,7 +4,7 @@ import pytest
 
 from graph_kb import Actor, Document, InputError, NotFoundError, RefusedError, Source
 from graph_kb.results import Basis
-from tests.samples import add, cite, claim, document, evidence
+from tests.samples import add, cite, claim, document, evidence, sources
 from tests.tracing.stories import CLAIM, article, lines, story
 
 ANN, BO = Actor("ann"), Actor("bo")
@@ -271,3 +271,14 @@ def test_typed_names_are_read_as_a_sheets_are(local_kb):
     ):
         with pytest.raises(InputError, match=message):
             local_kb.trace_reports(Basis("e", name))
+
+
+def test_citing_again_offers_no_names_once_the_quote_is_traced_to_a_document(kb):
+    text = "The bridge has reopened, according to Ann Lee."
+    add(kb, sources("post"), document("story", "post", kind="news", text=text), claim())
+    add(kb, sources("city"), document("notice", "city", title="Notice"))
+    assert [each.name for each in kb.cite("c", "story", 0, 23, "supports").attributions] == [
+        "Ann Lee"
+    ]
+    kb.trace_reports(Basis(kb.tracing("c").untraced[0].id, document="notice"))
+    assert kb.cite("c", "story", 0, 23, "supports").attributions is None

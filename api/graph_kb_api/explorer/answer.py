@@ -23,7 +23,7 @@ _FALLEN = {
 }
 
 
-class Step(NamedTuple):
+class NextStep(NamedTuple):
     """What to do next, and where."""
 
     words: str
@@ -32,8 +32,8 @@ class Step(NamedTuple):
 
 def verdict_of(claim: AssessedClaim) -> str:
     """A word or two that says how the claim stands."""
-    if claim.closed:
-        return "Falsified." if claim.coherence == "falsified" else f"{claim.status.capitalize()}."
+    if claim.closed_as:
+        return f"{claim.closed_as.capitalize()}."
     if claim.epistemic_state in _VERDICTS:
         return _VERDICTS[claim.epistemic_state]
     if claim.support.independent:
@@ -74,15 +74,15 @@ def _side(side: Side, one: str, several: str, lines: str) -> str:
     return f"{reports} and {'makes' if is_one else 'make'} {lines}"
 
 
-def next_step(request: PageRequest, explanation: Explanation, likenesses: int) -> Step | None:
+def next_step(request: PageRequest, explanation: Explanation, likenesses: int) -> NextStep | None:
     """First what ends a doubt, then what ends a dispute, and then more evidence."""
     claim = explanation.claim
     sides, id = (claim.support, claim.refutation), claim.id
     if claim.closed:
         return None
 
-    def by_role(role: Role, doing: str, seeing: str, address: str) -> Step:
-        return Step(doing if request.may(role) else seeing, address)
+    def by_role(role: Role, doing: str, seeing: str, address: str) -> NextStep:
+        return NextStep(doing if request.may(role) else seeing, address)
 
     if any(side.notice_pending for side in sides):
         address = request.url("/queue") + "#proposal"
@@ -101,15 +101,15 @@ def next_step(request: PageRequest, explanation: Explanation, likenesses: int) -
         address = request.here(view=None) + ("#for" if claim.support.authorless else "#against")
         return by_role("contributor", "Name the authors", "See the reports", address)
     if explanation.disputes:
-        return Step("Read the dispute", request.here() + "#disputes")
+        return NextStep("Read the dispute", request.here() + "#disputes")
     if claim.contested:
-        return Step("See what would settle it", request.url("/cluster", id=id))
+        return NextStep("See what would settle it", request.url("/cluster", id=id))
     is_enough = claim.support.independent >= request.snapshot.policy.corroborate_at
     if is_enough and claim.epistemic_state != "stale":
-        return Step("See what it depends on", request.here(view="influence") + "#analysis")
+        return NextStep("See what it depends on", request.here(view="influence") + "#analysis")
     if request.may("contributor") and not request.snapshot.ids("document", limit=1):
-        return Step("Upload evidence", request.address("/upload"))
+        return NextStep("Upload evidence", request.address("/upload"))
     kind = (
         "newer " if claim.epistemic_state == "stale" else "more " if claim.support.reports else ""
     )
-    return Step(f"Find {kind}evidence", request.url("/find", id=id))
+    return NextStep(f"Find {kind}evidence", request.url("/find", id=id))

@@ -9,7 +9,6 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.filters import do_truncate
 
-from graph_kb import ClaimFilter, Snapshot
 from graph_kb.model.source_order import in_source_order, shown_attributes
 from graph_kb.presentation import count_wording, labels, messages
 from graph_kb.results import AssessedClaim, Cluster, RecordDetails, Scale
@@ -77,25 +76,8 @@ def templates() -> Environment:
         times_of=moments.times_of,
         latest_steps=latest_steps,
         decision_text=decision_text,
-        supersessions=supersessions,
         shown_attributes=shown_attributes,
         summary=count_wording.summary,
         new_form_id=partial(secrets.token_hex, 12),
     )
     return environment
-
-
-def supersessions(snapshot: Snapshot, claim: RecordDetails) -> list[tuple[str, RecordDetails]]:
-    """The claim that supersedes this one, and those that it supersedes, each after a heading."""
-    forms = [claim.id, *claim.predecessors]
-    found = []
-    if snapshot.claim(claim.id).status == "superseded":
-        edges = snapshot.edges(forms, ["SUPERSEDES"], "in")
-        made = snapshot.records(edge.via for edge in edges)
-        latest = sorted(edges, key=lambda edge: made[edge.via].revision.number)[-1:]
-        found += [("Superseded by", edge.source) for edge in latest]
-    earlier = {edge.target for edge in snapshot.edges(forms, ["SUPERSEDES"], "out")}
-    closed = snapshot.claims(ClaimFilter(ids=earlier, status="superseded"))
-    found += [("Supersedes", each.id) for each in closed]
-    records = snapshot.records(id for _, id in found)
-    return [(heading, records[id]) for heading, id in found]

@@ -14,7 +14,7 @@ LISTED_OF_A_GROUP = 100
 
 
 @dataclass(frozen=True)
-class Step:
+class HistoryStep:
     """One revision: what people decided in it, what else it wrote, and how a claim moved."""
 
     revision: Revision
@@ -60,7 +60,7 @@ def latest_steps(
     most: int,
     events: Iterable[Event] = (),
     actions: Iterable[Entry] = (),
-) -> list[Step]:
+) -> list[HistoryStep]:
     """Newest first, from a claim's `events` or a record's `actions`, and the decisions on it."""
     decided = snapshot.decisions(id, limit=most, each=LISTED_OF_A_GROUP)
     groups = {group.revision.number: group for group in decided}
@@ -77,7 +77,7 @@ def latest_steps(
     for number in groups:
         causes[number] = [each for each in causes[number] if not isinstance(each.record, Action)]
     return [
-        Step(revisions[number], groups.get(number), causes[number], changes.get(number))
+        HistoryStep(revisions[number], groups.get(number), causes[number], changes.get(number))
         for number in sorted(revisions, reverse=True)[:most]
     ]
 

@@ -106,8 +106,7 @@ class Reads:
         explanation = snapshot.explain(snapshot.resolve(id, "claim").id)
         claim = explanation.claim
         studies = snapshot.studies(claim.id)
-        later = snapshot.edges(claim.id, ["SUPERSEDES"], "in") if claim.closed else ()
-        successors = snapshot.claims(ClaimFilter(ids=[edge.source for edge in later]))
+        successors = snapshot.claims(ClaimFilter(ids=explanation.superseded_by or ()))
         return {
             "claim": claim,
             "summary": claim.summary,

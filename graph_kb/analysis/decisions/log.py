@@ -12,7 +12,7 @@ from graph_kb.analysis.decisions.selection import (
     in_store,
     is_decision,
 )
-from graph_kb.analysis.decisions.undoing import DecisionState, Step, fate_of
+from graph_kb.analysis.decisions.undoing import DecisionState, PlannedAction, fate_of
 from graph_kb.analysis.decisions.wording import Wording, describe
 from graph_kb.counting.facts import Facts
 from graph_kb.errors import InputError
@@ -22,8 +22,10 @@ from graph_kb.model.actors import Actor
 from graph_kb.model.graph import links_of
 from graph_kb.model.log import Entry, Revision
 from graph_kb.model.permissions import retraction_barrier
+from graph_kb.model.records import Located
 from graph_kb.presentation.brief_repr import brief_repr
 from graph_kb.writing.rules.roles import HUMAN_ONLY
+from graph_kb.writing.submission import new_action
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +40,7 @@ class Decision:
     ended_by: Entry | None
     # What undoing it does, where that is more or less than to restore what was.
     caveat: str
-    _undo: Step | None
+    _undo: PlannedAction | None
     # The record that the undoing would retract, with the actions on it.
     _retracted: tuple[Entry, Sequence[Entry]] | None
 
@@ -122,7 +124,7 @@ def _decision(context: ReadContext, facts: Facts, entries: Sequence[Entry]) -> D
     )
 
 
-def undoing_steps(context: ReadContext, ids: Collection[str]) -> list[Step]:
+def undoing(context: ReadContext, ids: Collection[str], reason: str) -> list[Located]:
     """The actions that undo those of these decisions that still stand or wait."""
     stored = context.view.entries(ids)
     given = [stored.get(id) or context.require(id) for id in ids]
@@ -134,7 +136,7 @@ def undoing_steps(context: ReadContext, ids: Collection[str]) -> list[Step]:
     # The last is undone first, so that an appeal is open again after its claim is closed again.
     fates = [fate_of(context, facts, entry) for entry in reversed(entries)]
     if steps := {repr(fate.undo): fate.undo for fate in fates if fate.undo}:
-        return list(steps.values())
+        return [new_action(type, reason, fields) for type, fields in steps.values()]
     if any(fate.state is DecisionState.STANDING for fate in fates):
         raise InputError("Erasing is for good, and a policy is undone by setting it again.")
     raise InputError("This is already undone or replaced, so nothing was written.")

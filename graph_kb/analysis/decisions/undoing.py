@@ -27,8 +27,8 @@ class DecisionState(StrEnum):
     REPLACED = auto()
 
 
-class Step(NamedTuple):
-    """An action to write, but for its reason."""
+class PlannedAction(NamedTuple):
+    """An action to write, without its reason."""
 
     type: str
     fields: Mapping[str, Any]
@@ -39,7 +39,7 @@ class Fate(NamedTuple):
 
     state: DecisionState
     ended_by: Entry | None = None
-    undo: Step | None = None
+    undo: PlannedAction | None = None
     # What the undoing does, where that is more or less than to restore what was.
     caveat: str = ""
 
@@ -49,14 +49,14 @@ def fate_of(context: ReadContext, facts: Facts, entry: Entry) -> Fate:
     if isinstance(record, Retract | Reinstate):
         return _of_switch(facts, entry, record.target)
     if facts.is_pending(record.id):
-        return Fate(DecisionState.WAITING, undo=Step("retract", {"target": record.id}))
+        return Fate(DecisionState.WAITING, undo=PlannedAction("retract", {"target": record.id}))
     if facts.is_retracted(record.id):
         ending = next(iter(standing_retractions(facts.actions_on(record.id))), None)
         is_declined = is_proposal(record) and not facts.actions_on(record.id, "reinstate")
         return Fate(DecisionState.DECLINED if is_declined else DecisionState.UNDONE, ending)
     if isinstance(record, Transition | Review):
-        return _of_setting(context, facts, entry, record)
-    undo = Step("retract", {"target": record.id}) if is_retractable(record) else None
+        return _of_setting(context, facts, record)
+    undo = PlannedAction("retract", {"target": record.id}) if is_retractable(record) else None
     return Fate(DecisionState.STANDING, undo=undo)
 
 
@@ -81,13 +81,11 @@ def _of_switch(facts: Facts, entry: Entry, target: str) -> Fate:
         caveat = f"A proposal cannot wait again, so it is {result}."
     elif is_retraction and len(standing) > 1:
         caveat = "It was retracted more than once, and every retraction is undone."
-    step = Step("reinstate" if is_retraction else "retract", {"target": target})
+    step = PlannedAction("reinstate" if is_retraction else "retract", {"target": target})
     return Fate(DecisionState.STANDING, undo=step, caveat=caveat)
 
 
-def _of_setting(
-    context: ReadContext, facts: Facts, entry: Entry, record: Transition | Review
-) -> Fate:
+def _of_setting(context: ReadContext, facts: Facts, record: Transition | Review) -> Fate:
     """A status or a review holds until the next, and is undone by setting the one before."""
     since = facts.in_force_since
     forms = [*facts.predecessors(record.claim), record.claim, *facts.successors(record.claim)]
@@ -107,26 +105,28 @@ def _of_setting(
     if facts.is_redacted(claim):
         return Fate(DecisionState.STANDING)
     if is_proposal(record):
-        return Fate(DecisionState.STANDING, undo=Step("retract", {"target": record.id}))
+        return Fate(DecisionState.STANDING, undo=PlannedAction("retract", {"target": record.id}))
     caveat = f"The claim's {field} is set to {restoring.fields[field]}."
     if reads_as_disputed(restoring.fields[field], Workflows(facts).of(claim).challenges):
         caveat = "The claim's status is then disputed, since a challenge to it stands."
     return Fate(DecisionState.STANDING, undo=restoring, caveat=caveat)
 
 
-def status_after(context: ReadContext, claim: str, transitions: Sequence[Entry]) -> Step:
+def status_after(context: ReadContext, claim: str, transitions: Sequence[Entry]) -> PlannedAction:
     """The transition that gives a claim the status that these earlier ones left it with."""
     if transitions and not is_promotion(transitions[-1]):
         last = cast(Transition, transitions[-1].record)
         fields = {"status": last.status, "superseded_by": last.superseded_by}
-        return Step("transition", {"claim": claim, **fields})
+        return PlannedAction("transition", {"claim": claim, **fields})
     # The engine promotes no claim that a person has moved, so its rule is applied here.
     verdict = context.view.verdicts([claim])[claim]
     is_active = transitions and verdict.support.independent >= context.policy.promote_at
-    return Step("transition", {"claim": claim, "status": "active" if is_active else "candidate"})
+    return PlannedAction(
+        "transition", {"claim": claim, "status": "active" if is_active else "candidate"}
+    )
 
 
-def coherence_after(facts: Facts, claim: str, reviews: Sequence[Entry]) -> Step:
+def coherence_after(facts: Facts, claim: str, reviews: Sequence[Entry]) -> PlannedAction:
     """The review that gives a claim the coherence that these earlier ones left it with."""
     coherence = cast(Review, reviews[-1].record).coherence if reviews else "speculative"
     reviewed = reviews[-1].order if reviews else (0, 0)
@@ -136,4 +136,4 @@ def coherence_after(facts: Facts, claim: str, reviews: Sequence[Entry]) -> Step:
         facts.in_force_since(each.record.id) > reviewed for each in disputes
     ):
         coherence = "contested"
-    return Step("review", {"claim": claim, "coherence": coherence})
+    return PlannedAction("review", {"claim": claim, "coherence": coherence})

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple, TypeAlias, cast
 
-from graph_kb.analysis.decisions.upholding import UPHOLDS
+from graph_kb.analysis.decisions.actions import UPHOLDS
 from graph_kb.analysis.details import name_of
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.workflow import reads_as_disputed
 from graph_kb.model import actions, content
-from graph_kb.model.new_ids import is_chosen
 from graph_kb.model.permissions import is_proposal, is_tracing
 from graph_kb.model.records import Record
 from graph_kb.presentation.labels import moment, quoted
@@ -28,7 +27,6 @@ _FIELDS = {
     "given": "given names",
     "cites": "references",
 }
-_NO_NAME = {"source": "an unnamed source", "document": "an untitled document"}
 
 
 class Wording(NamedTuple):
@@ -215,14 +213,7 @@ def _name(facts: Facts, id: str) -> _Words:
             return ["the notice ", Wording(quoted(name_of(facts, id), _LONGEST_NAME), id)]
         case content.Evidence() if by := _reporter(facts, record):
             return [Wording(f"{quoted(name_of(facts, id), _LONGEST_NAME // 2)} ({by})", id)]
-    name = name_of(facts, id)
-    is_nameless = name == id and not is_chosen(id)
-    return [
-        Wording(
-            _NO_NAME.get(record.type, "a record") if is_nameless else quoted(name, _LONGEST_NAME),
-            id,
-        )
-    ]
+    return [Wording(quoted(name_of(facts, id), _LONGEST_NAME), id)]
 
 
 def _reporter(facts: Facts, report: content.Evidence) -> str:

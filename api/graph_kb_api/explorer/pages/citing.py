@@ -36,7 +36,7 @@ _PASSING = ("last", "note", "quote", "start", "end", "part")
 
 
 @dataclass(frozen=True)
-class Decision:
+class PassageDecision:
     """A citation or a dismissal, with its passage, and its claim before and after it."""
 
     details: RecordDetails
@@ -174,7 +174,7 @@ def _go_back(request: PageRequest, **shown: Value) -> Response:
     return request.redirect(f"{back.path}?{urlencode([*kept, *added.items()], safe=':')}{fragment}")
 
 
-def last_decision(request: PageRequest) -> Decision | None:
+def last_decision(request: PageRequest) -> PassageDecision | None:
     """The decision in the revision that the address names, while it stands."""
     revision = request.number("last", 0)
     made = _judged_in(request, revision) if revision and not request.at else []
@@ -187,7 +187,7 @@ def last_decision(request: PageRequest) -> Decision | None:
     else:
         text = cast(Document, snapshot.record(record.document).record).text or ""
         passage = text[record.start : record.end]
-    return Decision(judged, passage, before, snapshot.claim(record.claim), len(made))
+    return PassageDecision(judged, passage, before, snapshot.claim(record.claim), len(made))
 
 
 def _judged_in(request: PageRequest, revision: int) -> list[RecordDetails]:

@@ -5,7 +5,7 @@ from functools import partial
 
 from starlette.responses import Response
 
-from graph_kb import ClaimFilter
+from graph_kb import ClaimFilter, Snapshot
 from graph_kb.presentation.count_wording import STUDIES_NOTE, has_range
 from graph_kb.results import Explanation, Provenance, RecordDetails
 from graph_kb_api.explorer.answer import next_step, support_in_words, verdict_of
@@ -62,6 +62,7 @@ def claim(request: PageRequest) -> Response:
         is_traced=any(each.rests_on for each in records.values()),
         excerpt=lambda evidence: excerpt(evidence, records),
         record_origins=RECORD_ORIGINS,
+        supersessions=_supersessions(snapshot, explanation, details),
         disputes=list(disputes),
         rivals={rival.id: rival for rival in snapshot.claims(ClaimFilter(ids=rivals))},
         panel=panel,
@@ -79,6 +80,18 @@ def claim(request: PageRequest) -> Response:
         events=events,
         chart=history_chart(events, request.recorded.revision if request.at else None),
     )
+
+
+def _supersessions(
+    snapshot: Snapshot, explanation: Explanation, claim: RecordDetails
+) -> list[tuple[str, RecordDetails]]:
+    """The claim that supersedes this one, and those that it supersedes, each after a heading."""
+    forms = [claim.id, *claim.predecessors]
+    named = snapshot.explanations({e.target for e in snapshot.edges(forms, ["SUPERSEDES"], "out")})
+    found = [("Superseded by", explanation.superseded_by)] if explanation.superseded_by else []
+    found += [("Supersedes", id) for id in sorted(named) if named[id].superseded_by in forms]
+    records = snapshot.records(id for _, id in found)
+    return [(heading, records[id]) for heading, id in found]
 
 
 def _named_records(

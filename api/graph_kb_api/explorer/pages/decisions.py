@@ -13,7 +13,6 @@ from starlette.responses import Response
 from graph_kb import InputError, KnowledgeBase, RefusedError
 from graph_kb.counting.likeness.rule import rule_of
 from graph_kb.model.actions import Challenge, SettableStatus
-from graph_kb.model.verdict import is_closed
 from graph_kb.results import Outcome
 from graph_kb_api.explorer.page_request import PageRequest
 from graph_kb_api.explorer.pages import amending, likenesses
@@ -237,12 +236,11 @@ def _uphold(request: PageRequest, kb: KnowledgeBase) -> _Decision:
     claim = kb.claim(challenge.record.claim)
     while successor := kb.record(claim.id).successor:
         claim = kb.claim(successor)
-    is_appeal = is_closed(claim.status, claim.coherence)
     return _Decision(
-        f"Uphold this {'appeal' if is_appeal else 'challenge'}",
+        f"Uphold this {'appeal' if claim.closed else 'challenge'}",
         [f"{challenge.actor.name}, on “{claim.text[:200]}”: {challenge.record.reason}"],
         uphold,
-        "The claim is opened again." if is_appeal else "The claim is rejected.",
+        "The claim is opened again." if claim.closed else "The claim is rejected.",
     )
 
 

@@ -20,7 +20,7 @@ from graph_kb.results import (
 from graph_kb.text.sentences import sentence_spans
 from graph_kb_api.explorer.drawing.provenance import DRAWN_TYPES
 from graph_kb_api.explorer.page_request import PageRequest, Truncated
-from graph_kb_api.explorer.pages.citing import Decision, claim_choices, last_decision
+from graph_kb_api.explorer.pages.citing import PassageDecision, claim_choices, last_decision
 from graph_kb_api.explorer.pages.graph import provenance_picture
 from graph_kb_api.explorer.passages import Excerpt, Stretch, excerpt, in_context, stretches
 from graph_kb_api.explorer.unshown import unshown
@@ -162,7 +162,7 @@ class DocumentView:
     copies: Truncated[DocumentCopy]
     comparisons: Sequence[_Comparison]
     choices: Sequence[AssessedClaim]
-    decision: Decision | None
+    decision: PassageDecision | None
 
 
 def document_view(request: PageRequest, details: RecordDetails) -> DocumentView:

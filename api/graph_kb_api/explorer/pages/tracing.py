@@ -19,7 +19,7 @@ _WOULD_ADD = (
 )
 
 
-class Line(NamedTuple):
+class KnownOrigin(NamedTuple):
     """A source or a document that a side's reports rest on already."""
 
     id: str
@@ -75,7 +75,7 @@ def _sourceless(explained: Explanation, tracing: Tracing) -> dict[str, int]:
 
 def _lines(
     snapshot: Snapshot, explained: Explanation, tracing: Tracing, stance: Stance
-) -> Sequence[Line]:
+) -> Sequence[KnownOrigin]:
     """The traced origins, and then the documents of the counted reports that have none."""
     origins = [each for each in tracing.origins if each.stance == stance]
     side = explained.support if stance == "supports" else explained.refutation
@@ -88,8 +88,8 @@ def _lines(
         snapshot.records(filter(None, quoted)).values(), key=lambda d: (d.label, d.id)
     )
     return [
-        *(Line(each.id, each.name, "source") for each in origins),
-        *(Line(each.id, each.label, "document") for each in documents),
+        *(KnownOrigin(each.id, each.name, "source") for each in origins),
+        *(KnownOrigin(each.id, each.label, "document") for each in documents),
     ]
 
 

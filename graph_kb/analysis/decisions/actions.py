@@ -1,15 +1,22 @@
-"""The actions that accept or retract a record, which depend on its type."""
+"""The actions that accept, retract or uphold a record, which depend on its type and its state."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
+from graph_kb.analysis.decisions.undoing import PlannedAction, status_after
 from graph_kb.analysis.unchecked import unchecked_stances
-from graph_kb.counting.workflow import Workflows
+from graph_kb.counting.workflow import Workflows, appeals_against
+from graph_kb.errors import InputError
 from graph_kb.loading.context import ReadContext
+from graph_kb.model.actions import Challenge
 from graph_kb.model.actors import Actor
 from graph_kb.model.log import Entry
 from graph_kb.model.records import Located, to_fields
+from graph_kb.model.verdict import Coherence, Status, is_closed
 from graph_kb.writing.submission import new_action
+
+# The attribute that says of an action whether it upholds a "challenge" or an "appeal".
+UPHOLDS = "upholds"
 
 
 def accepting(
@@ -53,3 +60,32 @@ def retracting(
 def _again(stored: Entry | None) -> Located | None:
     """Submitting a stored action writes nothing, and names it in the outcome."""
     return Located(to_fields(stored.record), stored.record.type) if stored else None
+
+
+def upholding(context: ReadContext, challenge: str, reason: str) -> list[Located]:
+    """Reject a challenged claim; or reopen a closed one, and end the appeals against it."""
+    entry = context.require(challenge, "challenge")
+    assert isinstance(entry.record, Challenge)
+    facts = context.facts([entry.record.id])
+    claim = facts.present_form(entry.record.claim)
+    workflow = Workflows(facts).of(claim)
+    appeals = appeals_against(facts, claim, workflow)
+    if entry not in (appeals if workflow.closed else workflow.challenges):
+        raise InputError("This challenge is already decided, so nothing was written.")
+    if not workflow.closed:
+        rejection = {"claim": claim, "status": "rejected"}
+        return [
+            new_action("transition", reason, {**rejection, "attributes": {UPHOLDS: "challenge"}})
+        ]
+    steps = [PlannedAction("retract", {"target": each.record.id}) for each in appeals]
+    if is_closed(workflow.status, Coherence.SPECULATIVE):
+        transitions = facts.standing_actions_on(claim, "transition")
+        opening = (Status.CANDIDATE, Status.ACTIVE)
+        while_open = [e for e in transitions if getattr(e.record, "status", None) in opening]
+        steps.append(status_after(context, claim, while_open))
+    if workflow.coherence is Coherence.FALSIFIED:
+        steps.append(PlannedAction("review", {"claim": claim, "coherence": "speculative"}))
+    return [
+        new_action(type, reason, {**fields, "attributes": {UPHOLDS: "appeal"}})
+        for type, fields in steps
+    ]
