@@ -30,7 +30,10 @@ SCENARIOS = {
     "staged": Scenario(kills.kill_staging_writers, {"neo4j": (4, 80)}),
     "upgrade": Scenario(upgrades.kill_upgrades, {"sqlite": (6, 160), "neo4j": (2, 40)}),
     "full-disk": Scenario(disk.fill_disk, {"sqlite": (2, 10)}),
-    "ctrl-c": Scenario(interrupts.interrupt_imports, {"sqlite": (4, 20), "neo4j": (2, 6)}),
+    "ctrl-c": Scenario(interrupts.interrupt_imports, {"sqlite": (4, 40), "neo4j": (2, 24)}),
+    "ctrl-c-upgrade": Scenario(
+        interrupts.interrupt_upgrades, {"sqlite": (3, 30), "neo4j": (2, 10)}
+    ),
     "sharing": Scenario(sharing.share_a_store, {"sqlite": (10, 100), "neo4j": (3, 20)}),
     "neo4j-restart": Scenario(kills.kill_neo4j, {"neo4j": (1, 3)}),
     "limits": Scenario(limits.exceed_limits, {"sqlite": (0, 1)}),

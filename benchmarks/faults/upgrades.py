@@ -14,7 +14,7 @@ from tests.promises.old_stores import load_neo4j, unpack_sqlite
 from tests.promises.test_upgrade import FIRST, check_whole
 
 
-def _old_store(stage: Stage) -> str:
+def old_store(stage: Stage) -> str:
     location = stage.empty_store().location
     if stage.url:
         with connect(location) as driver:
@@ -24,31 +24,42 @@ def _old_store(stage: Stage) -> str:
     return location
 
 
-def _upgrade(location: str) -> None:
+def check_and_finish(location: str) -> str:
+    """Check a store whose upgrade was stopped, and upgrade it. Returns how far that one came."""
     with KnowledgeBase(location, upgrade=False) as kb:
+        reached = "before its commit" if kb.needs_upgrade else "after its commit"
+        require(kb.verify().sound, "verify failed after the upgrade was stopped")
         kb.upgrade()
+        check_whole(kb, FIRST)
+    return reached
 
 
-def _run_upgrade(location: str, kill_after: float | None) -> float:
-    """Returns the seconds that it ran."""
-    process = multiprocessing.get_context("fork").Process(target=_upgrade, args=[location])
+def _run_upgrade(location: str, kill_after: float | None) -> tuple[float, str]:
+    """Returns the seconds that it ran, and how it ended."""
+    processes = multiprocessing.get_context("fork")
+    is_rebuilding = processes.RawValue("b", False)
+
+    def upgrade() -> None:
+        with KnowledgeBase(location, upgrade=False) as kb:
+            kb.upgrade(progress=lambda *_: setattr(is_rebuilding, "value", True))
+
+    process = processes.Process(target=upgrade)
     start = time.monotonic()
     process.start()
     process.join(kill_after)
     process.kill()
     process.join()
     require(process.exitcode <= 0, f"the upgrade crashed with status {process.exitcode}")
-    return time.monotonic() - start
+    killed = "killed rebuilding" if is_rebuilding.value else "killed opening"
+    return time.monotonic() - start, killed if process.exitcode else "finished first"
 
 
 def kill_upgrades(stage: Stage) -> Counter[str]:
+    """A run that ends before its kill is checked too, but is not one of the rounds."""
     tally: Counter[str] = Counter()
-    usual = min(_run_upgrade(_old_store(stage), None) for _ in range(2))
-    for _ in range(stage.rounds):
-        _run_upgrade(location := _old_store(stage), stage.chance.uniform(0, 1.1 * usual))
-        with KnowledgeBase(location, upgrade=False) as kb:
-            tally["killed before its commit" if kb.needs_upgrade else "killed after it"] += 1
-            require(kb.verify().sound, "verify failed after the kill")
-            kb.upgrade()
-            check_whole(kb, FIRST)
+    usual, kills = min(_run_upgrade(old_store(stage), None)[0] for _ in range(2)), 0
+    while kills < stage.rounds:
+        _, outcome = _run_upgrade(location := old_store(stage), stage.chance.uniform(0, usual))
+        tally[f"{outcome}, {check_and_finish(location)}"] += 1
+        kills += outcome != "finished first"
     return tally

@@ -14,7 +14,7 @@ from typing import Self, TypeAlias
 from benchmarks.faults.ledger import Batch, Fate, Ledger, require
 from graph_kb import KnowledgeBase, StoreError
 
-COMMAND = [sys.executable, "-c", "from graph_kb_api.cli import main; main()"]
+COMMAND = [sys.executable, "-m", "graph_kb_api"]
 PATIENCE_SECONDS = 180
 
 # Writes a batch, telling the stages that it goes through.

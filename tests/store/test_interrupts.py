@@ -117,8 +117,11 @@ def test_only_the_first_ctrl_c_is_deferred(presses):
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
-def test_a_programs_own_handler_is_left_alone():
+def test_a_programs_own_handler_runs_after_the_block():
     heard = []
-    with handling(signal.SIGINT, lambda number, _: heard.append(number)), interrupt_deferred():
+    with handling(signal.SIGINT, lambda number, _: heard.append(number)):
+        with interrupt_deferred():
+            signal.raise_signal(signal.SIGINT)
+            assert heard == []
         signal.raise_signal(signal.SIGINT)
-        assert heard == [signal.SIGINT]
+    assert heard == [signal.SIGINT] * 2

@@ -234,15 +234,13 @@ class Database:
 
 @contextmanager
 def interrupt_deferred() -> Iterator[None]:
-    """Raise a first Ctrl-C only after the block. A second one is raised at once.
+    """Handle a first Ctrl-C only after the block. A second one is handled at once.
 
     Use it where the driver takes a connection from its pool or gives one back, since it cleans up
-    there before `closing_session` can. A program's own signal handler is left alone.
+    there before `closing_session` can.
     """
-    if (
-        threading.current_thread() is not threading.main_thread()
-        or signal.getsignal(signal.SIGINT) is not signal.default_int_handler
-    ):
+    is_main = threading.current_thread() is threading.main_thread()
+    if not (is_main and callable(handler := signal.getsignal(signal.SIGINT))):
         yield
         return
     pressed = False
@@ -250,15 +248,15 @@ def interrupt_deferred() -> Iterator[None]:
     def remember(*_: object) -> None:
         nonlocal pressed
         pressed = True
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.signal(signal.SIGINT, handler)
 
     signal.signal(signal.SIGINT, remember)
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.signal(signal.SIGINT, handler)
         if pressed:
-            raise KeyboardInterrupt
+            handler(signal.SIGINT, None)
 
 
 @contextmanager
