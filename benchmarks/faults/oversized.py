@@ -42,7 +42,7 @@ def _text(*parts: str | tuple[str, int] | Callable[[], Iterable[str]]) -> Build:
                 yield from [part] if isinstance(part, str) else part()
 
     def build(path: Path) -> None:
-        with path.open("w") as file:
+        with path.open("w", encoding="utf-8") as file:
             file.writelines(pieces())
 
     return build
@@ -110,6 +110,8 @@ _SOURCE = '{"type": "source", "id": "x", '
 _DOCUMENT = '{"type": "document", "id": "x", '
 _ATTRIBUTES = _SOURCE + '"attributes": {'
 _HEADER = "claim,text\n"
+_FULL_HEADER = "claim,stance,quote,title,doi,authors,year\r\n"
+_FULL_ROW = 'The drug works,supports,"It rose, by half",An invented trial,10.5555/x,Zoë Ba,2020\r\n'
 _FILE_LIMIT = f"{MAX_FILE_BYTES // _MB} MB"
 
 INPUTS = [
@@ -143,6 +145,7 @@ INPUTS = [
             ("far-answer.txt", _zeros(8 * 2**30), "200,000", "trace"),
             ("far-backup.jsonl", _zeros(8 * 2**30), "not a graph-kb backup", "restore"),
             ("rows.csv", _text(_HEADER, ("a,b\n", MAX_ROWS + 1)), "rows"),
+            ("full-rows.csv", _text(_FULL_HEADER, (_FULL_ROW, 1_100_000)), "rows"),
             ("cells.csv", _text(_HEADER, ("a," * 99 + "a\n", MAX_CELLS // 100 + 1)), "cells"),
             ("far-columns.csv", _text(_HEADER, ("ab,", 50 * 10**6)), "columns"),
             ("unpacked.docx", _package(1, MAX_UNPACKED_BYTES // _MB + 1), "unpacks"),

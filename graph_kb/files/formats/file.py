@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import jiter
 
@@ -21,6 +21,7 @@ MAX_UNPACKED_BYTES = 512 * 2**20
 MAX_PACKED_FILES = 20_000
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_T = TypeVar("_T")
 
 
 @dataclass
@@ -40,7 +41,7 @@ class File:
     warnings: list[Finding] = field(default_factory=list, init=False)
     # Several readers may look at a file before one takes it, so it is decoded and parsed once.
     _texts: dict[str | None, str] = field(default_factory=dict, init=False)
-    _json: Any = field(default=None, init=False)
+    _parsed: dict[object, Any] = field(default_factory=dict, init=False)
     _is_guessed: bool = field(default=False, init=False)
 
     @property
@@ -97,14 +98,21 @@ class File:
         message = "It is not UTF-8, and was read as Windows-1252; if not so, use --encoding."
         return [self.warning("ENCODING", message)] if self._is_guessed else []
 
+    def once(self, parse: Callable[["File"], _T]) -> _T:
+        """What `parse` makes of this file. Callers share the result, and must not change it."""
+        if parse not in self._parsed:
+            self._parsed[parse] = parse(self)
+        return cast(_T, self._parsed[parse])
+
     def json(self) -> Any:
-        """The file's JSON value. Callers share it, and must not change it."""
-        if self._json is None:
-            try:
-                self._json = jiter.from_json(self.text().encode())
-            except ValueError as error:
-                raise self.unreadable(f"is not valid JSON ({error}); fix it there.") from None
-        return self._json
+        """The file's JSON value, which callers share."""
+        return self.once(File._parse_json)
+
+    def _parse_json(self) -> Any:
+        try:
+            return jiter.from_json(self.text().encode())
+        except ValueError as error:
+            raise self.unreadable(f"is not valid JSON ({error}); fix it there.") from None
 
     def package(self, what: str = "an Office file") -> io.BytesIO:
         """The bytes of a zip or an Office file, once it is known to unpack within the limits."""

@@ -10,6 +10,7 @@ from graph_kb.text.lookups import normal_doi
 
 # A DOI may hold a semicolon, but only before a figure, as in "…3.0.CO;2-A".
 _SECOND_COLUMN = re.compile(r",|;\D")
+_LINE = re.compile(".+")
 
 
 def _cells(line: str) -> list[str]:
@@ -17,9 +18,13 @@ def _cells(line: str) -> list[str]:
 
 
 def recognizes(file: File) -> bool:
-    cells = [cell for line in file.text().split("\n") for cell in _cells(line)]
-    has_columns = file.suffix == ".csv" and any(map(_SECOND_COLUMN.search, cells))
-    return bool(cells) and not has_columns and all(map(normal_doi, cells))
+    is_list = False
+    # Line by line, since nearly every other file shows in its first that it is no such list.
+    for cell in (cell for line in _LINE.finditer(file.text()) for cell in _cells(line[0])):
+        if (file.suffix == ".csv" and _SECOND_COLUMN.search(cell)) or not normal_doi(cell):
+            return False
+        is_list = True
+    return is_list
 
 
 def read(file: File) -> FileContents:

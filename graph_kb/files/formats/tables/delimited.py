@@ -5,15 +5,18 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec, module_from_spec
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any, BinaryIO
 
 from graph_kb.files.formats.file import MAX_FILE_BYTES, File
 from graph_kb.files.formats.tables.grids import (
     HEADER_WITHIN,
+    MAX_CELLS,
     MAX_COLUMNS,
+    MAX_ROWS,
     Grid,
     Line,
     filled_rows,
@@ -23,6 +26,7 @@ from graph_kb.presentation.cells import as_text
 from graph_kb.presentation.table import Table
 
 _DELIMITERS = ",;\t|"
+_LONG_LINE = 100 * MAX_COLUMNS
 _DECLARED = re.compile(r'"?sep=(.)"?[^\S\n]*(?=\n)', re.I)
 
 
@@ -67,6 +71,8 @@ def opening_rows(file: File) -> list[list[list[str]]]:
 
 
 def _lines(file: File, text: str, delimiter: str) -> Iterator[Line]:
+    """The rows that have any text."""
+    _check_size(file, text, delimiter)
     # The csv module builds a row whole, so one far past the limit must not reach it.
     mark = re.escape(delimiter)
     cell = rf'(?:"[^"\n]*+"|[^"\r\n{mark}]++)*+{mark}'
@@ -82,12 +88,39 @@ def _lines(file: File, text: str, delimiter: str) -> Iterator[Line]:
         )
     quoting = csv.QUOTE_NONE if line else csv.QUOTE_MINIMAL
     reader = _parser().reader(
-        io.StringIO(text), delimiter=delimiter, quoting=quoting, skipinitialspace=True
+        _split(text), delimiter=delimiter, quoting=quoting, skipinitialspace=True
     )
     number = 1
     for cells in reader:
-        yield number, cells
+        if any(cells):
+            yield number, cells
         number = reader.line_num + 1
+
+
+def _split(text: str) -> Iterator[str]:
+    """The text's lines, one at a time. `StringIO` would copy it at four bytes a character."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
+def _check_size(file: File, text: str, delimiter: str) -> None:
+    """Refuse too many rows or cells before any is kept, by a pass that only counts them.
+
+    It stops at a very long line or cell, which the full reading deals with.
+    """
+    lines = text.count("\n") + 1
+    if lines <= MAX_ROWS and lines + text.count(delimiter) <= MAX_CELLS:
+        return
+    short = takewhile(lambda line: len(line) < _LONG_LINE, _split(text))
+    rows = cells = 0
+    with suppress(csv.Error):
+        for row in filter(any, csv.reader(short, delimiter=delimiter, skipinitialspace=True)):
+            rows, cells = rows + 1, cells + len(row)
+            if rows > MAX_ROWS or cells > MAX_CELLS:
+                raise too_large(file)
 
 
 def _line_of_open_quote(text: str, mark: str) -> int | None:

@@ -5,6 +5,7 @@ from itertools import islice
 
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.tables.delimited import delimited_grids, opening_rows
+from graph_kb.files.formats.tables.empty_rows import workbook_package
 from graph_kb.files.formats.tables.grids import HEADER_WITHIN, Grid
 from graph_kb.files.formats.tables.workbook import workbook_grids
 
@@ -22,7 +23,9 @@ def openings(file: File) -> list[list[list[str]]]:
         import openpyxl
 
         with file.parsed_as("an Excel workbook"):
-            workbook = openpyxl.load_workbook(file.package(), read_only=True, data_only=True)
+            workbook = openpyxl.load_workbook(
+                workbook_package(file), read_only=True, data_only=True
+            )
             sheets = []
             for sheet in workbook.worksheets:
                 sheet.reset_dimensions()

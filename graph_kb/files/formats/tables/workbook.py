@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 from urllib.parse import unquote
 
 from graph_kb.files.formats.file import File
+from graph_kb.files.formats.tables.empty_rows import workbook_package
 from graph_kb.files.formats.tables.grids import (
     HEADER_WITHIN,
     MAX_CELLS,
@@ -60,7 +61,7 @@ def workbook_grids(file: File) -> list[Grid]:
 
     grids = []
     with file.parsed_as("an Excel workbook"):
-        reader: Any = ExcelReader(file.package(), read_only=True, data_only=True)
+        reader: Any = ExcelReader(workbook_package(file), read_only=True, data_only=True)
         reader.read()
         workbook = reader.wb
         paths = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
