@@ -93,18 +93,18 @@ def _words(rng, count):
     return ["".join(rng.choices(syllables, k=rng.randint(1, 4))) for _ in range(count)]
 
 
-def full_texts(papers, seed=1):
-    """One claim, quoted from papers of 6,000 words whose lines break as a PDF's do."""
+def full_texts(papers, seed=1, words=6_000):
+    """One claim, quoted from papers of so many words, whose lines break as a PDF's do."""
     rng = random.Random(seed)
     vocabulary = _words(rng, 20_000)
     weights = list(accumulate(1 / rank for rank in range(1, len(vocabulary) + 1)))
     yield claim("c0")
     for n in range(papers):
-        words = rng.choices(vocabulary, cum_weights=weights, k=6_000)
-        text, start = textwrap.fill(" ".join(words), 80), rng.randrange(5_970)
+        chosen = rng.choices(vocabulary, cum_weights=weights, k=words)
+        text, start = textwrap.fill(" ".join(chosen), 80), rng.randrange(words - 30)
         yield source(f"s{n}")
         yield {"type": "document", "id": f"d{n}", "text": text, "sources": [f"s{n}"]}
-        quote = " ".join(words[start : start + 30])
+        quote = " ".join(chosen[start : start + 30])
         yield {"type": "evidence", "id": f"e{n}", "document": f"d{n}", "quote": quote}
         yield citation(f"e{n}", "c0")
 

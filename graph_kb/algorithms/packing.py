@@ -20,11 +20,17 @@ For example, take four papers: 0 by Ann, 1 by Ann and Bo, 2 by Bo, and 3 by Cy. 
    cannot beat the best choice so far.
 
 If the budget runs out, the best choice so far is the answer, and the cover gives an upper bound.
+
+The outcomes of the latest long searches are kept, since a write or a question often leaves a part
+as it was. One is reused, and its steps are charged again, only where a new search would repeat it.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import reduce
+from hashlib import sha256
 from operator import or_
+from threading import Lock
 from typing import NamedTuple
 
 from graph_kb.algorithms.local_search import enlarged
@@ -34,13 +40,19 @@ from graph_kb.control.cancellation import stop_if_asked
 # Branching alone settles a smaller part.
 _LEAST_LINES_FOR_SWAPS = 80
 _SWAP_STEPS_FOR_A_LINE = 400
+_LEAST_STEPS_TO_KEEP = 1_000
+_MOST_SEARCHES_KEPT = 256
 
 
 class Budget:
     """The steps that a search may still take. Not seconds, so that every machine agrees."""
 
     def __init__(self, steps: int) -> None:
-        self.left = steps
+        self.left = self._steps = steps
+
+    @property
+    def spent(self) -> int:
+        return self._steps - self.left
 
     def spend(self, steps: int) -> bool:
         stop_if_asked()
@@ -74,20 +86,60 @@ class Packing(NamedTuple):
     at_most: int
 
 
-def pack(count: int, cliques: Collection[int], budget: Budget) -> Packing:
-    """Choose as many of `count` lines as possible, with no two from one clique."""
+def pack(count: int, cliques: Collection[int], budget: Budget, start: int = 0) -> Packing:
+    """Choose as many of `count` lines as possible, with no two from one clique.
+
+    A search tries the lines in `start` first. They may conflict.
+    """
     everything = (1 << count) - 1
-    if everything in cliques:
+    if count == 1 or everything in cliques:
         return Packing([0], True, 1)
     conflicts = _Conflicts(count, cliques)
     chosen, rest = conflicts.reduce(everything, everything)
     exact, at_most = True, chosen.bit_count()
     # Small parts go first, so that one hard part does not use up their steps.
     for part in sorted(conflicts.components(rest), key=int.bit_count):
-        best, proven = conflicts.match(part, budget) or conflicts.search(part, budget)
+        best, proven = conflicts.match(part, budget) or conflicts.search(part, budget, start)
         chosen, exact = chosen | best, exact and proven
         at_most += best.bit_count() if proven else conflicts.upper_bound(part)
     return Packing(list(members(chosen)), exact, at_most)
+
+
+class _Search(NamedTuple):
+    """The outcome of a search of one part."""
+
+    best: int
+    proven: bool
+    steps_given: int
+    steps_taken: int
+
+    def is_repeated_with(self, steps: int) -> bool:
+        return steps == self.steps_given or (self.proven and steps > self.steps_taken)
+
+
+# By a digest of all else that a search depends on. The one used longest ago is first.
+_searches: dict[bytes, _Search] = {}
+_searches_lock = Lock()
+
+
+def _search(count: int, cliques: Collection[int], budget: Budget, start: int) -> _Search:
+    """Searches a part whose lines are numbered from 0, unless the outcome is known."""
+    given = budget.left
+    swap_steps = min(given // 2, _SWAP_STEPS_FOR_A_LINE * count)
+    key = sha256(" ".join(map(hex, (count, start, swap_steps, *sorted(cliques)))).encode()).digest()
+    found = _searches.get(key)
+    if found and found.is_repeated_with(given):
+        budget.spend(found.steps_taken)
+    else:
+        best, proven = _Conflicts(count, cliques).branch_and_bound(budget, start, swap_steps)
+        found = _Search(best, proven, given, given - budget.left)
+    if found.steps_taken >= _LEAST_STEPS_TO_KEEP:
+        with _searches_lock:
+            _searches.pop(key, None)
+            _searches[key] = found
+            if len(_searches) > _MOST_SEARCHES_KEPT:
+                del _searches[next(iter(_searches))]
+    return found
 
 
 class _Conflicts:
@@ -158,12 +210,24 @@ class _Conflicts:
         mate, proven = maximum_matching(list(lines), budget.spend)
         return sum(1 << line for (a, b), line in lines.items() if mate.get(a) == b), proven
 
-    def search(self, part: int, budget: Budget) -> tuple[int, bool]:
-        """Branch and bound, from a greedy start."""
-        rivals = self.rivals
-        best = self._greedy(part, 0)
+    def search(self, part: int, budget: Budget, start: int) -> tuple[int, bool]:
+        """Searches a part with its lines numbered afresh, so that no other line bears on it."""
+        lines = list(members(part))
+        cliques: dict[int, int] = defaultdict(int)
+        for number, line in enumerate(lines):
+            for clique in self.cliques[line]:
+                cliques[clique] |= 1 << number
+        shared = {clique for clique in cliques.values() if clique & (clique - 1)}
+        start = union(1 << number for number, line in enumerate(lines) if start >> line & 1)
+        found = _search(len(lines), shared, budget, start)
+        return union(1 << lines[number] for number in members(found.best)), found.proven
+
+    def branch_and_bound(self, budget: Budget, start: int, swap_steps: int) -> tuple[int, bool]:
+        """The best choice that is found among all the lines, and whether none is larger."""
+        rivals, part = self.rivals, (1 << len(self.rivals)) - 1
+        best = self._greedy(part, self._greedy(start, 0))
         if part.bit_count() >= _LEAST_LINES_FOR_SWAPS:
-            best = self._enlarged(part, best, budget)
+            best = self._enlarged(best, budget, swap_steps)
         stack = [(0, part, 0)]
         while stack and budget.left > 0:
             chosen, alive, changed = stack.pop()
@@ -181,10 +245,9 @@ class _Conflicts:
             stack.append((chosen, alive ^ 1 << line, lost))
         return self._greedy(part, best), not stack
 
-    def _enlarged(self, part: int, start: int, budget: Budget) -> int:
-        """Improves a choice by local search, with at most half of the remaining steps."""
-        steps = min(budget.left // 2, _SWAP_STEPS_FOR_A_LINE * part.bit_count())
-        rivals = {line: self.rivals[line] & part ^ 1 << line for line in members(part)}
+    def _enlarged(self, start: int, budget: Budget, steps: int) -> int:
+        """Improves a choice by local search, with about so many of the budget's steps."""
+        rivals = {line: each ^ 1 << line for line, each in enumerate(self.rivals)}
         if sum(each.bit_count() for each in rivals.values()) > steps:
             return start
         listed = {line: list(members(each)) for line, each in rivals.items()}

@@ -320,6 +320,6 @@ def _across(assessor: ClaimAssessor, tallies: list[Tally]) -> Counts:
     untraced = {each.citation.evidence for each in cited if each.is_untraced}
     eligible = {each.citation.evidence for each in cited if each.standing.eligible} - untraced
     pending = {each.citation.evidence for each in cited if each.is_pending}
-    witness, exact, at_most = assessor.independence.witness(eligible, untraced, pending)
+    witness, exact, at_most, *_ = assessor.independence.witness(eligible, untraced, pending)
     sums = {name: sum(getattr(tally.counts, name) for tally in tallies) for name in _ADDING_UP}
     return Counts(independent=len(witness), exact=exact, independent_at_most=at_most, **sums)

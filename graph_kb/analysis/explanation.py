@@ -25,7 +25,7 @@ from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import facts_of_claims
 from graph_kb.model.content import Citation
 from graph_kb.model.counts import Counts
-from graph_kb.model.verdict import Standing
+from graph_kb.model.verdict import Standing, Verdict
 from graph_kb.presentation.brief_repr import brief_repr
 from graph_kb.presentation.count_wording import UNIT_WORDS
 from graph_kb.presentation.display import for_notebook, html_table, table_preview
@@ -139,7 +139,14 @@ def explain(context: ReadContext, ids: Collection[str]) -> dict[str, Explanation
     context.view.preload(ids, lineages=True)
     verdicts = context.view.verdicts(ids)
     facts = facts_of_claims(context.view, verdicts, context.policy, neutral=True)
-    assessor, explanations = ClaimAssessor(facts), {}
+    return explain_loaded(context, ClaimAssessor(facts), verdicts)
+
+
+def explain_loaded(
+    context: ReadContext, assessor: ClaimAssessor, verdicts: dict[str, Verdict]
+) -> dict[str, Explanation]:
+    """The same, for claims that are loaded already, with their neutral citations."""
+    facts, explanations = assessor.facts, {}
     for id, claim in with_records(context, verdicts, facts).items():
         assessment = assessor.assess(id)
         transition = assessment.workflow.transition

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from graph_kb.algorithms.graphs import ancestors_first
-from graph_kb.algorithms.packing import Budget, pack
+from graph_kb.algorithms.packing import Budget, pack, union
 from graph_kb.counting.conflicts import ConflictGroup, conflict_groups, lines_resting_on
 from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.likeness.finder import AlikeOrigins, LikenessFinder
@@ -15,6 +15,8 @@ from graph_kb.counting.likeness.rule import Match
 from graph_kb.counting.origins import CountUnit, Origin, Origins
 
 _UNDATED = datetime.max.replace(tzinfo=UTC)
+# A search that follows one that was cut short gets this share of the steps.
+_SHARE_OF_STEPS_AFTER_A_CUT = 1 / 40
 
 
 class Witness(NamedTuple):
@@ -24,6 +26,12 @@ class Witness(NamedTuple):
     exact: bool
     # The most lines that there could be if every likeness were a coincidence and no doubt held.
     at_most: int
+    # Whether the search for that figure ended. If not, the figure may be higher than it need be.
+    is_bound_exact: bool = True
+    steps: int = 0
+
+
+NO_WITNESS = Witness(set(), True, 0)
 
 
 class Overlap(NamedTuple):
@@ -51,40 +59,49 @@ class Independence:
         eligible: Collection[str],
         untraced: Collection[str] = (),
         pending: Collection[str] = (),
+        near: Witness = NO_WITNESS,
     ) -> Witness:
         """The independent lines. The `untraced` and `pending` records raise only the upper figure.
 
         Where no record is eligible, one of the untraced stands for whatever they all rest on.
+
+        `near` is the witness of nearly the same records. Where its search was cut short, this one
+        would be too, so it is kept brief and starts from those lines.
         """
-        found = self._packed(eligible)
+        found = self._packed(eligible, near)
         if not untraced and not pending:
             return found
         lines = found.lines or set(self._without_descendants(untraced)[:1])
-        budget, at_most = Budget(self._policy.packing_steps), 0
+        budget, at_most, is_bound_exact = self._budget(near.is_bound_exact), 0, True
         possible = self._without_descendants({*eligible, *untraced, *pending})
         for group in conflict_groups(possible, self._parents, self._finder, ()):
-            size = len(group.lines)
-            at_most += 1 if size == 1 else pack(size, group.recorded, budget).at_most
-        return Witness(lines, found.exact, at_most)
+            packing = pack(len(group.lines), group.recorded, budget)
+            at_most, is_bound_exact = at_most + packing.at_most, is_bound_exact and packing.exact
+        return Witness(lines, found.exact, at_most, is_bound_exact, found.steps + budget.spent)
 
-    def _packed(self, eligible: Collection[str]) -> Witness:
-        """The most records that share no origin and have no likeness, pair by pair."""
+    def _budget(self, may_end: bool) -> Budget:
         steps = self._policy.packing_steps
-        budget, budget_of_bound = Budget(steps), Budget(steps)
+        return Budget(steps if may_end else int(steps * _SHARE_OF_STEPS_AFTER_A_CUT))
+
+    def _packed(self, eligible: Collection[str], near: Witness) -> Witness:
+        """The most records that share no origin and have no likeness, pair by pair."""
+        budget, budget_of_bound = self._budget(near.exact), self._budget(near.is_bound_exact)
+        earlier = () if near.exact else near.lines
         lines: set[str] = set()
-        exact, at_most = True, 0
+        exact, at_most, is_bound_exact = True, 0, True
         for group in self.conflicts(eligible):
             if len(group.lines) == 1:
                 lines.add(group.lines[0])
                 at_most += 1
                 continue
-            packing = pack(len(group.lines), group.cliques, budget)
+            start = union(1 << n for n, id in enumerate(group.lines) if id in earlier)
+            packing = pack(len(group.lines), group.cliques, budget, start)
             lines.update(group.lines[line] for line in packing.chosen)
             exact = exact and packing.exact
             if group.open or group.names:
                 packing = pack(len(group.lines), group.recorded, budget_of_bound)
-            at_most += packing.at_most
-        return Witness(lines, exact, at_most)
+            at_most, is_bound_exact = at_most + packing.at_most, is_bound_exact and packing.exact
+        return Witness(lines, exact, at_most, is_bound_exact, budget.spent + budget_of_bound.spent)
 
     def conflicts(self, eligible: Collection[str]) -> Iterable[ConflictGroup]:
         """The records that could be counted, grouped by the origins and likenesses between them."""

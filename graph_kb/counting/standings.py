@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.facts import Facts
-from graph_kb.counting.independence import Independence
+from graph_kb.counting.independence import NO_WITNESS, Independence, Witness
 from graph_kb.counting.origins import CountUnit
 from graph_kb.counting.outlets import resting_on_untraced
 from graph_kb.counting.stances import is_unchecked
@@ -48,6 +48,7 @@ class Tally(NamedTuple):
     counts: Counts = NO_COUNTS
     # Other data sets' citations of evidence in `cited`. They have a standing, and add nothing.
     repeats: Sequence[Cited] = ()
+    witness: Witness = NO_WITNESS
 
     @property
     def with_repeats(self) -> list[Cited]:
@@ -124,9 +125,15 @@ _EMPTY = Tally()
 
 
 def tally(
-    resolver: EvidenceResolver, independence: Independence, citations: list[Citation]
+    resolver: EvidenceResolver,
+    independence: Independence,
+    citations: list[Citation],
+    near: Witness = NO_WITNESS,
 ) -> Tally:
-    """Count any set of citations of one stance, each with its whole lineage."""
+    """Count any set of citations of one stance, each with its whole lineage.
+
+    For `near`, see `Independence.witness`.
+    """
     if not citations:
         return _EMPTY
     facts, citations = resolver.facts, sorted(citations, key=lambda citation: citation.id)
@@ -137,11 +144,14 @@ def tally(
         else screen(resolver, c, unit)
         for c in citations
     ]
-    return tally_screened(resolver, independence, screened)
+    return tally_screened(resolver, independence, screened, near)
 
 
 def tally_screened(
-    resolver: EvidenceResolver, independence: Independence, screened: list[Cited]
+    resolver: EvidenceResolver,
+    independence: Independence,
+    screened: list[Cited],
+    near: Witness = NO_WITNESS,
 ) -> Tally:
     """Count citations whose standings are known, but for which of them are the counted ones."""
     facts = resolver.facts
@@ -158,23 +168,23 @@ def tally_screened(
     )
     eligible, untraced = first[Standing.SHARED_ORIGIN], first[Standing.UNTRACED]
     pending = {each.citation.evidence for each in cited if each.is_pending}
-    witness, exact, at_most = independence.witness(eligible, untraced, pending)
-    for evidence in witness:
+    witness = independence.witness(eligible, untraced, pending, near)
+    for evidence in witness.lines:
         index = (eligible or untraced)[evidence]
         cited[index] = cited[index]._replace(standing=Standing.COUNTED)
     counts = Counts(
         citations=len(screened),
         live=sum(each.standing.live for each in cited),
-        independent=len(witness),
-        exact=exact,
+        independent=len(witness.lines),
+        exact=witness.exact,
         reports=sum(is_report(facts, each) for each in cited),
-        independent_at_most=at_most,
+        independent_at_most=witness.at_most,
         untraced=numbers[Standing.UNTRACED] - authorless,
         authorless=authorless,
         notice_pending=numbers[Standing.NOTICE_PENDING],
         unchecked=numbers[Standing.UNCHECKED],
     )
-    return Tally(cited, counts, repeats)
+    return Tally(cited, counts, repeats, witness)
 
 
 def _with_doubts_of_outlets(resolver: EvidenceResolver, cited: list[Cited]) -> list[Cited]:

@@ -67,6 +67,7 @@ class ClaimAssessor:
         self.facts = facts
         self.resolver = EvidenceResolver(facts)
         self.independence = Independence(self.resolver)
+        self._latest: tuple[str, Assessment] | None = None
 
     @cached_property
     def studies(self) -> Independence:
@@ -78,7 +79,12 @@ class ClaimAssessor:
         return tally(self.resolver, self.studies, citations)
 
     def assess(self, claim: str) -> Assessment:
-        """The one function behind every verdict."""
+        """The one function behind every verdict. Asking again about the latest claim is free."""
+        if not self._latest or self._latest[0] != claim:
+            self._latest = claim, self._assess(claim)
+        return self._latest[1]
+
+    def _assess(self, claim: str) -> Assessment:
         stop_if_asked()
         facts = self.facts
         support, refutation = self._tally(claim, "supports"), self._tally(claim, "refutes")

@@ -7,6 +7,7 @@ from random import Random
 import networkx
 import pytest
 
+from graph_kb.algorithms import packing
 from graph_kb.algorithms.matching import maximum_matching
 from graph_kb.algorithms.packing import Budget, members, pack
 
@@ -76,3 +77,32 @@ def test_local_search_finds_what_branching_alone_misses():
     chosen = sum(1 << line for line in found.chosen)
     assert all((clique & chosen).bit_count() <= 1 for clique in cliques.values())
     assert (len(found.chosen), found.exact) == (499, False)
+
+
+def test_a_kept_search_gives_what_a_new_one_would_and_costs_the_same_steps(monkeypatch):
+    def outcome(cliques, steps):
+        budget = Budget(steps)
+        return pack(60, cliques, budget), budget.left
+
+    questions = [
+        (random_cliques(seed, 60, 50, 3), steps)
+        for seed in range(3)
+        for steps in (10**6, 1_500, 10**5, 3_000, 1_500, 10**6)
+    ]
+    fresh = []
+    for question in questions:
+        monkeypatch.setattr(packing, "_searches", {})
+        fresh.append(outcome(*question))
+    assert {found.exact for found, _ in fresh} == {True, False}
+    assert [outcome(*question) for question in questions] == fresh
+    monkeypatch.delattr(packing._Conflicts, "branch_and_bound")
+    assert outcome(*questions[-1]) == fresh[-1]
+
+
+def test_a_search_starts_from_the_lines_that_it_is_given_even_if_they_conflict():
+    cliques = random_cliques(1, 400, 400, 3)
+    best = pack(400, cliques, Budget(10**5)).chosen
+    started = pack(400, cliques, Budget(1), sum(1 << line for line in best))
+    assert len(pack(400, cliques, Budget(1)).chosen) < len(best) <= len(started.chosen)
+    everything = pack(400, cliques, Budget(1), 2**400 - 1)
+    assert not conflicts(400, cliques).subgraph(everything.chosen).edges

@@ -98,7 +98,8 @@ def influence(reports: ClaimReports, limit: int) -> Influence:
     def without(each: _Candidate) -> InfluentialOrigin:
         gone = {evidence[n] for n in members(each.resting)}
         stances = [citation.stance for id in gone for citation in citing[id]]
-        rest = reports.count_where(lambda citation: citation.evidence not in gone)
+        left = (citation for citation in reports.sided if citation.evidence not in gone)
+        rest = (side.counts for side in reports.tally(left, near=reports.tallies))
         lost = stances.count("supports"), stances.count("refutes")
         return InfluentialOrigin(each.kind, each.label, each.sources, *lost, *rest)
 

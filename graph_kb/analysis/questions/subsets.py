@@ -7,6 +7,7 @@ from typing import cast
 
 from graph_kb.analysis.attributes import CLAIMS_AT_ONCE, report_attributes
 from graph_kb.analysis.explanation import counter_of
+from graph_kb.counting.independence import NO_WITNESS
 from graph_kb.counting.lead import is_too_open
 from graph_kb.counting.origins import CountUnit
 from graph_kb.counting.standings import Cited, Tally, is_report, screen, split_off_repeats, tally
@@ -128,12 +129,19 @@ class ClaimReports:
 
     def count(self, citations: Iterable[Citation]) -> tuple[Counts, Counts]:
         """For and against, counted afresh, each citation with its whole lineage."""
-        listed, independence = list(citations), self.independence
-        support, refutation = (
-            tally(self.resolver, independence, [c for c in listed if c.stance == stance]).counts
-            for stance in ("supports", "refutes")
-        )
-        return support, refutation
+        support, refutation = self.tally(citations)
+        return support.counts, refutation.counts
+
+    def tally(self, citations: Iterable[Citation], near: Sequence[Tally] = ()) -> list[Tally]:
+        """For and against. `near` has the tallies of nearly the same citations, to start from."""
+        listed, tallies = list(citations), []
+        for side, stance in enumerate(("supports", "refutes")):
+            own = [each for each in listed if each.stance == stance]
+            # All of a side's reports get a whole search, so that they give the claim's own figures.
+            is_part = len(own) < self.tallies[side].counts.reports
+            witness = near[side].witness if near and is_part else NO_WITNESS
+            tallies.append(tally(self.resolver, self.independence, own, witness))
+        return tallies
 
     def count_where(self, keep: Callable[[Citation], bool]) -> tuple[Counts, Counts]:
         return self.count(filter(keep, self.sided))

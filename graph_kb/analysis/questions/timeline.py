@@ -1,9 +1,8 @@
 """A claim's counts at the end of each period, from what had been published by then."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
 from operator import itemgetter
 
 from graph_kb.analysis.periods import Scale, scale_for
@@ -18,12 +17,14 @@ from graph_kb.analysis.questions.subsets import (
 )
 from graph_kb.counting.lead import Lead, lead_of
 from graph_kb.counting.origins import CountUnit
+from graph_kb.counting.standings import Tally
 from graph_kb.errors import InputError, check_choice
+from graph_kb.model.content import Citation
 from graph_kb.model.counts import Counts
 from graph_kb.presentation.count_wording import lead_phrase
 from graph_kb.presentation.table import Table, Tabular, table_of
 
-# Each period is counted afresh. A scale that is chosen from the dates stays well below this.
+# Each period takes a count. A scale that is chosen from the dates stays well below this.
 _MOST_PERIODS = 1_000
 _MOST_CHANGES_SAID = 6
 
@@ -104,10 +105,6 @@ def timeline(reports: ClaimReports, scale: str | None = None) -> Timeline:
         check_choice(scale, list(Scale), "a scale of time")
     chosen = scale_for(dates) if scale is None else Scale(scale)
 
-    @cache
-    def count_first(number: int) -> tuple[Counts, Counts]:
-        return reports.count(each for _, each in dated[:number])
-
     def published_by(scale: Scale) -> dict[int, int]:
         """For each period with a report, how many there were at its end."""
         return {scale.number(date): so_far for so_far, date in enumerate(dates, 1)}
@@ -116,14 +113,16 @@ def timeline(reports: ClaimReports, scale: str | None = None) -> Timeline:
         raise InputError(
             f"These reports fall in over {_MOST_PERIODS:,} {chosen}s; choose a longer scale."
         )
+    ends = {*published_by(chosen).values(), *published_by(Scale.YEAR).values()}
+    counts = _counts_of_first(reports, [each for _, each in dated], ends)
     periods: list[Period] = []
     for number, so_far in published_by(chosen).items():
-        start, lead = chosen.start(number), lead_of(*count_first(so_far))
+        start, lead = chosen.start(number), lead_of(*counts[so_far])
         changed = bool(periods) and lead is not periods[-1].lead
         periods.append(
-            Period(start.year, *count_first(so_far), start, chosen.label(start), lead, changed)
+            Period(start.year, *counts[so_far], start, chosen.label(start), lead, changed)
         )
-    years = [Year(year, *count_first(n)) for year, n in published_by(Scale.YEAR).items()]
+    years = [Year(year, *counts[n]) for year, n in published_by(Scale.YEAR).items()]
     undated = Subgroup(None, *reports.count_where(lambda each: not reports.date(each)))
     vague = sum(map(chosen.is_too_fine_for, dates))
     notes = [
@@ -135,3 +134,14 @@ def timeline(reports: ClaimReports, scale: str | None = None) -> Timeline:
         *reports.left_out((each.support, each.refutation) for each in periods),
     ]
     return Timeline(reports.claim, years, undated, notes, reports.unit, chosen, periods)
+
+
+def _counts_of_first(
+    reports: ClaimReports, citations: Sequence[Citation], numbers: Iterable[int]
+) -> dict[int, tuple[Counts, Counts]]:
+    """For each number, the counts of that many citations. Each count starts from the one before."""
+    counts, sides = {}, list[Tally]()
+    for number in sorted(numbers):
+        sides = reports.tally(citations[:number], near=sides)
+        counts[number] = sides[0].counts, sides[1].counts
+    return counts

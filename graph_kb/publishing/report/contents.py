@@ -7,8 +7,8 @@ from importlib.metadata import version
 from itertools import chain, count
 
 from graph_kb.analysis.assumptions import Assumptions, assumptions_of
-from graph_kb.analysis.explanation import Explanation, explain
-from graph_kb.analysis.likenesses import open_likenesses
+from graph_kb.analysis.explanation import Explanation, explain_loaded
+from graph_kb.analysis.likenesses import open_likenesses_of
 from graph_kb.analysis.questions.breakdown import breakdown
 from graph_kb.analysis.questions.overlap import overlap
 from graph_kb.analysis.questions.reports import Reports, list_reports
@@ -18,7 +18,6 @@ from graph_kb.analysis.studies import Studies, count_studies
 from graph_kb.errors import InputError
 from graph_kb.loading.context import ReadContext
 from graph_kb.model.log import Revision
-from graph_kb.model.policy import LikenessKind
 from graph_kb.model.scalars import id_list
 from graph_kb.model.versions import RULES_VERSION
 from graph_kb.presentation.count_wording import RANGE_NOTE, UNIT_WORDS, has_range
@@ -56,7 +55,9 @@ def compose(
     attributes = list(dict.fromkeys([by] if isinstance(by, str) else by))
     for name in attributes:
         _require_attribute(loaded, name)
-    explained = explain(context, [each.claim for each in loaded])
+    explained: dict[str, Explanation] = {}
+    for each in loaded:
+        explained |= explain_loaded(context, each.assessor, context.view.verdicts([each.claim]))
     writer = _Writer(context, attributes, unit)
     blocks = tuple(writer.report([(each, explained[each.claim]) for each in loaded]))
     first = clipped(explained[loaded[0].claim].claim.text, 120)
@@ -142,14 +143,16 @@ class _Writer:
         yield from (Paragraph(words, "aside") for words in found.notes)
         if traced:
             yield from (Heading(3, "Tracing"), tables.tracing_table(traced, found.reports))
-        yield from self._likenesses(claim.id)
+        yield from self._likenesses(reports)
         yield Heading(3, "Publishers' notices")
         notices = tables.notices_table(found.reports, is_pending)
         yield notices if notices.rows else Paragraph("The store holds none on these reports.")
 
-    def _likenesses(self, claim: str) -> Iterator[Block]:
+    def _likenesses(self, reports: ClaimReports) -> Iterator[Block]:
         yield Heading(3, "Open likenesses")
-        found = open_likenesses(self._context, claim, set(LikenessKind), all_open=True)
+        found = open_likenesses_of(
+            reports.assessor, [reports.claim], all_open=True, has_studies=True
+        )
         alike = [each for each in found if each.study_score is None]
         pairs = [each for each in found if each.study_score is not None and each.claims]
         if alike:
