@@ -22,7 +22,8 @@ def ris_lines(entries, seed=1):
             given, family = person(each).split()
             yield f"AU  - {family}, {given}"
         yield f"TI  - {' '.join(rng.choices(vocabulary, k=10)).capitalize()}"
-        yield f"AB  - {' '.join(rng.choices(vocabulary, k=100)).capitalize()}."
+        sentences = (" ".join(rng.choices(vocabulary, k=20)).capitalize() for _ in range(8))
+        yield "AB  - " + " ".join(f"{each} (n = {rng.randint(9, 999)})." for each in sentences)
         yield f"JO  - Invented Letters {vocabulary[number % 200].title()}"
         yield f"PY  - {rng.randint(1995, 2024)}"
         yield f"VL  - {rng.randint(1, 80)}"

@@ -188,13 +188,16 @@ def _document_lookups(record: Document | Amend) -> Iterator[Lookup]:
 
 def lookup_keys(record: Record) -> list[str]:
     """Every key that a record is filed under. An amendment is filed under what it adds."""
-    keys = [dismissal_key(record.claim)] if isinstance(record, Dismissal) else []
-    if isinstance(record, Dataset) and record.name:
+    keys = []
+    if isinstance(record, Evidence):
+        if is_generated(record.id):
+            said = record.quote or "", record.text or "", record.document, record.sources
+            keys.append(saying_key(*said))
+    elif isinstance(record, Dismissal):
+        keys.append(dismissal_key(record.claim))
+    elif isinstance(record, Dataset) and record.name:
         keys.append(dataset_name_key(record.name))
-    if isinstance(record, Evidence) and is_generated(record.id):
-        said = record.quote or "", record.text or "", record.document, record.sources
-        keys.append(saying_key(*said))
-    if isinstance(record, Evidence | Amend) and ROW_KEY in record.attributes:
+    if ROW_KEY in record.attributes and isinstance(record, Evidence | Amend):
         keys.append(row_lookup_key(record.attributes[ROW_KEY]))
     if is_proposal(record):
         keys.append(TITLED_KEY if isinstance(record, Notice) and record.title else PROPOSED_KEY)

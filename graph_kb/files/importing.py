@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from graph_kb.control.garbage import collecting_rarely
 from graph_kb.control.progress import Progress
 from graph_kb.errors import InputError, RefusedError
 from graph_kb.files.formats.contents import FileContents
@@ -23,6 +24,7 @@ from graph_kb.writing.plan import Plan
 from graph_kb.writing.submission import Submitter
 
 
+@collecting_rarely()
 def import_files(
     submitter: Submitter,
     paths: str | Path | Iterable[str | Path] | DataFrame,

@@ -44,6 +44,7 @@ class _History(Overlay):
     def absorb(self, overlay: Overlay) -> None:
         self.pending = overlay.pending
         self.new_entries |= overlay.new_entries
+        self.new_actions += overlay.new_actions
         for id, entry in overlay.new_entries.items():
             self._typed[entry.record.type].append(id)
         for type, edges in overlay.new_edges.items():

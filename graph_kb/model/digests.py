@@ -13,13 +13,22 @@ from graph_kb.model.scalars import format_time, parse_time
 
 SALT_BYTES = 16
 
-_encode = json.JSONEncoder(
-    sort_keys=True, separators=(",", ":"), ensure_ascii=False, allow_nan=False, check_circular=False
-).encode
+# `json.dumps` would make this anew for each value, which takes as long as encoding a record.
+_encode = json.encoder.c_make_encoder(  # type: ignore[attr-defined]
+    markers=None,
+    default=json.JSONEncoder().default,
+    encoder=json.encoder.encode_basestring,
+    indent=None,
+    key_separator=":",
+    item_separator=",",
+    sort_keys=True,
+    skipkeys=False,
+    allow_nan=False,
+)
 
 
 def canonical_json(value: object) -> bytes:
-    return _encode(value).encode()
+    return "".join(_encode(value, 0)).encode()
 
 
 def digest_of_text(text: Mapping[str, Any], salt: bytes) -> bytes:

@@ -41,8 +41,12 @@ FREE_TEXT_FIELDS: dict[str, frozenset[str]] = {
 
 def split_free_text(fields: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """A record's structure, which stays for good, and its free text, which can be erased."""
-    structure = dict(fields)
-    text = {name: structure.pop(name) for name in FREE_TEXT_FIELDS[fields["type"]] & fields.keys()}
+    structure, text, free = {}, {}, FREE_TEXT_FIELDS[fields["type"]]
+    for name, value in fields.items():
+        if name in free:
+            text[name] = value
+        else:
+            structure[name] = value
     if "units" in structure:
         units = structure["units"] = [dict(unit) for unit in structure["units"]]
         if labels := [unit.pop("label") for unit in units if "label" in unit]:

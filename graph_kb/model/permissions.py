@@ -12,10 +12,11 @@ from graph_kb.model.records import Record
 _RETRACTABLE_BY_WRITER = ("citation", "evidence", "challenge", "dismissal", "acceptance")
 # What says which file a document's text came from. Whoever supplies the text may set these.
 FILE_ATTRIBUTES = ("file", "fingerprint", "extractor")
+_PROPOSABLE = (Amend, Notice, Transition)
 
 
 def is_proposal(record: Record) -> bool:
-    return isinstance(record, Amend | Notice | Transition) and record.proposed
+    return isinstance(record, _PROPOSABLE) and record.proposed
 
 
 def is_tracing(record: Record) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from graph_kb.counting.keys import fingerprints_of, lookup_keys
+from graph_kb.model.actions import Action
 from graph_kb.model.erasure import without_free_text
 from graph_kb.model.graph import Edge, EdgeType, Heading, edges_of
 from graph_kb.model.log import Entry, Revision
@@ -22,6 +23,8 @@ class Overlay:
         self.base = base
         self.pending = pending
         self.new_entries: dict[str, Entry] = {}
+        # The actions among them, in order, so that a rule on actions need not go through the rest.
+        self.new_actions: list[Record] = []
         self.new_edges: dict[EdgeType, list[Edge]] = defaultdict(list)
         self.new_verdicts: dict[str, Verdict] = {}
         self.new_keys: dict[str, list[str]] = defaultdict(list)
@@ -37,6 +40,8 @@ class Overlay:
         entries, edges, pending = self.new_entries, self.new_edges, self.pending
         for record in records:
             entries[record.id] = Entry(record, pending, len(entries))
+            if isinstance(record, Action):
+                self.new_actions.append(record)
             for edge in edges_of(record, pending.number):
                 edges[edge.type].append(edge)
             for key in lookup_keys(record):
@@ -72,12 +77,14 @@ class Overlay:
         self, ids: Collection[str], types: Collection[EdgeType], heading: Heading
     ) -> list[Edge]:
         found = self.base.edges(self._stored(ids), types, heading)
-        for type in types:
+        for type in types if ids else ():
             if adjacent := self._adjacent(type, heading):
                 found += [edge for id in set(ids) if id in adjacent for edge in adjacent[id]]
         return found
 
     def walk(self, ids: Collection[str], type: EdgeType, heading: Heading) -> list[Edge]:
+        if not ids:
+            return []
         adjacent = self._adjacent(type, heading)
         found: list[Edge] = []
         stored: set[Edge] = set()

@@ -84,9 +84,9 @@ class _TermsOfChunks(dict[str, str]):
     """The terms of each run of text between spaces. Most runs recur, so this is a look-up."""
 
     def __missing__(self, chunk: str) -> str:
-        # Numbers seldom recur, and are their own terms.
-        if chunk.isascii() and chunk.isdigit():
-            return chunk[:_LONGEST_TERM]
+        # Numbers and codes such as "B12" seldom recur, and are their own terms.
+        if chunk.isascii() and chunk.isalnum() and not chunk[:_LONGEST_TERM].isalpha():
+            return chunk[:_LONGEST_TERM].lower()
         if len(self) >= _MOST_REMEMBERED:
             self.clear()
         terms = " ".join(map(term_of, words_in(chunk)))

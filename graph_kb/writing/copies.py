@@ -30,11 +30,7 @@ def shared_switches(overlay: Overlay) -> list[_Switch]:
     """The batch's retractions, reinstatements and redactions, for the other forms of an action."""
     new = overlay.new_entries
     # An action that comes in this batch, as from an export, brings its own history.
-    switches = [
-        e.record
-        for e in new.values()
-        if isinstance(e.record, _Switch) and e.record.target not in new
-    ]
+    switches = [r for r in overlay.new_actions if isinstance(r, _Switch) and r.target not in new]
     actions = _actions_around(overlay, {switch.target for switch in switches})
     families = _families(entry.record for entry in actions if entry.record.id not in new)
     if not families:
@@ -81,7 +77,7 @@ def _followers(
 
 def shared_ai_marks(overlay: Overlay) -> list[Transfer]:
     """Transfers that mark as AI-written the engine's copies of actions that an AI wrote."""
-    new = [entry.record for entry in overlay.new_entries.values()]
+    new = overlay.new_actions
     touched = {each.id for each in new if isinstance(each, Amend) and is_copy(each)}
     touched |= {each.target for each in new if isinstance(each, Transfer) and each.written_by_ai}
     actions = [e for e in _actions_around(overlay, touched) if isinstance(e.record, Amend)]

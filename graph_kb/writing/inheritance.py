@@ -24,12 +24,12 @@ _INHERITING_TYPES = ("evidence", "claim", "citation")
 
 def inherited_actions(overlay: Overlay) -> list[Amend | Contradiction]:
     """The copies that the batch calls for, by a succession or by a new action on an old form."""
-    new = overlay.new_entries
-    accepted = [e.record.target for e in new.values() if isinstance(e.record, Reinstate)]
+    new = overlay.new_actions
+    accepted = overlay.entries([each.target for each in new if isinstance(each, Reinstate)])
     fresh = {
-        id: entry.record
-        for id, entry in (new | overlay.entries(accepted)).items()
-        if isinstance(entry.record, Succession | Amend | Contradiction)
+        record.id: record
+        for record in (*new, *(entry.record for entry in accepted.values()))
+        if isinstance(record, Succession | Amend | Contradiction)
     }
     actions = actions_on_all_forms(overlay, {id for r in fresh.values() for id in targets_of(r)})
     successions = [e.record for e in actions if isinstance(e.record, Succession)]

@@ -36,7 +36,7 @@ def following_redactions(overlay: Overlay) -> list[Redact]:
     """A redaction for each further record that holds the words of what the batch redacts."""
     new = overlay.new_entries
     # A record that comes in this batch, as from an export, brings its own history.
-    asked = [r for e in new.values() if isinstance(r := e.record, Redact) and r.target not in new]
+    asked = [r for r in overlay.new_actions if isinstance(r, Redact) and r.target not in new]
     if not asked:
         return []
     spread, following = _Spread(overlay, {each.target for each in asked}), list[Redact]()
@@ -191,8 +191,7 @@ def _all_go(view: View, ids: set[str], gone: set[str]) -> bool:
 
 def erased_with(overlay: Overlay) -> list[Finding]:
     """Why each record goes that the batch's writer did not name, and who wrote it."""
-    records = (entry.record for entry in overlay.new_entries.values())
-    following = [each for each in records if isinstance(each, Redact) and each.follows]
+    following = [each for each in overlay.new_actions if isinstance(each, Redact) and each.follows]
     entries = overlay.entries([each.target for each in following])
     return [
         _note("ALSO_ERASED", f"{each.reason} {_writer(entries[each.target])}", each.target)

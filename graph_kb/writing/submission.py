@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any
 from uuid import uuid4
 
+from graph_kb.control.garbage import collecting_rarely
 from graph_kb.control.idempotency import next_id_parts
 from graph_kb.control.progress import Progress, no_progress
 from graph_kb.errors import InputError, RefusedError
@@ -34,6 +35,7 @@ class Submitter:
     # The revision that the actor had before them when they decided, if that is known.
     seen: int | None = None
 
+    @collecting_rarely()
     def submit(
         self,
         items: Iterable[Item] = (),

@@ -86,7 +86,7 @@ def check_batch(
 def _with_erased_marked(overlay: Overlay) -> dict[str, Entry]:
     """The new entries. Those that come erased, with their redaction, have no text to check."""
     new = overlay.new_entries
-    redactions = [entry.record for entry in new.values() if entry.record.type == "redact"]
+    redactions = [each for each in overlay.new_actions if each.type == "redact"]
     if not redactions:
         return new
     covered = (new[id] for id in erased_by(overlay, redactions) if id in new)

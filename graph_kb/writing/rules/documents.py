@@ -21,7 +21,7 @@ def check_quotes(batch: Batch, stored: Iterable[Evidence]) -> Iterator[Finding]:
     """Check new and reinstated quotes, and `stored` ones whose document now gets its text."""
     for evidence in batch.records(Evidence):
         # An export holds the misquotes that were retracted. Reinstating one checks it.
-        if not batch.facts.is_retracted(evidence.id):
+        if evidence.quote is not None and not batch.facts.is_retracted(evidence.id):
             yield from _check_quote(batch.facts, evidence, evidence.id)
     for reinstatement in batch.records(Reinstate):
         target = batch.facts.record(reinstatement.target)

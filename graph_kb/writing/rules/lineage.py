@@ -59,7 +59,7 @@ def _was_admitted(batch: Batch, evidence: Evidence) -> bool:
 def check_premises(batch: Batch, before: Workflows) -> Iterator[Finding]:
     """Refuses a premise that was not admissible `before` the batch, here or in its first store."""
     for evidence in batch.records(Evidence):
-        if evidence.premises and _was_admitted(batch, evidence):
+        if not evidence.premises or _was_admitted(batch, evidence):
             continue
         for premise in evidence.premises:
             if premise in batch.new or not before.of(premise).admissible:

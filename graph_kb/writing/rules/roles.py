@@ -59,6 +59,10 @@ def check_role(record: Record, actor: Actor) -> Finding | None:
 
 def check_ownership(batch: Batch) -> Iterator[Finding]:
     """What takes a curator, unless the record is the writer's own."""
+    first = next(iter(batch.new.values()), None)
+    # A batch is one revision, and so has one writer besides the engine.
+    if first is None or first.revision.actor.is_at_least("curator"):
+        return
     resolver = EvidenceResolver(batch.facts)
     for entry in batch.new.values():
         actor = entry.actor
