@@ -2,8 +2,9 @@
 
     python -m benchmarks.attributions DATA [--verbose]
 
-DATA holds the folder attributions, which docs/accuracy.md describes. `--verbose` lists the mistakes
-in the development half, and never those in the test half.
+DATA holds attributions/*.txt and *.ann: PolNeAR's development part, with the first annotation of
+each article by file name. Sorted by name, every second article is in the test half. `--verbose`
+lists the mistakes in the other half only.
 """
 
 import argparse

@@ -2,9 +2,10 @@
 
     python -m benchmarks.finding NEWS [--tuning]
 
-NEWS holds bodies.csv (id, text) and stances.csv (headline, id, stance), which docs/finding.md
-describes. Headlines that share an article are one story. A third of the stories are for tuning, and
-the figures are for the others unless `--tuning` is given.
+NEWS holds bodies.csv (id, text) and stances.csv (headline, id, stance). An article is related if it
+agrees with, disagrees with or discusses the headline. Headlines that share an article are one
+story. A third of the stories are for tuning, and the figures are for the others unless `--tuning`
+is given.
 """
 
 import argparse

@@ -2,8 +2,16 @@
 
     python -m benchmarks.origins DATA [MEASURE ...] [--verbose]
 
-DATA holds the folders that docs/accuracy.md describes. Every count is the engine's own, after an
-ordinary import. `--verbose` lists each mistake.
+Every count is the engine's own, after an ordinary import. `--verbose` lists each mistake. DATA
+holds these files, whose sources are in docs/measurements.md:
+
+    names/exrx-articles.csv, exrx-authors.csv, Dimensions_246.ris, wos_278.ris
+    news/bodies.csv (id, text), stances.csv (headline, id, stance): half of the related headlines
+    news/stories.json: a list of claim, truth, lines as a range, and quotes by article id
+    rumours/posts.csv (claim, stance, quote, source, date, truth)
+    teams/china-full.csv, china-initials.csv, articles.csv (pmcid, title, authors,
+        trial registration)
+    duplicates/stroke.ris, cytology_screening.ris, each with a .json list of groups of IDs
 """
 
 import argparse

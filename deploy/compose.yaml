@@ -1,4 +1,4 @@
-# Neo4j and two API replicas. See docs/deployment.md.
+# Neo4j and two API replicas. See docs/operating.md.
 name: graph-kb
 
 x-store: &store

@@ -1,1 +1,1 @@
-"""Breaks graph-kb on purpose, and checks that nothing is lost. See docs/faults.md."""
+"""Breaks graph-kb on purpose, and checks that nothing is lost. See docs/measurements.md."""

@@ -1,4 +1,4 @@
-"""The examples in docs/checks.md run."""
+"""The examples in docs/programming.md run."""
 
 from pathlib import Path
 
@@ -6,14 +6,14 @@ from graph_kb.checks import BUILT_IN_RULES, Contract, run_audit
 from graph_kb.checks.audit.mutations import INVARIANCES, MUTATIONS
 from tests.test_docs import ROOT, blocks
 
-PAGE = "docs/checks.md"
+PAGE = "docs/programming.md"
 
 
 def test_the_contract_loads_with_the_sample_rule(tmp_path):
-    (tmp_path / "my_rules.py").write_text(blocks(PAGE, "python")[0])
+    (tmp_path / "my_rules.py").write_text(blocks(PAGE, "python")[-1])
     (tmp_path / "checks.toml").write_text(blocks(PAGE, "toml")[0])
     ids = {rule.id for rule in Contract.load(tmp_path / "checks.toml").rules}
-    assert ids == {"has-claims", "independent-lines", "decisions-need-three", "short-claims"}
+    assert ids == {"has-claims", "decisions-need-three", "short-claims"}
 
 
 def test_the_sample_case_is_tried(tmp_path):

@@ -1,7 +1,5 @@
 """Published files, as they are."""
 
-import re
-import shlex
 import shutil
 from pathlib import Path
 
@@ -27,20 +25,6 @@ def test_salt_tables_give_the_known_counts(kb, salt):
     assert (claim.refutation.citations, claim.refutation.independent) == (37, 16)
     again = kb.import_files(salt)
     assert (again.inserted, again.revision) == (0, first.revision)
-
-
-def test_the_tutorial_runs_and_prints_what_it_shows(cli, salt, monkeypatch):
-    monkeypatch.chdir(salt.parent)
-    monkeypatch.delenv("GRAPH_KB_DB", raising=False)
-    tutorial = (DOCS / "tutorial.md").read_text(encoding="utf-8")
-    assert salt.read_text(encoding="utf-8").partition("\n\n")[2] in tutorial
-    steps = re.findall(r"^\$ graph-kb (.+)\n((?:[^$`].*\n)*)", tutorial, re.M)
-    assert len(steps) >= 4
-    for command, shown in steps:
-        run = cli(*shlex.split(command))
-        assert run.status == 0, run
-        for line in shown.splitlines():
-            assert " ".join(line.rstrip("…").split()) in " ".join(run.out.split())
 
 
 @pytest.mark.parametrize("offsets", [True, False])

@@ -1,4 +1,4 @@
-"""The quick measures of benchmarks/origins.py, held to the bounds in docs/accuracy.md."""
+"""The quick measures of benchmarks/origins.py, held to the bounds in docs/measurements.md."""
 
 import pytest
 

@@ -38,7 +38,7 @@ def test_what_only_looks_like_a_number(text):
 
 
 def test_the_manual_lists_every_registry():
-    manual = (Path(__file__).parents[2] / "docs/bibliographies.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/formats.md").read_text(encoding="utf-8")
     assert [name for name, _, _ in REGISTRIES if name not in manual] == []
 
 

@@ -24,7 +24,7 @@ def is_documented(name, endings, extra, section):
 
 def test_every_format_is_in_the_docs():
     page = (ROOT / "docs/formats.md").read_text(encoding="utf-8")
-    reading, writing = page.partition("\n## ")[0], page.partition("\n## Export")[2]
+    reading, writing = page.partition("\n### ")[0], page.partition("\n## Export")[2]
     assert not is_documented("ris", [".pdf"], "", reading)
     for reader in registry.READERS:
         assert is_documented(reader.name, reader.all_endings, reader.extra, reading), reader
@@ -44,8 +44,8 @@ def test_every_format_loads_and_names_a_real_extra():
 @pytest.fixture
 def titles(monkeypatch):
     """The reader in the docs' example, registered as they say."""
-    page = (ROOT / "docs/adding-a-reader.md").read_text(encoding="utf-8")
-    code, line = re.findall(r"(?s)```python\n(.*?)```", page)
+    page = (ROOT / "docs/contributing.md").read_text(encoding="utf-8")
+    code, line = re.findall(r"(?s)```python\n(.*?)```", page)[:2]
     module = ModuleType("graph_kb.files.formats.bibliography.titles")
     exec(code, vars(module))
     monkeypatch.setitem(sys.modules, module.__name__, module)

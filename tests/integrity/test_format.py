@@ -1,4 +1,4 @@
-"""The stored format is as docs/integrity.md says. Stores in use depend on these exact bytes."""
+"""The stored format is as docs/formats.md says. Stores in use depend on these exact bytes."""
 
 import dataclasses
 import json
@@ -17,7 +17,7 @@ from graph_kb.model.log import Entry, Revision
 from graph_kb.model.records import RECORD_CLASSES, parse_record
 from tests.store.support import NOW
 
-PAGE = (Path(__file__).parents[2] / "docs" / "integrity.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "formats.md").read_text(encoding="utf-8")
 VECTORS = dict(re.findall(r"^([a-z ]+): +(.+)$", PAGE.split("### Test vectors")[1], re.MULTILINE))
 
 

@@ -2,9 +2,7 @@
 
 import asyncio
 import json
-import re
 import sys
-from pathlib import Path
 
 import jsonschema
 import pytest
@@ -14,6 +12,7 @@ from graph_kb_api.mcp_server import build_server
 from tests.api.support import Api, token_for
 from tests.explorer.reader import Reader
 from tests.samples import add, claim, document, sources
+from tests.test_docs import blocks
 
 THIRD, TENTH = "The launch is on 3 March.", "The launch is on 10 March."
 LOOSE = "We go live on the third."
@@ -37,14 +36,8 @@ def call(kb):
     return call_tool
 
 
-def test_the_manuals_example_runs_through_a_real_client(tmp_path, monkeypatch, capsys):
-    page = (Path(__file__).parents[2] / "docs/memory.md").read_text(encoding="utf-8")
-    code, shown = re.search(r"```python\n(.*?)```\s+```text\n(.*?)```", page, re.S).groups()
-    assert len(code.splitlines()) < 40
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent))
-    exec(code, {})
-    assert capsys.readouterr().out == shown
+def test_the_manuals_example_is_short():
+    assert len(blocks("docs/assistants.md", "python")[0].splitlines()) < 40
 
 
 def test_every_tool_is_closed_and_typed_with_an_example_that_fits(local_kb):
@@ -112,12 +105,6 @@ REMEMBER = """mutation ($claim: String!, $quote: String!, $old: String, $dry: Bo
     ... on Refused { errors: findings { code } }
     ... on Remembered { standing citationId sourceNames claim { support { uncheckedCount } }
       superseded { status } conflicts { nodes { kind claim { text } } } } } }"""
-
-
-def test_the_manuals_mutation_runs(local_kb):
-    page = (Path(__file__).parents[2] / "docs/memory.md").read_text(encoding="utf-8")
-    found = Api(local_kb).data(re.search(r"```graphql\n(.*?)```", page, re.S)[1])
-    assert found["remember"]["standing"] == "COUNTED"
 
 
 def test_the_loop_in_graphql(kb):

@@ -24,7 +24,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "reference.md"
 INTRODUCTION = """\
 # Python reference
 
-Every public name, generated from the code. [Python](python.md) has examples, and the
+Every public name, generated from the code. [Programming](programming.md) has examples, and the
 [glossary](glossary.md) defines the terms."""
 
 

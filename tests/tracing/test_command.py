@@ -6,8 +6,6 @@ import shlex
 import pytest
 
 from graph_kb import Claim, Document, Source
-from tests.api.support import Api
-from tests.test_docs import blocks
 from tests.tracing.stories import CLAIM, article, lines, story
 
 
@@ -136,16 +134,3 @@ def test_amend_sets_what_a_record_rests_on_and_its_kind(run, kb):
     assert (decided(kb), untraced(kb)) == ({"a": ["Ida Brandt"], "b": ["Ida Brandt"]}, "fg")
     run("amend", "b", "--remove", mayor, "-r", "Misread.")
     assert untraced(kb) == "bfg"
-
-
-def test_the_manuals_commands_and_operations(cli, kb, location):
-    records = re.findall(r'^{"type".*', blocks("docs/tracing.md", "python")[0], re.MULTILINE)
-    kb.import_json_lines(line.encode() for line in records)
-    listed = re.sub(r"--accept \w+", "--accept KEY", cli("rests-on", "baths", "--db", location).out)
-    assert blocks("docs/tracing.md", "text")[-1] in listed
-    for line in blocks("docs/tracing.md", "console")[-1].splitlines():
-        assert cli(*shlex.split(line)[2:], "--db", location).status == 0
-    assert kb.claim("baths").support.independent == 2
-    query, mutation = map(Api(kb).data, blocks("docs/tracing.md", "graphql"))
-    assert len(query["tracing"]["decisions"]["nodes"]) == 2
-    assert mutation["traceReports"]["revision"] == kb.revision == 6

@@ -1,6 +1,6 @@
 """The list of file formats. Endings, `--as`, the help, the extras and `doctor` all come from it.
 
-A format's module is imported only when a file needs it. See docs/adding-a-reader.md.
+A format's module is imported only when a file needs it. See docs/contributing.md.
 """
 
 from dataclasses import KW_ONLY, dataclass
