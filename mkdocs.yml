@@ -3,11 +3,10 @@ strict: true
 use_directory_urls: false
 hooks: [.ci/mkdocs_hooks.py]
 theme:
-  name: material
-  font: false # The site loads nothing from another host.
-  features: [content.code.copy, search.highlight]
+  name: mkdocs
+  highlightjs: false # It would be loaded from another host.
 markdown_extensions:
-  - pymdownx.highlight
+  - pymdownx.highlight: { noclasses: true }
   - pymdownx.superfences
   - toc: { permalink: true }
 validation:
@@ -18,14 +17,6 @@ validation:
 nav:
   - Home: README.md
   - tutorial.md
-  - counting.md
-  - importing.md
-  - curating.md
-  - explorer.md
-  - analysis.md
-  - assistants.md
-  - programming.md
-  - operating.md
-  - measurements.md
-  - contributing.md
-  - Reference: [formats.md, glossary.md, cli.md, reference.md, CHANGELOG.md]
+  - Guides: [counting.md, importing.md, curating.md, explorer.md, analysis.md, assistants.md, programming.md, operating.md]
+  - Reference: [formats.md, glossary.md, cli.md, reference.md]
+  - Project: [measurements.md, contributing.md, CHANGELOG.md]

@@ -71,7 +71,8 @@ def run_graphql(operation):
     if operation.startswith("subscription"):
         assert graphql.validate(graphql.build_schema(str(schema)), graphql.parse(operation)) == []
         return
-    with KnowledgeBase("graph-kb.db") as kb:
+    store = Path("graph-kb.db")
+    with KnowledgeBase(store if store.exists() else None) as kb:
         answers = Api(kb).data(operation).values()
     assert all(answer and "findings" not in answer for answer in answers)
 
