@@ -16,12 +16,17 @@ __all__ = ["cypher", "neo4j_location", "neo4j_server"]
 MARKER = "KBTestRun"
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "neo4j: uses the Neo4j server; given to each such test")
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """There is one database, so one worker runs every test that uses it."""
     for item in items:
         parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
         if "neo4j_server" in item.fixturenames or "neo4j" in parameters:
+            item.add_marker(pytest.mark.neo4j)
             item.add_marker(pytest.mark.xdist_group("neo4j"))
 
 
