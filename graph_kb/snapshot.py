@@ -560,7 +560,7 @@ class Reads(ABC):
         return Listing(islice(tasks, _bounded(limit)), task_table)
 
     def proposals(self) -> list[Proposal]:
-        """What is proposed and awaits a curator, but no list's rows that meet no work."""
+        """The proposals that await a curator, except a curator's own notices on no stored work."""
         from graph_kb.analysis.proposals import pending_proposals
 
         return pending_proposals(self._context())

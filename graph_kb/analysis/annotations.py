@@ -1,4 +1,4 @@
-"""What the store knows about a document's text: where it is quoted, and where else it stands."""
+"""A document's quotes, and the other documents that share its text."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,6 @@
 """How a read differs from the present store, so that every file made from it can say so."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,8 +8,10 @@ from datetime import datetime
 from graph_kb.analysis.what_if import tried_retractions
 from graph_kb.loading.context import ReadContext
 from graph_kb.presentation.labels import label_of
+from graph_kb.presentation.messages import first_few
 from graph_kb.presentation.table import ASSUMES, Table, Tabular, attribute_columns
 from graph_kb.text.phrases import clipped
+from graph_kb.text.runs import plain_letters
 
 _NAMED_IN_A_PICTURE = 3
 _LONGEST_IN_A_FILE_NAME = 40
@@ -29,10 +30,9 @@ class Assumptions:
     def sentences(self, most_names: int | None = _NAMED_IN_A_PICTURE) -> list[str]:
         """One for the "as of" and one for the what-if, where there is one."""
         said = [f"As of revision {self.revision}, on {self.as_of:%Y-%m-%d}."] if self.as_of else []
-        if names := [clipped(name, 80) for name in self.without.values()][:most_names]:
-            rest = len(self.without) - len(names)
-            more = f" and {rest:,} more" if rest else ""
-            said.append(f"What-if: as if {'; '.join(names)}{more} had been retracted.")
+        if names := [clipped(name, 80) for name in self.without.values()]:
+            listed = first_few(names, most_names or len(names), "; ")
+            said.append(f"What-if: as if {listed} had been retracted.")
         return said
 
     def __str__(self) -> str:
@@ -74,5 +74,5 @@ def assumptions_of(context: ReadContext) -> Assumptions:
 
 
 def _slug(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
+    letters = plain_letters(text).encode("ascii", "ignore").decode().lower()
     return "-".join(re.findall("[a-z0-9]+", letters[:_LONGEST_IN_A_FILE_NAME]))

@@ -179,7 +179,7 @@ def find_camps(
 def _loosely_held(
     by_evidence: Iterable[Sequence[_Link]], contradictions: Iterable[Contradiction]
 ) -> set[str]:
-    """The claims with a single tie to the others. If that is wrong, no misfit would show it."""
+    """The claims with one tie to the others. A mislabelled one would show as no misfit."""
     tied = [{link.claim for link in own} for own in by_evidence]
     tied += [set(each.claims) for each in contradictions]
     ties = Counter(claim for claims in tied if len(claims) > 1 for claim in claims)
@@ -189,7 +189,7 @@ def _loosely_held(
 def _with_parts_aligned(
     found: Split, evidence: Collection[str], origins: Callable[[str], Iterable[str]]
 ) -> dict[str, int]:
-    """Turn the parts that no citation joins, so that evidence sides with what it derives from."""
+    """Each node's side, with unconnected parts swapped so that evidence sides with its origins."""
     if len(found.parts) == 1:
         return found.sides
     part_of = {node: part[0] for part in found.parts for node in part}

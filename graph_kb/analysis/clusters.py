@@ -195,7 +195,7 @@ def _bases(assessor: ClaimAssessor, root: str) -> Iterator[tuple[ClusterLink, st
 def _ties(
     assessor: ClaimAssessor, assessments: dict[str, Assessment], links: Collection[ClusterLink]
 ) -> Iterator[tuple[object, object]]:
-    """The pairs to join: each claim to its lineages, and those to the bases that they rest on."""
+    """The pairs to join: each claim to its evidence, and each root to its `_bases`."""
     parents = assessor.facts.parents
     cited = {claim: _live(a.support) | _live(a.refutation) for claim, a in assessments.items()}
     anchored: set[str] = set()

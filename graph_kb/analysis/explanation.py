@@ -31,6 +31,7 @@ from graph_kb.presentation.count_wording import UNIT_WORDS
 from graph_kb.presentation.display import for_notebook, html_table, table_preview
 from graph_kb.presentation.labels import identifier_in_words, studies_first, study_in_words, words
 from graph_kb.presentation.markup import element
+from graph_kb.presentation.messages import first_few, listed
 from graph_kb.text.identifiers import names_a_work
 
 _KIND_ORDER = get_args(origins.OriginKind)
@@ -230,7 +231,7 @@ def present(
     identities = assessor.resolver.identities
     current = (_in_present_form(assessor.facts, each) for each in found)
     written = set(map(counter_of(assessor, unit).origins.as_written, current))
-    listed: list[Origin] = []
+    named: list[Origin] = []
     kinds: set[str] = set()
     for kind, value in sorted(written, key=lambda each: (_KIND_ORDER.index(each[0]), each[1])):
         if kind in ("source", "document"):
@@ -248,8 +249,8 @@ def present(
         else:
             continue
         kinds.add(kind)
-        listed.append(Origin(kind, value, label))
-    return listed
+        named.append(Origin(kind, value, label))
+    return named
 
 
 def _in_present_form(facts: Facts, origin: origins.Origin) -> origins.Origin:
@@ -286,8 +287,6 @@ def _leading(shared: Sequence[Origin]) -> Sequence[Origin]:
 
 
 def _list(shared: Sequence[Origin]) -> str:
-    leading = _leading(shared)
-    labels = [origin.label for origin in leading[:_NAMED_IN_A_REASON]]
-    if rest := len(leading) - len(labels):
-        labels.append(f"{rest:,} more")
-    return labels[0] if len(labels) == 1 else f"{', '.join(labels[:-1])} and {labels[-1]}"
+    labels = [origin.label for origin in _leading(shared)]
+    is_long = len(labels) > _NAMED_IN_A_REASON
+    return first_few(labels, _NAMED_IN_A_REASON) if is_long else listed(labels)

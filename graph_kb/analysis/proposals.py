@@ -1,12 +1,12 @@
 """The amendments, notices and transitions that await a curator, and the claims they bear on."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 from graph_kb.algorithms.graphs import distances
-from graph_kb.analysis.details import describe_notice, mention, name_of
+from graph_kb.analysis.decisions.wording import changes_in_words
+from graph_kb.analysis.details import describe_notice, mention
 from graph_kb.analysis.title_notices import describe_match, title_matches
 from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.facts import Facts
@@ -17,7 +17,7 @@ from graph_kb.model.actions import Amend, Transition
 from graph_kb.model.content import Citation, Notice
 from graph_kb.model.findings import excerpt
 from graph_kb.model.graph import COUNTED_EDGES, SOURCE_EDGES
-from graph_kb.presentation.labels import given_date, label_of, quoted, shown_value, words
+from graph_kb.presentation.labels import label_of, quoted
 from graph_kb.store.protocol import View
 
 
@@ -54,7 +54,7 @@ def pending_proposals(context: ReadContext) -> list[Proposal]:
 
 
 def _waits_for_a_work(facts: Facts, id: str) -> bool:
-    """A notice from a curator's own list needs no decision until its work is stored."""
+    """Whether it is a curator's notice, which needs no decision until its work is stored."""
     entry = facts.entries[id]
     return entry.record.type == "notice" and entry.actor.is_at_least("curator")
 
@@ -126,26 +126,8 @@ def _describe(facts: Facts, id: str, subjects: Sequence[str]) -> str:
         return f"{who} proposes that {claim} be {outcome}. Reason: {record.reason}"
     if not isinstance(record, Amend):
         return f"{who} proposes a notice. {_on_its_work(facts, id, subjects)}"
-    changes = (
-        f"{words(name).removesuffix(' at')} {_shown(facts, name, value)}"
-        for name, value in record.changes().items()
-    )
-    target = mention(facts, record.target)
-    return f"{who} proposes for {target}: {'; '.join(changes)}. Reason: {record.reason}"
-
-
-def _shown(facts: Facts, field: str, value: object) -> str:
-    if field in ("sources", "rests_on", "parents") and isinstance(value, Collection):
-        value = [label_of(facts.record(id)) if id in facts.entries else id for id in value]
-    if isinstance(value, datetime):
-        return given_date(value)
-    if field in ("studies", "remove") and isinstance(value, Collection):
-        value = [
-            name_of(facts, each) if each in facts.entries else shown_value(each) for each in value
-        ]
-    if field == "units" and isinstance(value, Collection):
-        return f"({len(value):,})"
-    return excerpt(", ".join(value) if isinstance(value, list | tuple) else str(value))
+    target, changes = mention(facts, record.target), changes_in_words(facts, record)
+    return f"{who} proposes for {target}{changes}. Reason: {record.reason}"
 
 
 def _on_its_work(facts: Facts, id: str, documents: Sequence[str]) -> str:

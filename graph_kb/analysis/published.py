@@ -1,13 +1,11 @@
 """What was published between two dates, across claims, whenever it was imported."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 
 from graph_kb.analysis.attributes import for_stores, matching_reports
 from graph_kb.analysis.details import name_of
-from graph_kb.analysis.periods import Scale
 from graph_kb.analysis.questions.naming import sources_in_order
 from graph_kb.analysis.questions.subsets import (
     COUNT_COLUMNS,
@@ -23,14 +21,12 @@ from graph_kb.errors import InputError, read_time
 from graph_kb.loading.context import ReadContext
 from graph_kb.model.content import Citation, Stance
 from graph_kb.model.counts import Counts
+from graph_kb.model.dates import read_period
 from graph_kb.model.selection import ClaimFilter
 from graph_kb.presentation.count_wording import RANGE_NOTE, has_range
 from graph_kb.presentation.labels import label_of
 from graph_kb.presentation.table import Table, Tabular, table_of
 from graph_kb.text.phrases import clipped, counted
-
-_WHOLE_PERIODS = {r"\d{4}": Scale.YEAR, r"\d{4}-\d\d": Scale.MONTH, r"\d{4}-?\d\d-?\d\d": Scale.DAY}
-_LAST = datetime.max.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +103,7 @@ class Published(Tabular):
             f"{word} {time.date()}" + ("" if time.time() == whole_day else f" {time:%H:%M} UTC")
             for word, time, whole_day in (
                 ("from", self.since, datetime.min.time()),
-                ("to" if self.since else "up to", self.until, _LAST.time()),
+                ("to" if self.since else "up to", self.until, datetime.max.time()),
             )
             if time
         ]
@@ -149,13 +145,9 @@ def published_between(
 
 
 def _end_of(until: datetime | str) -> datetime:
-    """The last moment of a year, a month or a day; any other time as it is."""
+    """The last instant of a written year, month, week, day or minute. A `datetime` is as it is."""
     time = read_time(until)
-    for pattern, scale in _WHOLE_PERIODS.items():
-        if not isinstance(until, datetime) and re.fullmatch(pattern, str(until)):
-            is_last = scale.number(time) == scale.number(_LAST)
-            return _LAST if is_last else scale.start(scale.number(time) + 1) - timedelta.resolution
-    return time
+    return time if isinstance(until, datetime) else read_period(str(until))[1]
 
 
 def _published_on(

@@ -17,6 +17,7 @@ from graph_kb.model.counts import Counts
 from graph_kb.presentation import count_wording
 from graph_kb.presentation.brief_repr import brief_repr
 from graph_kb.presentation.labels import studies_first
+from graph_kb.presentation.messages import first_few
 from graph_kb.text.phrases import counted
 
 _NAMED = 3
@@ -74,10 +75,9 @@ class Studies:
         for kind, plural in (("study", "studies"), ("team", "teams")):
             if labels := [each.label for each in self.on_both_sides if each.kind == kind]:
                 verb = "are" if labels[1:] else "is"
-                rest = f" and {len(labels) - _NAMED:,} more" if labels[_NAMED:] else ""
                 sentences.append(
                     f"{counted(len(labels), kind, plural)} {verb} on both sides: "
-                    f"{'; '.join(labels[:_NAMED])}{rest}."
+                    f"{first_few(labels, _NAMED, '; ')}."
                 )
         return " ".join(sentences)
 

@@ -50,7 +50,7 @@ _DECISIONS = {
 
 
 class Supposition(NamedTuple):
-    """Something that might be recorded. It either takes lines away, or adds them."""
+    """Actions that might be recorded, and that either add lines or take them away."""
 
     kind: PivotKind
     records: Sequence[str]
@@ -104,7 +104,7 @@ class Disputes:
             )
 
     def doubts(self) -> Iterator[Supposition]:
-        """Each pending notice and AI's stance, both ways."""
+        """Accepting and declining each pending notice, and each stance that an AI chose."""
         held: dict[tuple[Standing, str], list[tuple[str, Cited]]] = defaultdict(list)
         for claim, cited in (each for own in self._cited.values() for each in own):
             if cited.cause and cited.is_pending:
@@ -119,7 +119,7 @@ class Disputes:
                 yield Supposition(kind, [id], label, said, reach, adds, decide)
 
     def tracings(self) -> Iterator[Supposition]:
-        """Each side's untraced reports as first-hand, together; and each that claims share."""
+        """Tracing as own reporting all a side's untraced reports, or one that claims share."""
         held: dict[str, list[tuple[str, Cited]]] = defaultdict(list)
         sides: dict[tuple[str, str], set[str]] = defaultdict(set)
         for claim, cited in (each for own in self._cited.values() for each in own):
@@ -152,7 +152,7 @@ class Disputes:
         ]
 
     def likenesses(self, context: ReadContext) -> Iterator[Supposition]:
-        """Each likeness that holds a range open, as a coincidence and as one origin."""
+        """Settling each likeness that makes a count a range, as distinct and as the same."""
         ranged = [
             id
             for id, each in self.claims.items()

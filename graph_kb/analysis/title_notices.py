@@ -1,4 +1,4 @@
-"""The pending notices that know a stored work only by its title and an author."""
+"""The pending notices that match a stored work only by its title and an author."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import filed_under, neighbours
 from graph_kb.model.content import Document, Evidence, Notice
 from graph_kb.presentation.labels import label_of, quoted
+from graph_kb.presentation.messages import first_few
 from graph_kb.store.protocol import View
 from graph_kb.store.rows import chunks
 from graph_kb.text.identifiers import names_a_work
@@ -76,5 +77,4 @@ def describe_match(resolver: EvidenceResolver, id: str, met: Sequence[str]) -> s
 
 
 def _work_in_words(names: Sequence[str], *details: object) -> str:
-    others = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
-    return "; ".join(map(str, filter(None, [", ".join(names[:_MOST_NAMES]) + others, *details])))
+    return "; ".join(map(str, filter(None, [first_few(names, _MOST_NAMES), *details])))

@@ -1,4 +1,4 @@
-"""What quotes a document or names a source today, without what is only history."""
+"""The records that quote a document or name a source, without edited or undone ones."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence

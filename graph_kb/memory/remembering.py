@@ -47,7 +47,7 @@ class Memory(NamedTuple):
 
 
 class Written(NamedTuple):
-    """The records that a memory came to."""
+    """The ids of the records that `remember` wrote or reused."""
 
     claim: str
     evidence: str

@@ -62,7 +62,7 @@ def read_date(cell: str, order: str | None = None) -> datetime:
 
 
 def read_period(text: str) -> tuple[datetime, datetime]:
-    """The first and last instant of a year, month, day, minute or second, as it was written."""
+    """The first and last instant of a written year, month, week, day, minute or second."""
     start = read_date(text)
     words = re.findall(r"\d+|[a-z]{3,}", text.lower())
     if clock := _CLOCK.search(" ".join(text.lower().split())):
@@ -71,7 +71,9 @@ def read_period(text: str) -> tuple[datetime, datetime]:
         length = _TICK
     elif len(words) == 1 and len(words[0]) == 4:
         length = timedelta(365 + calendar.isleap(start.year))
-    elif len(words) == 2:
+    elif week := re.fullmatch(r"\d{4}-?W\d\d(-?\d)?", text):
+        length = timedelta(1 if week[1] else 7)
+    elif len(words) == 2 and start.day == 1:
         length = timedelta(calendar.monthrange(start.year, start.month)[1])
     else:
         length = timedelta(1)

@@ -10,7 +10,7 @@ from graph_kb.model.records import Record
 
 
 def original_of(record: Record) -> str:
-    """The id of the action that this is a copy of, however many edits ago; else its own."""
+    """The id of the original action if this is a copy for an edited form, or else its own."""
     # Its writer may retract a proposal or a data set's record, and the original would follow.
     is_revocable = getattr(record, "proposed", False) or getattr(record, "dataset", None)
     return (not is_revocable and copied_from(record)) or unexported(record.id)

@@ -15,8 +15,8 @@ class Markup(str):
     __slots__ = ()
 
 
-def one_line(text: str) -> str:
-    """With single spaces, and a replacement mark for each control character."""
+def printable_line(text: str) -> str:
+    """The text with single spaces, and a replacement mark for each control character."""
     return _UNPRINTABLE.sub("\ufffd", " ".join(text.split()))
 
 

@@ -58,3 +58,9 @@ def added_in_words(added: Mapping[str, int]) -> str:
 def listed(parts: Sequence[str]) -> str:
     """Such as "a, b and c"."""
     return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
+
+
+def first_few(parts: Sequence[str], most: int, separator: str = ", ") -> str:
+    """Such as "a, b and 3 more"."""
+    rest = f" and {len(parts) - most:,} more" if len(parts) > most else ""
+    return separator.join(parts[:most]) + rest

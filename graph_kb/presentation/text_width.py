@@ -7,7 +7,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from graph_kb.presentation.markup import one_line
+from graph_kb.presentation.markup import printable_line
 
 _BY_WIDTH = {
     0.28: "'ijl",
@@ -59,7 +59,7 @@ def _ems(character: str) -> float:
 
 def fitted(text: str, room: float, size: float, *, bold: bool = False) -> str:
     """On one line, and cut short with an ellipsis if it is wider than the room."""
-    text = one_line(text[:_LONGEST])
+    text = printable_line(text[:_LONGEST])
     if width_of(text, size, bold=bold) <= room:
         return text
     kept = characters_fitting(text, room - width_of("…", size, bold=bold), size, bold)
@@ -74,7 +74,7 @@ def fitted_name(name: str, room: float, size: float) -> str:
 
 def wrapped(text: str, room: float, size: float, most: int, *, bold: bool = False) -> list[str]:
     """At most so many lines, broken at spaces where there are any."""
-    rest = one_line(text[:_LONGEST])
+    rest = printable_line(text[:_LONGEST])
     lines: list[str] = []
     while len(lines) < most - 1 and (kept := characters_fitting(rest, room, size, bold)) < len(
         rest

@@ -10,7 +10,7 @@ _MAKERS = (
     "openai|open ai|anthropic|google|deepmind|microsoft(?: 365)?|github|meta|facebook|xai|x ai"
     "|alibaba|baidu|moonshot|amazon|aws|cohere|ibm|mistralai|mistral ai"
 )
-# Nobody else is called so, whatever follows.
+# Names that only an assistant has, whatever follows them.
 _ASSISTANTS = (
     "chat ?gpt(?: generative pre ?trained transformer)?"
     "|gpt ?\\d\\w*|gpt oss|copilot|perplexity|deepseek|grok|qwen\\d*|mixtral|codestral"
@@ -58,7 +58,7 @@ _LONGEST = 80
 
 @lru_cache(maxsize=100_000)
 def is_assistant(name: str) -> bool:
-    """So are "Meta AI", "Claude 3" and "Gemini (Google)". "Claude" and "Gemini" may be people."""
+    """Whether it names an AI, as "Claude 3" does. "Claude" alone may be a person."""
     if len(name) > _LONGEST:
         return False
     words = " ".join(re.sub(r"['’]s\b|[-‐‑–_/:,()\[\]]", " ", name.casefold()).split())

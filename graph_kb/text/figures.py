@@ -1,4 +1,4 @@
-"""Tells what a statement says apart from one of its figures or dates."""
+"""Separates a statement's figures and dates from its words, to find claims that differ in one."""
 
 from itertools import groupby
 

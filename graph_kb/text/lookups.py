@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 from graph_kb.text.addresses import normal_url
 from graph_kb.text.dois import DOI, plain_doi, with_plain_dois
-from graph_kb.text.runs import words_of
+from graph_kb.text.runs import without_accents, words_of
 
 _WHOLE_DOI = re.compile(
     rf"(?:doi:?\s*|(?:info|urn):doi[/:]|(?:https?://)?(?:dx\.|www\.)?doi\.org/)*({DOI})"
@@ -65,12 +65,6 @@ def dois_in(text: str) -> set[str]:
 
 def title_key(title: str) -> str:
     return " ".join(words_of(title))
-
-
-def without_accents(text: str) -> str:
-    if text.isascii():
-        return text
-    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
 
 
 def without_mark(title: str) -> str:

@@ -6,14 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graph_kb.text.agencies import agency_name
-from graph_kb.text.lexicon import SHORT_TITLES
+from graph_kb.text.lexicon import SHORT_TITLES, word_set
 from graph_kb.text.quotes import Span
 
 _Run = list[re.Match[str]]
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
 
 
 # A handle, initials, or a word with its inner marks, as in "O'Neil", "al-Sisi" and "Vox.com".
@@ -21,10 +17,10 @@ _TOKEN = re.compile(
     r"(?<!\w)[@#]\w++|(?:[A-Z]\.){1,4}(?![a-z]{2,3}\b)|&"
     r"|\w++(?:(?:[-&]|['’](?![sS]\b|(?:ll|d|ve|re|m|t)\b)|\.(?=[a-z]{2,3}\b))\w++){0,4}+"
 )
-_LINKS = _words("of for and")
-_PARTICLES = _words("al bin da de del der di du el ibn la le van von")
+_LINKS = word_set("of for and")
+_PARTICLES = word_set("al bin da de del der di du el ibn la le van von")
 _JOINERS = _PARTICLES | _LINKS | {"&"}
-_TITLES = SHORT_TITLES | _words(
+_TITLES = SHORT_TITLES | word_set(
     """admiral adviser advisor ambassador analyst archbishop attorney bishop candidate captain ceo
     chair chairman chairwoman chancellor chief coach colonel commander commissioner congressman
     congresswoman constable coroner correspondent councillor councilman dad dame deputy detective
@@ -34,9 +30,9 @@ _TITLES = SHORT_TITLES | _words(
     spokesman spokesperson spokeswoman superintendent"""
 )
 # After "the", each of these is a newspaper.
-_PAPERS = _words("express herald journal mail mirror post times")
+_PAPERS = word_set("express herald journal mail mirror post times")
 # A name with one of these words is no person's.
-_BODIES = _PAPERS | _words(
+_BODIES = _PAPERS | word_set(
     """academy administration agency airlines annals army association authority bank board bureau
     center centers centre church city club college commission committee company corporation council
     county court daily department federation force foundation fund government group hospital house
@@ -44,9 +40,9 @@ _BODIES = _PAPERS | _words(
     organization party police press proceedings radio report reporter review school security service
     services society state states today tv union university"""
 )
-_NO_ENDING = _words("the i said says monday tuesday wednesday thursday friday saturday sunday")
+_NO_ENDING = word_set("the i said says monday tuesday wednesday thursday friday saturday sunday")
 # Words that have a capital at the start of a sentence or in a headline, and start no name.
-_COMMON = _NO_ENDING | _words(
+_COMMON = _NO_ENDING | word_set(
     """a about according additional after again all also although an and another any anyone as asked
     at because before both breaking but by citing current despite during each earlier even everybody
     everyone exclusive few finally for former from he her here his how however if in indeed instead
@@ -56,13 +52,13 @@ _COMMON = _NO_ENDING | _words(
     their then there these they this those though three thus to two unless until update via watch we
     well what when where whether which while who why with writing yes yesterday yet you your"""
 )
-_NATIONALITIES = _words(
+_NATIONALITIES = word_set(
     """afghan african american arab arabic argentine argentinian asian australian brazilian british
     canadian chinese dutch egyptian english european french german greek indian iranian iraqi irish
     israeli italian japanese korean kurdish mexican nigerian pakistani palestinian polish russian
     saudi scottish spanish swedish swiss syrian turkish ukrainian western"""
 )
-_NOBODY = _words(
+_NOBODY = word_set(
     """january february march april may june july august september october november december jan feb
     aug sept oct nov dec tonight data evidence history intelligence law legend people research rumor
     rumour source staff study survey poll word witness official democrat democrats democratic
@@ -70,7 +66,7 @@ _NOBODY = _words(
     u.s. uk u.k."""
 )
 _NO_NAME_ALONE = _BODIES | _TITLES | _NOBODY
-_IMPERSONAL = _BODIES | _LINKS | _NATIONALITIES | _words("the new north south east")
+_IMPERSONAL = _BODIES | _LINKS | _NATIONALITIES | word_set("the new north south east")
 _MOST_WORDS = 12
 _MOST_LETTERS = 120
 

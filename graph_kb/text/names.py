@@ -215,7 +215,7 @@ def _divisions(name: str, *, has_parts: bool) -> Iterator[tuple[str, str]]:
 
 
 def _is_slavic(words: Sequence[str]) -> bool:
-    """Such a name is written either way: "Морозкин Пётр", "Morozkin Petr Ivanovich"."""
+    """Whether a name is in Cyrillic or ends in a patronymic, and so may put the family first."""
     is_cyrillic = len(words) > 1 and re.match("[\u0400-\u04ff]", words[0])
     return bool(is_cyrillic or (len(words) > 2 and _PATRONYMIC.fullmatch(words[-1])))
 

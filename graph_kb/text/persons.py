@@ -29,7 +29,7 @@ _SECOND_PERSON = {"i am": "you are", "i'm": "you're", "i was": "you were", "my":
 
 
 def is_personal(claim: str) -> bool:
-    """Whether it has "I" or "you", and so means something else in each speaker's mouth."""
+    """Whether it has "I" or "you", so that its meaning depends on who says it."""
     return bool(_PERSONAL.search(claim))
 
 

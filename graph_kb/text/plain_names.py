@@ -130,7 +130,7 @@ def _is_decoration(remark: str) -> bool:
 
 
 def _without_degrees(name: str) -> str:
-    """The first may be initials, as in "Smith MD", or a family name, as in "Xiao Yan MA"."""
+    """The name without its degrees. "MD" in "Smith MD" is initials, and "MA" may be a name."""
     found = list(_WORD.finditer(name))
     count = len(found)
     while count and are_degrees(found[count - 1][0]):

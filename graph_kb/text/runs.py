@@ -38,8 +38,15 @@ def is_cjk(text: str) -> bool:
     return bool(re.fullmatch(f"[{CJK}][{CJK}々 ]*", text))
 
 
+def without_accents(text: str) -> str:
+    """The text without combining marks. Stored handles depend on it, so "ø" stays."""
+    if text.isascii():
+        return text
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+
+
 def plain_letters(text: str) -> str:
-    """Without accents, and with letters such as "ø" and "ł" as their nearest plain ones."""
+    """The text without Latin accents, and with "ø" as "o". Other scripts keep their marks."""
     if text.isascii():
         return text
     decomposed = unicodedata.normalize("NFKD", text).translate(_UNACCENTED)

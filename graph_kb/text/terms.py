@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 
 from graph_kb.text import wording
-from graph_kb.text.runs import plain_letters, words_of
+from graph_kb.text.runs import plain_letters, without_accents, words_of
 
 _FUNCTION_WORDS = """
 a about after all also am an and any are as at be because been before being between both but by
@@ -32,10 +32,7 @@ _MOST_REMEMBERED = 200_000
 
 def unaccented(word: str) -> str:
     """A word as it is written, but for its accents."""
-    if word.isascii():
-        return word
-    bare = unicodedata.normalize("NFD", plain_letters(word))
-    return "".join(char for char in bare if not unicodedata.combining(char))
+    return word if word.isascii() else without_accents(plain_letters(word))
 
 
 def term_of(word: str) -> str:

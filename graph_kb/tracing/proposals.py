@@ -126,7 +126,7 @@ class Proposer:
         return [id for id in candidate.clues if id in self.untraced]
 
     def _is_worth_asking(self, candidate: _Candidate) -> bool:
-        """A mention can tie a report to a line, but is too little to propose a new one."""
+        """Whether to propose it. Mere mentions are enough only for an origin that is traced."""
         kinds = {candidate.clues[id].kind for id in self._open(candidate)}
         return bool(kinds if candidate.traced else kinds - {"mentions"})
 
@@ -251,7 +251,7 @@ class Proposer:
         )
 
     def _ticks(self, id: str, clue: Clue) -> bool:
-        """An outlet that credits someone else may not be where the story began."""
+        """Whether a report is ticked. An outlet's own is not, if it credits someone else."""
         own = set(self._side.keys(self._side.reading(id).sources))
         credited = (each.name for each in self._clues[id] if each.name)
         return clue.kind != "outlet" or not any(own.isdisjoint(keys_of(n)) for n in credited)
@@ -277,7 +277,7 @@ class Proposer:
         return f"{number:,} of {len(self.untraced):,} {_agreeing(verb, number)}"
 
     def _own(self) -> Iterator[TracingProposal]:
-        """One for each report, since each would be a line."""
+        """A proposal for each report that speaks of its own reporting, as each would be a line."""
         signs = ((r, c) for id, r in self.untraced.items() for c in self._clues[id] if not c.name)
         for report, clue in [pair for pair in signs if pair[0].sources][:_MOST_PROPOSALS]:
             headline = f"{quoted(report.label, 60)} speaks of its own reporting"

@@ -159,7 +159,7 @@ class _Recorder:
         return quoted(label_of(self._facts.record(id)), 60)
 
     def _unsaid(self, id: str, targets: set[str]) -> set[str]:
-        """Without what stands already, unless only an AI said it, or is proposed already."""
+        """The targets not yet in force or proposed. A person may repeat what only an AI said."""
         facts, reading = self._facts, self._resolver.lineage(id).reading
         standing = {*reading.rests_on, *facts.parents(id)}
         is_ai, said = self._batch.actor.kind == "ai", set[str]()

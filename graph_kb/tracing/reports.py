@@ -43,7 +43,7 @@ class SideReports:
         return self.resolver.stated_date(self.reading(id))
 
     def work(self, id: str) -> str:
-        """What all the quotes from one article have in common."""
+        """The id of a report's work, which all the quotes from one article share."""
         document = self.reading(id).record.document
         return self.resolver.identities.group_of(document) if document else id
 
@@ -101,7 +101,7 @@ class SideReports:
         return found
 
     def keys(self, sources: Iterable[str]) -> Iterator[str]:
-        """What these sources have in common with any other record of the same person or outlet."""
+        """The keys that these sources share with other records of the same person or outlet."""
         for id in sources:
             yield self.resolver.identities.group_of(id)
             yield from keys_of(self.name(id))

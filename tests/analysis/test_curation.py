@@ -104,7 +104,7 @@ def test_a_proposal_waits_under_the_claim_that_it_concerns(kb):
     (study,) = helper.amend("uncited", "Its abstract.", studies=["X"], proposed=True).actions
     assert (tasks(kb, "proposal"), lines(kb)) == ([("c", authors)], (2, 2))
     first, second = kb.proposals()
-    assert first.detail == "helper proposes for “b”: sources 'by-a'. Reason: On its cover."
+    assert first.detail == "helper proposes for “b”: “by-a” added to sources. Reason: On its cover."
     assert (second.id, second.claims) == (study, [])
     kb.accept(authors, "True.")
     kb.retract(study, "Not so.")

@@ -112,3 +112,19 @@ def test_an_hours_totals_are_drawn_at_its_end(kb):
     svg = kb.figure("c", "timeline").svg
     tick = re.search(r'<text[^>]* x="([\d.]+)"[^>]*>10:00<', svg)[1]
     assert re.search(r'<circle[^>]* cx="([\d.]+)"', svg)[1] == tick
+
+
+@pytest.mark.parametrize(
+    ("written", "end"),
+    [
+        ("2014", "2014-12-31 23:59:59"),
+        ("2014-10", "2014-10-31 23:59:59"),
+        ("2014-W43", "2014-10-26 23:59:59"),
+        ("2014W433", "2014-10-22 23:59:59"),
+        ("2014-10-26T14:30", "2014-10-26 14:30:59"),
+        ("9999", "9999-12-31 23:59:59"),
+    ],
+)
+def test_as_of_and_until_end_a_written_period_alike(local_kb, written, end):
+    assert local_kb.published(None, written).until == local_kb.at(written).time
+    assert f"{local_kb.at(written).time:%Y-%m-%d %H:%M:%S}" == end

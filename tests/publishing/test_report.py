@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from graph_kb import InputError, NotFoundError
 from graph_kb.model.counts import Counts
 from graph_kb.model.policy import Policy
-from graph_kb.presentation.markup import one_line
+from graph_kb.presentation.markup import printable_line
 from graph_kb.publishing.report.methods import methods
 from graph_kb.results import Basis
 from tests.counting.reports import report
@@ -120,10 +120,12 @@ def test_users_text_stays_text_in_both_formats(local_kb, text):
     html, markdown = page(made), rendered(made.markdown())
     assert len(html("svg")) == 4
     for soup in (html, markdown):
-        headings = [one_line(each.text) for each in soup("h2")]
-        assert headings[:3] == [one_line(text), "Finding other stands.", "Methods"]
+        headings = [printable_line(each.text) for each in soup("h2")]
+        assert headings[:3] == [printable_line(text), "Finding other stands.", "Methods"]
         assert soup.select("a, img, em, s, li, td > *, h2 > *") == []
-    cells = [[[*map(one_line, row)] for row in rows(soup, "table")] for soup in (html, markdown)]
+    cells = [
+        [[*map(printable_line, row)] for row in rows(soup, "table")] for soup in (html, markdown)
+    ]
     assert cells[0] == cells[1]
 
 

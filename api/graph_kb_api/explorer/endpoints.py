@@ -1,4 +1,4 @@
-"""Wraps each page's handler in admission, the checks on forms, error pages and headers."""
+"""Runs a page's handler: admits the caller, checks the form, and adds error pages and headers."""
 
 import hashlib
 import threading

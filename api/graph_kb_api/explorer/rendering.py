@@ -3,16 +3,19 @@
 import re
 import secrets
 from collections.abc import Iterable
+from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.filters import do_truncate
 
+from graph_kb import Snapshot
+from graph_kb.model.log import Revision
 from graph_kb.model.source_order import in_source_order, shown_attributes
 from graph_kb.presentation import count_wording, labels, messages
 from graph_kb.results import AssessedClaim, Cluster, RecordDetails, Scale
-from graph_kb_api.explorer import glossary, moments, security
+from graph_kb_api.explorer import glossary, security
 from graph_kb_api.explorer.timeline import decision_text, latest_steps
 from graph_kb_api.shared.wording import STANCE_WORDS, day, plural, words
 
@@ -30,6 +33,23 @@ def most_reports(subjects: Iterable[AssessedClaim | Cluster]) -> int:
     """The most reports on any one side, which sets the scale of the bars in a list."""
     pairs = (s.sides if isinstance(s, Cluster) else (s.support, s.refutation) for s in subjects)
     return max((side.reports for pair in pairs for side in pair), default=0)
+
+
+def times_of(present: Snapshot, revisions: Iterable[Revision]) -> dict[int, str]:
+    """Each revision's time, with digits enough that typing it into "As of" finds that revision."""
+    times = {revision.number: revision.time for revision in revisions}
+    unread = {number + 1 for number in times} - times.keys()
+    later = times | {n: each.time for n, each in present.revisions(unread).items()}
+    return {
+        number: _exact_time(time, unlike=later.get(number + 1)) for number, time in times.items()
+    }
+
+
+def _exact_time(time: datetime, unlike: datetime | None = None) -> str:
+    """A time to the second, or finer if that is needed to tell it from another."""
+    is_close = unlike is not None and unlike.replace(microsecond=0) == time.replace(microsecond=0)
+    digits = time.replace(tzinfo=None).isoformat(" ", "microseconds" if is_close else "seconds")
+    return f"{digits} UTC"
 
 
 def _printable(value: object) -> object:
@@ -62,7 +82,7 @@ def templates() -> Environment:
         noun=labels.noun_for,
         readable=messages.readable,
         shown_value=labels.shown_value,
-        moment=moments.moment,
+        moment=_exact_time,
         most_reports=most_reports,
         number="{:,}".format,
     )
@@ -73,7 +93,7 @@ def templates() -> Environment:
         is_web_address=security.is_web_address,
         scales=Scale,
         stance_words=STANCE_WORDS,
-        times_of=moments.times_of,
+        times_of=times_of,
         latest_steps=latest_steps,
         decision_text=decision_text,
         shown_attributes=shown_attributes,

@@ -41,7 +41,7 @@ def tools_of(owner: object) -> Iterator[tuple[Tool, Declared]]:
 
 
 def filled(**fields: Any) -> Result:
-    """Without the fields that say nothing, since a model pays for every character."""
+    """The fields that are not empty, to keep results short for a model."""
     return {name: value for name, value in fields.items() if value not in (None, "", [], ())}
 
 

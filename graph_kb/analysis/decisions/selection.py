@@ -22,7 +22,7 @@ _REVISIONS_AT_ONCE = 200
 
 
 def is_decision(record: Record) -> bool:
-    """Whether someone chose it. What the engine does, or an import to follow its file, is not."""
+    """Whether it is an action that someone chose, unlike the engine's and an import's own."""
     if record.type not in _TYPES or _is_automatic(record.id) or is_copy(record):
         return False
     if isinstance(record, Amend):
@@ -141,7 +141,7 @@ def as_decisions(context: ReadContext, entries: Collection[Entry]) -> list[list[
 
 
 def _ties(context: ReadContext, entries: Collection[Entry]) -> dict[str, tuple[int, str, str]]:
-    """For each half of a confirmed likeness or of its undoing: what its other half has too."""
+    """For each action that confirms a likeness or undoes that: a key that its partner shares."""
     switches = (e.record for e in entries if isinstance(e.record, Retract | Reinstate))
     target_of = {each.id: each.target for each in switches}
     targets = context.view.entries(set(target_of.values()))

@@ -11,7 +11,7 @@ from graph_kb.counting.workflow import reads_as_disputed
 from graph_kb.model import actions, content
 from graph_kb.model.permissions import is_proposal, is_tracing
 from graph_kb.model.records import Record
-from graph_kb.presentation.labels import moment, quoted
+from graph_kb.presentation.labels import moment, quoted, shown_value
 from graph_kb.text.phrases import clipped, counted
 from graph_kb.text.studies import AUTHOR_CONFIRMATION
 from graph_kb.writing.confirmations import confirmation_in
@@ -152,6 +152,13 @@ def _basis(facts: Facts, tracing: actions.Amend) -> _Words:
     return _names(facts, [*tracing.rests_on, *tracing.parents])
 
 
+def changes_in_words(facts: Facts, amendment: actions.Amend) -> str:
+    """Such as ": “Ann Lee” added to sources; title is “Salt”"."""
+    return "".join(
+        each if isinstance(each, str) else each.text for each in _changes(facts, amendment)
+    )
+
+
 def _changes(facts: Facts, amendment: actions.Amend) -> Iterator[str | Wording]:
     for number, (field, value) in enumerate(amendment.changes().items()):
         yield "; " if number else ": "
@@ -167,7 +174,8 @@ def _changes(facts: Facts, amendment: actions.Amend) -> Iterator[str | Wording]:
         elif field in ("sources", "rests_on", "parents"):
             yield from (*_names(facts, value), f" added to {label}")
         elif isinstance(value, tuple):
-            yield f"{clipped(', '.join(value), 2 * _LONGEST_NAME)} added to {label}"
+            added = clipped(", ".join(map(shown_value, value)), 2 * _LONGEST_NAME)
+            yield f"{added} added to {label}"
         else:
             shown = moment(value) if isinstance(value, datetime) else quoted(value, _LONGEST_NAME)
             yield f"{label} is {shown}"
@@ -193,7 +201,7 @@ def _names(facts: Facts, ids: Iterable[str]) -> _Words:
 
 def _name(facts: Facts, id: str) -> _Words:
     if id not in facts.entries:
-        return [quoted(id, _LONGEST_NAME)]
+        return [quoted(shown_value(id), _LONGEST_NAME)]
     if facts.entries[id].erased:
         return [Wording("an erased record", id)]
     match record := facts.record(id):

@@ -11,14 +11,13 @@ from urllib.parse import urlsplit
 from graph_kb.files.formats import xml_tree
 from graph_kb.files.formats.bibliography.entries import plain_text, read_entry
 from graph_kb.files.formats.contents import DocumentDraft, FileContents
-from graph_kb.files.formats.documents.agencies import agencies_in_dateline
 from graph_kb.files.formats.documents.markup import keep_what_is_shown, parse_html, text_of
 from graph_kb.files.formats.documents.parts import check_length, extractor, real_title
 from graph_kb.files.formats.documents.web import works_linked
 from graph_kb.files.formats.documents.web_metadata import authors_of
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.stated_dates import stated_date
-from graph_kb.files.values.bylines import authors_in_byline
+from graph_kb.files.values.bylines import agencies_in_dateline, authors_in_byline
 from graph_kb.files.values.name_lists import people_in
 from graph_kb.files.values.names import Author
 from graph_kb.files.values.origins import source_at

@@ -5,9 +5,10 @@ import re
 from graph_kb.files.values.name_lists import authors_in
 from graph_kb.files.values.names import Author
 from graph_kb.text.addresses import normal_url
-from graph_kb.text.agencies import agency_name
+from graph_kb.text.agencies import agency_name, dateline_credits
 from graph_kb.text.lexicon import word_set
-from graph_kb.text.lookups import one_line, title_key, without_accents
+from graph_kb.text.lookups import one_line, title_key
+from graph_kb.text.runs import without_accents
 
 LONGEST_NAME = 200
 # A generic name has one of these words, and besides only the qualifiers.
@@ -69,6 +70,16 @@ def authors_in_byline(byline: str) -> list[Author]:
     text = _REMARK.sub(lambda remark: remark[0] if without_credits(remark[1]) else "", text)
     named = [a for a in authors_in(_without_address(without_credits(text))) if _is_a_name(a.name)]
     return list(dict.fromkeys([*named, *(Author(name, "organization") for name in agencies)]))
+
+
+def agency_named(name: str) -> Author | None:
+    known = agency_name(name)
+    return Author(known, "organization") if known else None
+
+
+def agencies_in_dateline(text: str) -> list[Author]:
+    agencies = (agency_named(name) for name, _ in dateline_credits(text))
+    return list(dict.fromkeys(filter(None, agencies)))
 
 
 def names_as_written(byline: str) -> list[str]:

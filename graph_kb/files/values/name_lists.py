@@ -16,7 +16,7 @@ from graph_kb.files.values.names import (
     is_suffix,
 )
 from graph_kb.text import name_words as words
-from graph_kb.text.lookups import one_line, title_key, without_accents
+from graph_kb.text.lookups import one_line, title_key
 from graph_kb.text.names import NUMBERED
 from graph_kb.text.placeholders import is_nobody
 from graph_kb.text.plain_names import (
@@ -32,7 +32,7 @@ from graph_kb.text.plain_names import (
     without_others,
     without_remarks,
 )
-from graph_kb.text.runs import CJK, is_cjk
+from graph_kb.text.runs import CJK, is_cjk, without_accents
 
 _QUOTED = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 # A list as Python, JSON or R prints it.

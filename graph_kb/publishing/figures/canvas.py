@@ -8,7 +8,7 @@ from itertools import count
 from math import ceil
 from typing import Any, NamedTuple, TypeAlias
 
-from graph_kb.presentation.markup import Markup, element, one_line
+from graph_kb.presentation.markup import Markup, element, printable_line
 from graph_kb.presentation.text_width import width_of, wrapped
 from graph_kb.publishing.figures.figure import Figure
 
@@ -91,7 +91,7 @@ class Canvas:
         address = self._frame.link(about) if self._frame.link else None
         href = address if address and _SAFE_ADDRESS.match(address) else None
         self._has_links |= href is not None
-        tooltip = element("title", one_line(said))
+        tooltip = element("title", printable_line(said))
         self.add(element("a" if href else "g", tooltip, shape, href=href, class_=kind))
 
     def legend(self, entries: Iterable[tuple[Symbol, str]]) -> None:
@@ -116,8 +116,8 @@ class Canvas:
     def _figure(self, description: str, notes: Iterable[str], *, is_empty: bool) -> Figure:
         for paragraph in filter(None, (" ".join(notes), *self._frame.notes)):
             self._paragraph(paragraph, SMALL, MUTED, most=20)
-        title = one_line(f"{self._subject}: {self._frame.claim_text}")
-        description, height = one_line(description), round(self.y + MARGIN)
+        title = printable_line(f"{self._subject}: {self._frame.claim_text}")
+        description, height = printable_line(description), round(self.y + MARGIN)
         svg = element(
             "svg",
             element("title", title),

@@ -14,7 +14,7 @@ from graph_kb.presentation.count_wording import (
     reports_phrase,
     summary,
 )
-from graph_kb.presentation.markup import Markup, element, one_line
+from graph_kb.presentation.markup import Markup, element, printable_line
 from graph_kb.presentation.text_width import fitted_name, width_of, wrapped
 from graph_kb.publishing.figures.canvas import (
     AGAINST,
@@ -201,7 +201,7 @@ class _Map:
         if row.line:
             parts.append(text(left - 6, y, str(row.line.number), SMALL, MUTED, text_anchor="end"))
         shared = "; ".join(row.line.shared[:20]) if row.line else ""
-        tooltip = element("title", one_line(shared or row.label))
+        tooltip = element("title", printable_line(shared or row.label))
         return element("g", tooltip, *parts, class_="line" if row.line else None)
 
 

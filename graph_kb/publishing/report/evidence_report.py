@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from graph_kb.errors import InputError
 from graph_kb.presentation.display import cell_text, html_table
-from graph_kb.presentation.markup import Markup, element, joined, one_line
+from graph_kb.presentation.markup import Markup, element, joined, printable_line
 from graph_kb.presentation.output import check_output, writing_to
 from graph_kb.presentation.table import Table
 from graph_kb.publishing.figures.figure import Figure
@@ -134,7 +134,7 @@ def as_markdown(blocks: Iterable[Block], files: Mapping[int, str]) -> str:
 
 
 def _plain(text: str) -> str:
-    return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", one_line(text)))
+    return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", printable_line(text)))
 
 
 def _markdown_block(block: Block, files: Mapping[int, str]) -> str:

@@ -153,7 +153,7 @@ def read_entry(
 
 
 def _in_place_of_a_title(draft: DocumentDraft) -> str | None:
-    """All that tells an untitled entry from others, since its authors may tie other papers."""
+    """A title for an untitled entry, so that it is kept: its authors may tie other papers."""
     year = str(draft.published_at.year) if draft.published_at else ""
     known = [*(author.name for author in draft.authors[:3]), *draft.identifiers[:1]]
     described = ", ".join(filter(None, [*known, year, *draft.attributes.values()]))

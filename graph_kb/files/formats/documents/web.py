@@ -11,13 +11,13 @@ from urllib.parse import urljoin, urlsplit
 
 from graph_kb.files.formats.bibliography.entries import add_marks
 from graph_kb.files.formats.contents import FileContents
-from graph_kb.files.formats.documents.agencies import agencies_in_dateline
 from graph_kb.files.formats.documents.markup import keep_what_is_shown, parse_html, text_of
 from graph_kb.files.formats.documents.parts import document_contents, extractor
 from graph_kb.files.formats.documents.registration import add_registrations
 from graph_kb.files.formats.documents.web_addresses import saved_from
 from graph_kb.files.formats.documents.web_metadata import describe
 from graph_kb.files.formats.file import File
+from graph_kb.files.values.bylines import agencies_in_dateline
 from graph_kb.text.addresses import normal_url
 from graph_kb.text.identifiers import names_a_work, normal_identifier
 

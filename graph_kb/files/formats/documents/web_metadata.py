@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from graph_kb.files.formats.bibliography.json_values import listed
 from graph_kb.files.formats.contents import DocumentDraft
-from graph_kb.files.formats.documents.agencies import agency_named
 from graph_kb.files.formats.documents.parts import real_title
 from graph_kb.files.formats.documents.web_addresses import first_address, site_of
 from graph_kb.files.values.bylines import (
     LONGEST_NAME,
+    agency_named,
     authors_in_byline,
     is_generic,
     names_as_written,
@@ -117,12 +118,8 @@ def _site(
     )
 
 
-def _listed(value: object) -> list[Any]:
-    return value if isinstance(value, list) else [value]
-
-
 def _texts(node: dict[str, Any], name: str) -> list[str]:
-    return [one_line(html.unescape(v)) for v in _listed(node.get(name)) if isinstance(v, str)]
+    return [one_line(html.unescape(v)) for v in listed(node, name) if isinstance(v, str)]
 
 
 def _linked_data(page: Any) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
@@ -131,9 +128,9 @@ def _linked_data(page: Any) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
     for script in page.xpath("//script[@type='application/ld+json']/text()"):
         # Sites often get it wrong, and browsers show the page all the same.
         with suppress(ValueError):
-            for top in _listed(json.loads(script, strict=False)):
+            for top in listed(json.loads(script, strict=False)):
                 if isinstance(top, dict):
-                    inner = [*_listed(top.get("@graph")), *_listed(top.get("mainEntity"))]
+                    inner = [*listed(top, "@graph"), *listed(top, "mainEntity")]
                     nodes += [top, *(node for node in inner if isinstance(node, dict))]
     articles = (node for ending in _KINDS for node in nodes if _has_type(node, ending))
     return next(articles, {}), {id: node for node in nodes for id in _texts(node, "@id")}
@@ -206,7 +203,7 @@ def _nodes(
     article: dict[str, Any], field: str, by_id: dict[str, dict[str, Any]]
 ) -> list[dict[str, Any]]:
     """A field's values, each with what the page says elsewhere of the same id."""
-    nodes = (v if isinstance(v, dict) else {"name": v} for v in _listed(article.get(field)))
+    nodes = (v if isinstance(v, dict) else {"name": v} for v in listed(article, field))
     return [next((by_id[id] for id in _texts(n, "@id") if id in by_id), {}) | n for n in nodes]
 
 
