@@ -46,7 +46,9 @@ class TriedQuotes:
             for quote in quotes
         }
         overlay = context.overlay(LOCAL_ADMIN)
-        overlay.add([*unwritten, *quotes, *self._citations.values()])
+        stored = context.view.entries([quote.id for quote in quotes])
+        new = (quote for quote in quotes if quote.id not in stored)
+        overlay.add([*unwritten, *new, *self._citations.values()])
         facts = facts_of_claims(overlay, [claim], context.policy, neutral=True)
         self._assessor = ClaimAssessor(facts)
         assessment = self._assessor.assess(claim)

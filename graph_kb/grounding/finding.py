@@ -1,7 +1,7 @@
 """Proposes passages of the stored documents as evidence on a claim."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import cast
 
@@ -91,7 +91,7 @@ def find_evidence(
         raise InputError(f"Cannot propose {limit} passages; give 0 to {MOST_PASSAGES}.")
     is_new = not context.view.entries([claim.id])
     best = _best_passages(context, claim, among, limit) if limit else []
-    quotes = [_as_quote(document, span) for _, document, span in best]
+    quotes = _as_stored(context, [_as_quote(document, span) for _, document, span in best])
     found = []
     if quotes:
         trial = TriedQuotes(context, claim.id, quotes, [claim] if is_new else [])
@@ -140,14 +140,29 @@ def _best_passages(
 
 def _retracted_spans(context: ReadContext, documents: Collection[str]) -> dict[str, list[Span]]:
     """Where each document has quotes that were themselves retracted, and so cannot be cited."""
-    quotes = neighbours(context.view, documents, ["QUOTES"], "in")
-    acted_on = {edge.target for edge in context.view.edges(quotes, ["TARGETS"], "in")}
     spans: dict[str, list[Span]] = {}
-    for details in read_details(context, acted_on).values():
+    for details in read_details(context, _acted_on_quotes(context, documents)).values():
         record, check = cast(Evidence, details.record), details.quote
         if details.retracted and check and check.start is not None and check.end is not None:
             spans.setdefault(record.document or "", []).append((check.start, check.end))
     return spans
+
+
+def _acted_on_quotes(context: ReadContext, documents: Collection[str]) -> set[str]:
+    quotes = neighbours(context.view, documents, ["QUOTES"], "in")
+    return {edge.target for edge in context.view.edges(quotes, ["TARGETS"], "in")}
+
+
+def _as_stored(context: ReadContext, quotes: Sequence[Evidence]) -> list[Evidence]:
+    """Each quote, or the stored one that `cite` would reuse, which may have been traced since."""
+    ids = _acted_on_quotes(context, {quote.document or "" for quote in quotes})
+    stored = [
+        cast(Evidence, entry.record) for _, entry in sorted(context.view.entries(ids).items())
+    ]
+    return [
+        next((s for s in stored if s.start == new.start and replace(s, id=new.id) == new), new)
+        for new in quotes
+    ]
 
 
 def _overlaps(span: Span, others: Iterable[Span]) -> bool:

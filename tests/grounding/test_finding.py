@@ -338,3 +338,14 @@ def test_a_pages_leftover_script_ranks_below_its_prose(library):
     script = "share({'title': 'The bridge reopened in March'});"
     add(library, document("saved", "ann", text=f"{script}\n\nThe bridge has reopened."))
     assert best(library, "saved").quote == "The bridge has reopened."
+
+
+def test_a_passage_that_was_traced_on_another_claim_is_judged_as_it_would_be_cited(kb):
+    text = "The bridge has reopened to traffic."
+    add(kb, sources("post tip"), document("story", "post", kind="news", text=text), claim())
+    kb.cite("c", "story", 0, len(text), "supports", rests_on="tip")
+    kb.retract("tip", "Invented.")
+    (found,) = kb.find_evidence(text)
+    kb.cite(text, "story", found.start, found.end, "supports")
+    assert not found.support.adds_line
+    assert found.support.counts == kb.claim(kb.resolve(text, "claim").id).support

@@ -257,3 +257,15 @@ def test_the_manuals_examples(kb):
         *re.findall(r"^\| (.*\.) \| `(\w+)`", page, re.MULTILINE), strict=True
     )
     assert labels(kb, " ".join(sentences)) == list(expected)
+
+
+@pytest.mark.parametrize(("kind", "why"), [("person", "is retracted"), ("ai", "is AI-written")])
+def test_a_document_that_rests_on_an_ai_or_a_retracted_source_grounds_nothing(kb, kind, why):
+    add(kb, sources("post"), sources("tip", kind=kind))
+    add(kb, document("story", "post", text=ROSE, rests_on=["tip"]))
+    if kind == "person":
+        assert kb.trace(ROSE).grounded
+        kb.retract("tip", "Invented.")
+    (sentence,) = kb.trace(ROSE).sentences
+    assert sentence.label is TraceLabel.UNRESOLVED
+    assert sentence.reason.endswith(f"but {why}.")
