@@ -26,7 +26,7 @@ from graph_kb.model.findings import Finding, Report
 from graph_kb.model.records import Located, Record
 from graph_kb.model.scalars import id_list
 from graph_kb.presentation.table import Table, Tabular
-from graph_kb.snapshot import Reads, Snapshot
+from graph_kb.snapshot import Reads, Snapshot, context_of
 
 if TYPE_CHECKING:
     from graph_kb.analysis.history import ClaimChange
@@ -231,16 +231,18 @@ class KnowledgeBase(Reads):
         one_per_study: str | None = None,
         keep_retracted: bool = False,
         dataset: str | None = None,
+        snapshot: Snapshot | None = None,
     ) -> Table:
         """An imported sheet's own rows, with the ids `kb_study` and `kb_team`, for pooling in R.
 
         `one_per_study` keeps each study's row with the largest value in a column, or in a sum
         such as "n1+n2". Retracted rows are left out, unless `keep_retracted`. Read its `notes`.
+        A `snapshot` of this store, from `at` or `without`, is read in place of the present.
         """
         from graph_kb.publishing.study_table import study_table
 
         return study_table(
-            self._context(),
+            context_of(snapshot or self),
             self._submitter.actor,
             Path(sheet),
             dataset=dataset,

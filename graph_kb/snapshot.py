@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from graph_kb.analysis.attributes import check_attributes, for_stores
 from graph_kb.analysis.claims import AssessedClaim, claim_table, read_claims, with_records
-from graph_kb.analysis.lineage import Direction, Lineage, trace_lineages
+from graph_kb.analysis.lineage import Direction, Lineage, trace_claim, trace_lineages
 from graph_kb.errors import NotFoundError, check_choice, check_not_negative
 from graph_kb.grounding.packs import DEFAULT_BUDGET, ContextPack
 from graph_kb.loading.context import ReadContext
@@ -411,6 +411,12 @@ class Reads(ABC):
     ) -> dict[str, Lineage]:
         """`lineage` for several pieces of evidence, by id."""
         return _lineages(self._context(), ids, direction, max_depth)
+
+    def claim_lineage(self, claim: str, max_depth: int | None = None) -> Lineage:
+        """A claim's reports as a downstream lineage: the claim, their roots, and what follows."""
+        context = self._context()
+        check_not_negative(max_depth, "A depth")
+        return trace_claim(context.view, context.require(claim, "claim").record.id, max_depth)
 
     def dependents(self, id: str) -> Dependents:
         """The evidence and claims that depend on a source, document, algorithm or evidence."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from graph_kb.analysis.what_if import tried_retractions
@@ -48,7 +48,7 @@ class Assumptions:
         # With no row to hold it, the header does.
         columns.append(ASSUMES if table.rows else f"{ASSUMES}: {said}")
         rows = [(*row, said) for row in table.rows]
-        return Table(table.name, columns, rows, [said, *table.notes], attributes=table.attributes)
+        return replace(table, columns=columns, rows=rows, notes=[said, *table.notes], headline="")
 
     def file_name(self, stem: str, ending: str, subject: str = "") -> str:
         """Such as `reports-what-if-without-ann-lee-as-of-2024-03-09-revision-12.csv`, in ASCII.

@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from graph_kb.algorithms.graphs import ancestors_first, distances
 from graph_kb.loading.facts import standing_edges
-from graph_kb.model.graph import Heading
+from graph_kb.model.graph import COUNTED_EDGES, Heading
 from graph_kb.store.protocol import View
 
 
@@ -65,10 +65,28 @@ def trace_lineages(
     # An amendment may state a parent again, and that is still one step.
     for near, far in set(map(ends, edges)):
         following[near].append(far)
-    lineages = {}
-    for start in starts:
-        reached = distances([start], lambda id: following.get(id, ()))
-        ranked = sorted(zip(reached.values(), reached, strict=True))[1:]
-        depths = {id: depth for depth, id in ranked if max_depth is None or depth <= max_depth}
-        lineages[start] = Lineage(start, direction, depths, len(depths) < len(ranked), following)
-    return lineages
+    return {start: _lineage(start, direction, following, max_depth) for start in starts}
+
+
+def trace_claim(view: View, claim: str, max_depth: int | None) -> Lineage:
+    """A claim, then its reports' roots, and then what derives from those, down to the reports."""
+    reports = {
+        edge.source for edge in standing_edges(view, view.edges([claim], COUNTED_EDGES, "in"))
+    }
+    parents: dict[str, set[str]] = defaultdict(set)
+    for edge in standing_edges(view, view.walk(reports, "DERIVED_FROM", "out")):
+        parents[edge.source].add(edge.target)
+    following: dict[str, list[str]] = defaultdict(list)
+    for id in distances(reports, lambda id: parents.get(id, ())):
+        for parent in parents.get(id, [claim]):
+            following[parent].append(id)
+    return _lineage(claim, Direction.DOWNSTREAM, following, max_depth)
+
+
+def _lineage(
+    start: str, direction: Direction, following: Mapping[str, Sequence[str]], max_depth: int | None
+) -> Lineage:
+    reached = distances([start], lambda id: following.get(id, ()))
+    ranked = sorted(zip(reached.values(), reached, strict=True))[1:]
+    depths = {id: depth for depth, id in ranked if max_depth is None or depth <= max_depth}
+    return Lineage(start, direction, depths, len(depths) < len(ranked), following)

@@ -6,11 +6,10 @@ import subprocess
 import sys
 
 import pytest
-import typer
 
 from graph_kb import InputError, KnowledgeBase
 from graph_kb.presentation.output import writing_to
-from graph_kb_api.cli import build_app
+from tests.promises.cli_reference import commands
 
 SHEET = "claim,stance,text,source,year\nIt rains.,for,Wet,Ada Fox,2020\n"
 QUESTIONS = "reports sources timeline fragility overlap citation-flow breakdown influence"
@@ -19,7 +18,13 @@ OUTPUTS = {
     **dict.fromkeys(
         [*QUESTIONS.split(), "find", "likenesses", "rests-on"], (["It rains.", "-o"], ".csv")
     ),
-    **dict.fromkeys(["claims", "clusters", "queue"], (["-o"], ".csv")),
+    **dict.fromkeys(["claims", "clusters", "queue", "proposals", "suggest"], (["-o"], ".csv")),
+    **dict.fromkeys(["history", "lookup", "search"], (["It rains.", "-o"], ".csv")),
+    "impact": (["Ada Fox", "-o"], ".json"),
+    "path": (["Ada Fox", "It rains.", "-o"], ".csv"),
+    "context": (["Does it rain?", "-o"], ".md"),
+    "schema": (["-o"], ".graphql"),
+    "policy show": (["-o"], ".toml"),
     "diff": (["--published", "2020", "-o"], ".csv"),
     "study-table": (["sheet.csv", "-o"], ".csv"),
     "after-retraction": (["d", "-o"], ".xlsx"),
@@ -43,8 +48,10 @@ def db(tmp_path):
 
 
 def test_every_command_with_an_output_is_tested():
-    commands = typer.main.get_command(build_app()).commands
-    flags = {name: {o for p in each.params for o in p.opts} for name, each in commands.items()}
+    flags = {
+        name.removeprefix("graph-kb "): {o for p in each.params for o in p.opts}
+        for name, each in commands()
+    }
     assert {n for n in flags if flags[n] & {"--output", "--svg", "--force"}} == OUTPUTS.keys()
 
 
@@ -53,14 +60,14 @@ def test_a_file_is_replaced_only_by_force_and_the_store_never(cli, db, command, 
     monkeypatch.chdir(db.parent)
     arguments, ending = OUTPUTS[command]
     (mine := db.with_name(f"mine{ending}")).write_text("Mine.")
-    status, _, error = cli(command, *arguments, mine, "--db", db)
+    status, _, error = cli("--db", db, *command.split(), *arguments, mine)
     assert (status, "--force" in error, mine.read_text()) == (2, True, "Mine.")
-    assert cli(command, *arguments, mine, "--force", "--db", db).status == 0
+    assert cli("--db", db, *command.split(), *arguments, mine, "--force").status == 0
     assert mine.read_bytes() != b"Mine."
 
     store = db.rename(db.with_name(f"store{ending}"))
     before = store.read_bytes()
-    status, _, error = cli(command, *arguments, store, "--force", "--db", store)
+    status, _, error = cli("--db", store, *command.split(), *arguments, store, "--force")
     assert (status, "belongs to a store" in error, store.read_bytes()) == (2, True, before)
 
 

@@ -1,53 +1,25 @@
-"""The command line. It imports the engine only once a command runs, so that `--help` is quick."""
+"""The command line. It imports a command, and the engine, only when that command runs."""
 
 import gc
 import io
 import sys
+from functools import partial
 from typing import Annotated
 
 import typer
 
-from graph_kb_api.cli.commands import (
-    analysis,
-    checks,
-    curation,
-    demo,
-    files,
-    finding,
-    grounding,
-    integrity,
-    likenesses,
-    policy,
-    questions,
-    reading,
-    server,
-    tracing,
-)
-from graph_kb_api.cli.output import report_failure
+from graph_kb_api.cli.declaring import Root
+from graph_kb_api.cli.options import DbBefore
 
-# In the order of `--help`.
-_GROUPS = (
-    demo,
-    files,
-    finding,
-    reading,
-    analysis,
-    questions,
-    curation,
-    tracing,
-    likenesses,
-    policy,
-    grounding,
-    checks,
-    server,
-    integrity,
-)
 # These make very many small objects and then exit, so collecting garbage would only rescan them.
 # A command that keeps running, such as `serve`, must never be listed.
 _BULK_COMMANDS = (
     *("import", "export", "verify", "backup", "restore", "check", "clusters", "show"),
     *("maintain", "policy", "retract", "reinstate", "redact", "upgrade"),
 )
+_SERVERS = ("serve", "mcp", "demo")
+# The others collect garbage after this many new objects, which is more than starting up makes.
+_COLLECT_AFTER = 500_000
 
 
 def _print_version(asked: bool) -> None:
@@ -60,6 +32,7 @@ def _print_version(asked: bool) -> None:
 
 def _options(
     context: typer.Context,
+    db: DbBefore = None,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
@@ -68,19 +41,20 @@ def _options(
     if context.invoked_subcommand in _BULK_COMMANDS and gc.isenabled():
         gc.disable()
         context.call_on_close(gc.enable)
+    elif context.invoked_subcommand not in _SERVERS:
+        context.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
+        gc.set_threshold(_COLLECT_AFTER)
 
 
 def build_app() -> typer.Typer:
-    app = typer.Typer(
+    return typer.Typer(
+        cls=Root,
         callback=_options,
         no_args_is_help=True,
-        add_completion=False,
+        rich_markup_mode=None,
         pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
     )
-    for group in _GROUPS:
-        app.add_typer(group.app)
-    return app
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -91,4 +65,6 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         build_app()(arguments, prog_name="graph-kb")
     except Exception as error:
+        from graph_kb_api.cli.output import report_failure
+
         sys.exit(report_failure(error))

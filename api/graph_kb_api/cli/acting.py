@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from graph_kb_api.cli.options import DEFAULT_DB, DEFAULT_LIMIT, Db, DryRun, Json, open_kb
+from graph_kb_api.cli.opening import (
+    open_kb,
+)
+from graph_kb_api.cli.options import (
+    DEFAULT_DB,
+    DEFAULT_LIMIT,
+    Db,
+    DryRun,
+    Json,
+)
 from graph_kb_api.cli.output import console, print_json, print_report, refusals
 from graph_kb_api.shared.parameters import MadeBy
 
@@ -73,4 +82,6 @@ def read_text(path: Path) -> str:
     try:
         return path.read_bytes().decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise typer.BadParameter(f"{path} is not UTF-8 text; save it as UTF-8.") from None
+        from graph_kb import InputError
+
+        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8.") from None

@@ -1,7 +1,10 @@
 """Claims, changes and impacts, laid out for a terminal."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.table import Table
@@ -9,6 +12,7 @@ from rich.text import Text
 
 from graph_kb import Snapshot
 from graph_kb.model.log import Entry
+from graph_kb.model.verdict import SupportDate
 from graph_kb.presentation.count_wording import (
     RANGE_NOTE,
     STUDIES_NOTE,
@@ -16,19 +20,20 @@ from graph_kb.presentation.count_wording import (
     has_range,
 )
 from graph_kb.presentation.labels import given_date, noun_for, quoted, words
-from graph_kb.results import (
-    AssessedClaim,
-    ClaimChange,
-    ExplainedCitation,
-    Explanation,
-    Impact,
-    Likeness,
-    RecordDetails,
-    Side,
-    SupportDate,
-)
 from graph_kb_api.cli.output import plain, print_rest, state, table
 from graph_kb_api.shared.wording import plural
+
+if TYPE_CHECKING:
+    from graph_kb.results import (
+        AssessedClaim,
+        ClaimChange,
+        ExplainedCitation,
+        Explanation,
+        Impact,
+        Likeness,
+        RecordDetails,
+        Side,
+    )
 
 _NAMED_IDS = 10
 _NAMED_CAUSES = 5

@@ -1,43 +1,80 @@
-"""What commands share: options, opening the store, and taking a DOI or a title for an id."""
+"""The flags and arguments that several commands share, each declared once."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from graph_kb_api.cli.output import console, lazy_progress_bar, plain
-from graph_kb_api.shared.parameters import spelt_out
-
-if TYPE_CHECKING:
-    from graph_kb import KnowledgeBase, Snapshot
-
 DEFAULT_DB = "graph-kb.db"
 DEFAULT_LIMIT = 250
+# The heading of the options that mean the same in every command.
+SHARED = "Shared options"
+_DB_HELP = "The store: a SQLite file, or a Neo4j URL."
 
-Db = Annotated[str, typer.Option(envvar="GRAPH_KB_DB", help="A SQLite file, or a Neo4j URL.")]
-ClaimId = Annotated[
-    str, typer.Argument(metavar="CLAIM", help="The claim's id or text, or its id's start.")
+
+def _shared(*names: str, help: str, **options: Any) -> Any:
+    return typer.Option(*names, help=help, rich_help_panel=SHARED, **options)
+
+
+def _chosen_store(context: typer.Context, db: str) -> str:
+    """The store that `--db` names, before the command or after it; or else the default."""
+    source = context.get_parameter_source("db")
+    typed = {db} if source and source.name == "COMMANDLINE" else set()
+    outer = context.parent
+    while outer:
+        if outer.params.get("db") is not None:
+            typed.add(outer.params["db"])
+        outer = outer.parent
+    if len(typed) > 1:
+        raise typer.BadParameter("it names two stores; give it once.")
+    return typed.pop() if typed else db
+
+
+def _unless_dash(output: Path | None) -> Path | None:
+    """A dash is standard output, where a result goes anyway."""
+    return None if output == Path("-") else output
+
+
+Db = Annotated[
+    str,
+    _shared("--db", help=_DB_HELP, metavar="STORE", envvar="GRAPH_KB_DB", callback=_chosen_store),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Check and report, but write nothing.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
-Reason = Annotated[str, typer.Option("--reason", "-r", help="Why. It is kept in the log.")]
-Limit = Annotated[int, typer.Option(min=0, help="The most rows to print.")]
+DbBefore = Annotated[str | None, typer.Option("--db", metavar="STORE", help=_DB_HELP)]
 AsOf = Annotated[
     str | None,
-    typer.Option(
-        metavar="WHEN", help="Read as of a revision (12) or the end of a day (2024-03-09)."
+    _shared(
+        "--as-of", metavar="WHEN", help="Read as of a revision (12) or a day's end (2024-03-09)."
     ),
-]
-RestsOn = Annotated[
-    list[str] | None,
-    typer.Option(metavar="NAME", help="From whom it has its story, by name or id; repeat it."),
 ]
 Without = Annotated[
     list[str] | None,
-    typer.Option(metavar="ID", help="Answer as if this record were retracted; repeat it."),
+    _shared("--without", metavar="ID", help="Answer as if this record were retracted."),
+]
+Limit = Annotated[int | None, _shared("--limit", min=0, help="The most to list, in any format.")]
+Json = Annotated[bool, _shared("--json", help="Give the result as JSON.")]
+Csv = Annotated[bool, _shared("--csv", help="Give the result as CSV.")]
+Output = Annotated[
+    Path | None,
+    _shared(
+        "--output",
+        "-o",
+        help="Write the result to this file. Its ending tells the format.",
+        callback=_unless_dash,
+    ),
+]
+Force = Annotated[bool, _shared("--force", help="Replace the output file if it exists.")]
+DryRun = Annotated[bool, _shared("--dry-run", help="Check and report, but write nothing.")]
+_REASON = _shared("--reason", "-r", metavar="TEXT", help="Why. It is kept in the log.")
+Reason = Annotated[str, _REASON]
+OptionalReason = Annotated[str | None, _REASON]
+
+ClaimId = Annotated[
+    str, typer.Argument(metavar="CLAIM", help="The claim's id or text, or its id's start.")
+]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 picks a free one.")]
+RestsOn = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME", help="From whom it has its story, by name or id."),
 ]
 Where = Annotated[
     list[str] | None,
@@ -48,67 +85,29 @@ Where = Annotated[
 GroupBy = Annotated[
     str | None, typer.Option(metavar="NAME", help="Count within each value of this attribute.")
 ]
+Documents = Annotated[
+    list[str] | None, typer.Option("--document", metavar="ID", help="Only within this document.")
+]
+UseModel = Annotated[
+    bool, typer.Option("--entailment", help="Also ask an entailment model (the extra `nli`).")
+]
+ModelName = Annotated[
+    str | None,
+    typer.Option(
+        "--model",
+        metavar="NAME",
+        help="Its name on Hugging Face, or a folder. Implies --entailment.",
+    ),
+]
 
 
-class Commands(typer.Typer):
-    """The commands of one panel of `--help`. Their parameters may be `MadeBy` groups."""
-
-    def __init__(self, panel: str | None = None, **options: Any) -> None:
-        super().__init__(**options)
-        self._panel = panel
-
-    def command(self, name: str | None = None, **options: Any) -> Callable[[Any], Any]:
-        declare = super().command(name, rich_help_panel=self._panel, **options)
-        return lambda function: declare(spelt_out(function))
+def most(limit: int | None, default: int = DEFAULT_LIMIT) -> int:
+    """How many to list: what `--limit` says, or else the command's default."""
+    return default if limit is None else limit
 
 
-def open_kb(
-    db: str, *, create: bool = False, dry_run: bool = False, upgrade: bool = True
-) -> "KnowledgeBase":
-    """Open the store. A dry run creates none, and leaves an earlier release's as it is."""
-    from graph_kb import KnowledgeBase
-
-    if create and dry_run and "://" not in db and not Path(db).exists():
-        return KnowledgeBase()
-    with lazy_progress_bar() as progress:
-        return KnowledgeBase(db, create=create, upgrade=upgrade and not dry_run, progress=progress)
-
-
-def parse_when(text: str | None) -> str | None:
-    """Mark a typed revision or time, so that the engine tells which of the two it is."""
-    from graph_kb.model.as_of import AsOfText
-
-    return None if text is None else AsOfText(text)
-
-
-@contextmanager
-def reading(
-    db: str, as_of: str | None = None, without: list[str] | None = None
-) -> Iterator["Snapshot"]:
-    """The store at a moment, and as if the records that `without` refers to were retracted."""
-    with open_kb(db) as kb:
-        snapshot = kb.at(parse_when(as_of))
-        yield snapshot.without(ids_of(snapshot, without)) if without else snapshot
-
-
-def id_of(reads: "KnowledgeBase | Snapshot", reference: str, *types: str) -> str:
-    """The id that is meant. What matches nothing is passed on, for the command to report."""
-    from graph_kb import NotFoundError
-
-    try:
-        found = reads.resolve(reference, *types)
-    except NotFoundError:
-        return reference
-    if found.id != reference:
-        kind = "" if found.id.startswith(f"{found.type}:") else f"the {found.type} "
-        is_plain = found.label in (found.id, reference) or hasattr(found.record, "reason")
-        label = "" if is_plain else f": {found.label}"
-        note = f"Taking {reference!r} as {kind}{found.id}{label}"
-        console(stderr=True).print(plain(note, "dim", 300), soft_wrap=True)
-    return found.id
-
-
-def ids_of(
-    reads: "KnowledgeBase | Snapshot", references: Iterable[str] | None, *types: str
-) -> list[str]:
-    return [id_of(reads, reference, *types) for reference in references or ()]
+def target_file(file: str | None, output: Path | None) -> str | None:
+    """The file to write, for the commands that take it as an argument or with `--output`."""
+    if file is not None and output is not None:
+        raise typer.BadParameter("name the file once: as an argument, or with --output.")
+    return file if output is None else str(output)

@@ -1,8 +1,12 @@
 """Any record but a claim, and the tree of its lineage, laid out for a terminal."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.table import Table
@@ -13,10 +17,12 @@ from graph_kb.model.source_order import in_source_order, shown_attributes
 from graph_kb.presentation.count_wording import counted
 from graph_kb.presentation.labels import given_date, noun_for, shown_value
 from graph_kb.presentation.messages import with_id
-from graph_kb.results import Lineage, RecordDetails
 from graph_kb_api.cli.claim_text import claims_table
-from graph_kb_api.cli.output import plain, print_rest
+from graph_kb_api.cli.output import plain, print_rest, state
 from graph_kb_api.shared.wording import day
+
+if TYPE_CHECKING:
+    from graph_kb.results import Lineage, RecordDetails
 
 _RESTED_ON = ("source", "document", "evidence", "algorithm")
 _WIDEST_INDENT = 60
@@ -112,7 +118,35 @@ def _print_claims(out: Console, snapshot: Snapshot, id: str, limit: int) -> None
     print_rest(out, resting.claims, limit)
 
 
-def tree_lines(snapshot: Snapshot, lineage: Lineage, limit: int) -> Iterator[Text]:
+def path_count(lineage: Lineage) -> str:
+    # Decimal has no limit on its digits, as str(int) has.
+    return str(Decimal(lineage.path_count))
+
+
+def print_lineage(out: Console, snapshot: Snapshot, lineage: Lineage, limit: int) -> None:
+    standings: dict[str, Text] = {}
+    if snapshot.record(lineage.start).type == "claim":
+        explanation = snapshot.explain(lineage.start)
+        for word, side in (("for", explanation.support), ("against", explanation.refutation)):
+            standings |= {
+                c.citation.evidence: Text(f"{word}, ") + state(c.standing) for c in side.citations
+            }
+        summary = (
+            f"{explanation.claim.summary}. The tree has only the recorded derivations; "
+            "“graph-kb show” gives the other ties."
+        )
+    else:
+        counts = f"Records {lineage.direction}: {len(lineage):,}. Roots: {len(lineage.roots):,}."
+        summary = f"{counts} Paths: {path_count(lineage)}."
+    for line in _tree_lines(snapshot, lineage, limit, standings):
+        out.print(line, no_wrap=True, overflow="ellipsis")
+    print_rest(out, range(len(lineage)), limit)
+    out.print(f"\n{summary}" + (" More lie beyond --max-depth." if lineage.truncated else ""))
+
+
+def _tree_lines(
+    snapshot: Snapshot, lineage: Lineage, limit: int, standings: Mapping[str, Text]
+) -> Iterator[Text]:
     records = snapshot.records([lineage.start, *islice(lineage.depths, limit)])
     branches: dict[str, list[str]] = defaultdict(list)
     placed = {lineage.start}
@@ -124,16 +158,16 @@ def tree_lines(snapshot: Snapshot, lineage: Lineage, limit: int) -> Iterator[Tex
     stack = [(lineage.start, "", "")]
     while stack:
         id, lead, indent = stack.pop()
-        yield Text(lead, "dim") + _line(records, id, len(lineage.next_from(id)) - len(branches[id]))
+        elsewhere = len(lineage.next_from(id)) - len(branches[id])
+        yield Text(lead, "dim") + _line(records[id], standings.get(id), elsewhere)
         indent = indent[-_WIDEST_INDENT:]
         for number, branch in enumerate(reversed(branches[id])):
             fork, rail = ("├─ ", "│  ") if number else ("└─ ", "   ")
             stack.append((branch, indent + fork, indent + rail))
 
 
-def _line(records: Mapping[str, RecordDetails], id: str, elsewhere: int) -> Text:
-    record = records[id]
-    parts = [plain(record.label, "bold", 70), plain(id, "dim")]
+def _line(record: RecordDetails, standing: Text | None, elsewhere: int) -> Text:
+    parts = [*filter(None, [standing]), plain(record.label, "bold", 70), plain(record.id, "dim")]
     if record.withdrawn_by or record.outdated:
         parts.append(Text("withdrawn" if record.withdrawn_by else "outdated", "red"))
     if elsewhere:

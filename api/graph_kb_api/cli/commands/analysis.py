@@ -7,32 +7,38 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from graph_kb_api.cli.commands.grounding import ModelName, UseModel
-from graph_kb_api.cli.options import (
-    DEFAULT_DB,
-    DEFAULT_LIMIT,
-    AsOf,
-    Commands,
-    Db,
-    GroupBy,
-    Json,
-    Limit,
-    Where,
-    Without,
+from graph_kb_api.cli.declaring import Commands
+from graph_kb_api.cli.opening import (
     id_of,
     ids_of,
     open_kb,
     parse_when,
     reading,
 )
-from graph_kb_api.cli.output import console, plain, print_json, print_rest, state, table
-from graph_kb_api.cli.table_output import TableOptions
+from graph_kb_api.cli.options import (
+    DEFAULT_DB,
+    DEFAULT_LIMIT,
+    AsOf,
+    Db,
+    GroupBy,
+    ModelName,
+    UseModel,
+    Where,
+    Without,
+)
+from graph_kb_api.cli.output import console, plain, print_rest, state, table
+from graph_kb_api.cli.table_output import (
+    TableOptions,
+    print_summary,
+)
 from graph_kb_api.shared.conditions import attribute_conditions
 
-app = Commands("Analyse")
+app = Commands()
 # Counting a long queue to its end would assess every claim in it.
 _MOST_COUNTED = 100
 _PIVOTS_LISTED = 20
+_PROPOSAL_COLUMNS = ("id", "type", "detail", "claims")
+_STANCE_COLUMNS = ("id", "claim", "claim_text", "stance", "quote", "source_names", "cited_by")
 
 
 class Link(StrEnum):
@@ -50,7 +56,9 @@ def clusters(
     claim: Annotated[str | None, typer.Argument(help="Only the cluster of this claim.")] = None,
     link_by: Annotated[
         list[Link] | None,
-        typer.Option(help="What joins claims; repeat it. By default: contradiction and evidence."),
+        typer.Option(
+            metavar="LINK", help="What joins claims: by default, contradiction and evidence."
+        ),
     ] = None,
     min_size: Annotated[int, typer.Option(min=1, help="The fewest claims in a cluster.")] = 1,
     min_independent: Annotated[
@@ -70,9 +78,6 @@ def clusters(
     ] = False,
     without: Without = None,
     as_of: AsOf = None,
-    limit: Annotated[
-        int | None, typer.Option(min=0, help="The most to print: by default 250, or 20 pivots.")
-    ] = None,
     db: Db = DEFAULT_DB,
 ) -> None:
     """List the contested claims, grouped by what ties them together and split into two camps."""
@@ -83,7 +88,7 @@ def clusters(
     if (by is not None) + misfits + pivots > 1:
         raise typer.BadParameter("give only one of --by, --misfits and --pivots.")
     links = [ClusterLink(link) for link in link_by or (Link.CONTRADICTION, Link.EVIDENCE)]
-    most = limit if limit is not None else _PIVOTS_LISTED if pivots else DEFAULT_LIMIT
+    limit = table_output.most(_PIVOTS_LISTED if pivots else DEFAULT_LIMIT)
     attributes = attribute_conditions(where)
     with reading(db, as_of, without) as snapshot:
         snapshot.check_attributes(name for name, _ in attributes)
@@ -96,36 +101,36 @@ def clusters(
             members = [c.id for each in find() for c in each.claims] if is_narrowed else None
             among = ClaimFilter(ids=members, contested=True, attributes=attributes)
             if by is None:
-                found = snapshot.pivots(among, limit=most)
-                table_output.show(found, assumed, most + sum(len(p.turns) for p in found.pivots))
+                found = snapshot.pivots(among, limit=limit)
+                if not table_output.uncut.write(found, assumed):
+                    print_summary(found.summary(), limit + sum(len(p.turns) for p in found.pivots))
             else:
-                table_output.show(snapshot.group_claims(by, among, link_by=links), assumed, most)
+                table_output.show(snapshot.group_claims(by, among, link_by=links), assumed)
         elif table_output.is_asked:
             table_output.write(misfit_table(find()) if misfits else find(), assumed)
         elif misfits:
-            print_misfits(console(), find(), most)
+            print_misfits(console(), find(), limit)
         else:
-            print_clusters(console(), find(limit=most), snapshot.count_clusters(links, **chosen))
+            print_clusters(console(), find(limit=limit), snapshot.count_clusters(links, **chosen))
 
 
 @app.command()
 def impact(
+    table_output: TableOptions,
     ids: Annotated[list[str], typer.Argument(help="Sources, documents, evidence or algorithms.")],
+    without: Without = None,
     as_of: AsOf = None,
-    limit: Limit = DEFAULT_LIMIT,
-    as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Show what would change if these records were retracted. Nothing is written."""
     from graph_kb_api.cli.claim_text import impact_names, print_impact
+    from graph_kb_api.cli.tables import changes_table
 
-    with reading(db, as_of) as snapshot:
+    with reading(db, as_of, without) as snapshot:
         found = snapshot.impact(ids_of(snapshot, ids))
-        names = impact_names(snapshot, found)
-    if as_json:
-        print_json(found)
-    else:
-        print_impact(console(), found, names, limit)
+        names, assumed = impact_names(snapshot, found), snapshot.assumptions
+    if not table_output.write(changes_table(found.changes), assumed, json_value=found):
+        print_impact(console(), found, names, table_output.most())
 
 
 @app.command()
@@ -142,7 +147,6 @@ def diff(
     where: Where = None,
     without: Without = None,
     as_of: AsOf = None,
-    limit: Limit = DEFAULT_LIMIT,
     db: Db = DEFAULT_DB,
 ) -> None:
     """List the claims whose verdict changed, and the records that changed it.
@@ -151,33 +155,31 @@ def diff(
     """
     from graph_kb import ClaimFilter
     from graph_kb_api.cli.claim_text import print_changes
+    from graph_kb_api.cli.tables import changes_table
 
     if published:
         attributes = attribute_conditions(where)
         wanted = ClaimFilter(attributes=attributes)
         with reading(db, as_of, without) as snapshot:
             snapshot.check_attributes(name for name, _ in attributes)
-            table_output.show(snapshot.published(start, end, wanted), snapshot.assumptions, limit)
+            table_output.show(snapshot.published(start, end, wanted), snapshot.assumptions)
         return
-    if where or without or as_of or table_output.as_csv or table_output.output:
-        raise typer.BadParameter("--where, --without, --as-of, --csv and -o need --published.")
+    if where or without or as_of:
+        raise typer.BadParameter("--where, --without and --as-of need --published.")
     with open_kb(db) as kb:
         changes = kb.diff(parse_when(start) or 0, parse_when(end))
-        if table_output.as_json:
-            print_json(changes)
-        else:
-            print_changes(console(), changes, limit, causes_in=kb.at())
+        if not table_output.write(changes_table(changes), None, json_value=changes):
+            print_changes(console(), changes, table_output.most(), causes_in=kb.at())
 
 
 @app.command()
 def queue(
     table_output: TableOptions,
     kind: Annotated[
-        list[str] | None, typer.Option(help="Only this kind, such as tie or pivot; repeat it.")
+        list[str] | None, typer.Option(help="Only this kind, such as tie or pivot.")
     ] = None,
     without: Without = None,
     as_of: AsOf = None,
-    limit: Limit = DEFAULT_LIMIT,
     db: Db = DEFAULT_DB,
 ) -> None:
     """List what a curator should look at, most pressing first."""
@@ -185,7 +187,7 @@ def queue(
 
     if unknown := set(kind or ()).difference(TaskKind):
         raise typer.BadParameter(f"{min(unknown)!r} is not one of {', '.join(TaskKind)}.")
-    kinds = list(map(TaskKind, kind or TaskKind))
+    kinds, limit = list(map(TaskKind, kind or TaskKind)), table_output.most()
     with reading(db, as_of, without) as snapshot:
         tasks = snapshot.queue(
             kinds, limit=None if table_output.is_asked else limit + _MOST_COUNTED
@@ -211,24 +213,27 @@ def queue(
 
 @app.command()
 def proposals(
+    table_output: TableOptions,
     stances: Annotated[
         bool, typer.Option("--stances", help="List instead the stances that only an AI has judged.")
     ] = False,
-    limit: Limit = DEFAULT_LIMIT,
-    as_json: Json = False,
+    without: Without = None,
+    as_of: AsOf = None,
     db: Db = DEFAULT_DB,
 ) -> None:
     """List what waits to be accepted or retracted: amendments, notices and changes of status."""
     from graph_kb.results import Proposal, UncheckedStance
+    from graph_kb_api.cli.tables import fields_table
 
-    with reading(db) as snapshot:
+    with reading(db, as_of, without) as snapshot:
         found: Sequence[Proposal | UncheckedStance] = (
             snapshot.unchecked() if stances else snapshot.proposals()
         )
-    if as_json:
-        print_json(found)
+        assumed = snapshot.assumptions
+    listed = fields_table("proposals", found, *(_STANCE_COLUMNS if stances else _PROPOSAL_COLUMNS))
+    if table_output.write(listed, assumed, json_value=found):
         return
-    rows = table("Id", "Proposal", *(() if stances else ("Claims",)))
+    rows, limit = table("Id", "Proposal", *(() if stances else ("Claims",))), table_output.most()
     for each in found[:limit]:
         claims = [f"{len(each.claims):,}"] if isinstance(each, Proposal) else []
         rows.add_row(plain(each.id), plain(each.detail), *claims)
@@ -240,6 +245,7 @@ def proposals(
 
 @app.command()
 def suggest(
+    table_output: TableOptions,
     claim: Annotated[str | None, typer.Argument(help="Only pairs with this claim.")] = None,
     kind: Annotated[
         Literal["possible_contradiction", "differing_figure", "near_duplicate"] | None,
@@ -248,22 +254,30 @@ def suggest(
     entailment: UseModel = False,
     model_name: ModelName = None,
     embeddings: Annotated[
-        str | None, typer.Option(help="The model that finds near claims. Implies --entailment.")
+        str | None,
+        typer.Option(
+            metavar="NAME", help="The model that finds near claims. Implies --entailment."
+        ),
     ] = None,
-    limit: Limit = DEFAULT_LIMIT,
-    as_json: Json = False,
+    without: Without = None,
+    as_of: AsOf = None,
     db: Db = DEFAULT_DB,
 ) -> None:
     """List claims that look alike or at odds, but too loosely to be disputed."""
     from graph_kb import ClaimComparer
+    from graph_kb_api.cli.tables import suggestions_table
 
-    with reading(db) as snapshot:
+    limit = table_output.most()
+    with reading(db, as_of, without) as snapshot:
         about = claim and id_of(snapshot, claim, "claim")
         is_wanted = entailment or model_name or embeddings
         comparer = ClaimComparer(model_name, embeddings) if is_wanted else None
         found = snapshot.suggestions(about, limit=limit + 1, kind=kind, comparer=comparer)
-    if as_json:
-        print_json({"truncated": len(found) > limit, "suggestions": found[:limit]})
+        assumed = snapshot.assumptions
+    value = {"truncated": len(found) > limit, "suggestions": found[:limit]}
+    if table_output.uncut.write(suggestions_table(found[:limit]), assumed, json_value=value):
+        if len(found) > limit:
+            console(stderr=True).print("There are more; raise --limit to see them.")
         return
     rows = table("Kind", "One", "Other")
     for each in found[:limit]:

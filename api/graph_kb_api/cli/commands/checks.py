@@ -6,13 +6,25 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from graph_kb_api.cli.options import DEFAULT_DB, AsOf, Commands, Db, Json, reading
+from graph_kb_api.cli.declaring import Commands
+from graph_kb_api.cli.opening import (
+    reading,
+)
+from graph_kb_api.cli.options import (
+    DEFAULT_DB,
+    AsOf,
+    Db,
+    Json,
+    ModelName,
+    UseModel,
+    Without,
+)
 from graph_kb_api.cli.output import console, plain
 
 if TYPE_CHECKING:
     from graph_kb.checks import AuditReport, CheckReport
 
-app = Commands("Checks")
+app = Commands()
 
 Rules = Annotated[
     Path | None,
@@ -30,21 +42,20 @@ def check(
         str | None,
         typer.Option(metavar="TIME", help="The clock by which claims go stale. Default: now."),
     ] = None,
+    entailment: UseModel = False,
+    model: ModelName = None,
+    without: Without = None,
     as_of: AsOf = None,
-    entailment: Annotated[
-        bool,
-        typer.Option("--entailment", help="Ask a model whether each quote bears out its citation."),
-    ] = False,
-    model: Annotated[
-        str | None, typer.Option(help="The model's name or folder. Implies --entailment.")
-    ] = None,
     as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Check the store against a contract of rules. Exits 1 if an outcome blocks."""
+    """Check the store against a contract of rules. Exits 1 if an outcome blocks.
+
+    With --entailment, a model judges whether each quote bears out its citation.
+    """
     from graph_kb.checks import BUILT_IN_RULES, Contract, entailment_rule, run_checks
 
-    with reading(db, as_of) as snapshot:
+    with reading(db, as_of, without) as snapshot:
         more = [entailment_rule(model)] if entailment or model else []
         contract = Contract.load(rules, *more) if rules else [*BUILT_IN_RULES.values(), *more]
         report = run_checks(snapshot, contract, at=at)
@@ -63,7 +74,7 @@ def audit(
     ] = None,
     rules: Rules = None,
     only: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Run this trial alone. Repeatable.")
+        list[str] | None, typer.Option(metavar="NAME", help="Run this trial alone.")
     ] = None,
     baseline: Annotated[
         Path | None,

@@ -6,9 +6,18 @@ from typing import Annotated, Literal
 import typer
 
 from graph_kb_api.cli.acting import Act, read_text, split_setting
-from graph_kb_api.cli.options import ClaimId, Commands, Reason, RestsOn, id_of, ids_of
+from graph_kb_api.cli.declaring import Commands
+from graph_kb_api.cli.opening import (
+    id_of,
+    ids_of,
+)
+from graph_kb_api.cli.options import (
+    ClaimId,
+    Reason,
+    RestsOn,
+)
 
-app = Commands("Curate")
+app = Commands()
 _ORIGINS = ("source", "document")
 
 Targets = Annotated[
@@ -47,7 +56,10 @@ def confirm(act: Act, claim: ClaimId, reason: Reason) -> None:
 def review(
     act: Act,
     claim: ClaimId,
-    coherence: Literal["speculative", "coherent", "contested", "falsified"],
+    coherence: Annotated[
+        Literal["speculative", "coherent", "contested", "falsified"],
+        typer.Argument(help="How it now stands."),
+    ],
     reason: Reason,
 ) -> None:
     """Say whether others may build on a claim."""
@@ -58,9 +70,14 @@ def review(
 def transition(
     act: Act,
     claim: ClaimId,
-    status: Literal["candidate", "active", "superseded", "rejected", "archived"],
+    status: Annotated[
+        Literal["candidate", "active", "superseded", "rejected", "archived"],
+        typer.Argument(help="Its new status."),
+    ],
     reason: Reason,
-    superseded_by: Annotated[str | None, typer.Option(help="The claim that replaces it.")] = None,
+    superseded_by: Annotated[
+        str | None, typer.Option(metavar="CLAIM", help="The claim that replaces it.")
+    ] = None,
 ) -> None:
     """Move a claim through the workflow."""
     act(
@@ -79,14 +96,16 @@ def amend(
     act: Act,
     target: Annotated[str, typer.Argument(metavar="ID", help="The record's id.")],
     reason: Reason,
-    source: Annotated[list[str] | None, typer.Option(help="A source to add; repeat it.")] = None,
-    parent: Annotated[list[str] | None, typer.Option(help="A parent to add; repeat it.")] = None,
+    source: Annotated[list[str] | None, typer.Option(help="A source to add.")] = None,
+    parent: Annotated[list[str] | None, typer.Option(help="A parent to add.")] = None,
     rests_on: RestsOn = None,
     context: Annotated[str | None, typer.Option(help="The conversation or study.")] = None,
     title: Annotated[str | None, typer.Option(help="A document's title.")] = None,
     name: Annotated[str | None, typer.Option(help="A source's name.")] = None,
     uri: Annotated[str | None, typer.Option(help="A document's address.")] = None,
-    published_at: Annotated[str | None, typer.Option(help="A document's date.")] = None,
+    published_at: Annotated[
+        str | None, typer.Option(metavar="DATE", help="A document's date.")
+    ] = None,
     text_file: Annotated[
         Path | None,
         typer.Option(exists=True, dir_okay=False, help="UTF-8 text for a document that has none."),
@@ -97,23 +116,27 @@ def amend(
     family: Annotated[str | None, typer.Option(help="A person's family name.")] = None,
     given: Annotated[str | None, typer.Option(help="A person's given names.")] = None,
     identifier: Annotated[
-        list[str] | None, typer.Option(help="A DOI, PMID, ORCID or the like to add; repeat it.")
+        list[str] | None, typer.Option(help="A DOI, PMID, ORCID or the like to add.")
     ] = None,
     study: Annotated[
-        list[str] | None, typer.Option(help="A trial number or a cohort to add; repeat it.")
+        list[str] | None, typer.Option(help="A trial number or a cohort to add.")
     ] = None,
     cites: Annotated[
-        list[str] | None, typer.Option(help="An identifier in a document's references; repeat it.")
+        list[str] | None,
+        typer.Option(metavar="IDENTIFIER", help="An identifier in a document's references."),
     ] = None,
     remove: Annotated[
         list[str] | None,
-        typer.Option(help="An identifier, study, reference or rested-on source's id to take out."),
+        typer.Option(
+            metavar="VALUE",
+            help="An identifier, study, reference or rested-on source's id to take out.",
+        ),
     ] = None,
     propose: Annotated[
         bool, typer.Option("--propose", help="Leave it in the queue, for a curator to accept.")
     ] = False,
     attribute: Annotated[
-        list[str] | None, typer.Option(metavar="KEY=VALUE", help="An attribute to set; repeat it.")
+        list[str] | None, typer.Option(metavar="KEY=VALUE", help="An attribute to set.")
     ] = None,
 ) -> None:
     """Add later knowledge to a record, such as its authors, its text or what it copied."""

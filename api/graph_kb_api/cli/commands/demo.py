@@ -5,16 +5,20 @@ from typing import Annotated
 
 import typer
 
-from graph_kb_api.cli.options import Commands, Json
+from graph_kb_api.cli.declaring import Commands
+from graph_kb_api.cli.options import (
+    Json,
+    Port,
+)
 from graph_kb_api.cli.output import console, plain, print_json
 
-app = Commands("Start here")
+app = Commands()
 
 
 @app.command()
 def demo(
     serve: Annotated[bool, typer.Option(help="Serve the explorer afterwards.")] = True,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The port to serve on.")] = 8000,
+    port: Port = 8000,
     save: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Keep the sample as a new store, and serve nothing."),

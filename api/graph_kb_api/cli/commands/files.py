@@ -2,24 +2,30 @@
 
 import sys
 import warnings
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, cast
 
 import typer
 from rich.table import Table
-from typer.core import TyperCommand, TyperOption
+from typer.core import TyperOption
 
+from graph_kb_api.cli.declaring import Command, Commands
+from graph_kb_api.cli.opening import (
+    id_of,
+    open_kb,
+    parse_when,
+)
 from graph_kb_api.cli.options import (
     DEFAULT_DB,
     DEFAULT_LIMIT,
     AsOf,
-    Commands,
     Db,
     DryRun,
     Force,
     Json,
-    id_of,
-    open_kb,
-    parse_when,
+    Limit,
+    Output,
+    target_file,
 )
 from graph_kb_api.cli.output import console, plain, print_json, print_report, progress_bar, refusals
 
@@ -27,19 +33,27 @@ if TYPE_CHECKING:
     from graph_kb import KnowledgeBase
     from graph_kb.results import ImportReport
 
-app = Commands("Files")
+app = Commands()
 
 _LISTED = 10
+
+Target = Annotated[
+    str | None,
+    typer.Argument(help="The file to write, as with --output. Default: standard output."),
+]
+Format = Annotated[
+    str | None, typer.Option("--format", "--as", help="Where the ending does not tell: {formats}.")
+]
 
 
 def _table_option(name: str, metavar: str | None, help: str) -> Any:
     return typer.Option(name, metavar=metavar, help=help, rich_help_panel="Tables")
 
 
-class _ListsFormats(TyperCommand):
+class _ListsFormats(Command):
     """A command whose `--as` lists the engine's formats.
 
-    They are filled in when the command is used, so that `graph-kb --help` need not load the engine.
+    They are filled in when the command is used, so that completing its name loads no engine.
     """
 
     @property
@@ -49,9 +63,8 @@ class _ListsFormats(TyperCommand):
         for option in self._declared:
             if isinstance(option, TyperOption) and option.name == "format" and option.help:
                 formats = KnowledgeBase.file_formats()
-                option.help = option.help.format(
-                    readable=", ".join(formats.readable), writable=", ".join(formats.writable)
-                )
+                known = formats.readable if self.name == "import" else formats.writable
+                option.help = option.help.format(formats=", ".join(known))
         return self._declared
 
     @params.setter
@@ -67,14 +80,7 @@ def _without_parser_warnings() -> "warnings.catch_warnings[None]":
 @app.command("import", cls=_ListsFormats)
 def import_files(
     files: Annotated[list[str], typer.Argument(help="Files or folders; - is standard input.")],
-    format: Annotated[
-        str | None,
-        typer.Option(
-            "--as",
-            metavar="FORMAT",
-            help="Where the ending does not tell: {readable}.",
-        ),
-    ] = None,
+    format: Format = None,
     sources: Annotated[
         list[str] | None,
         typer.Option(
@@ -278,25 +284,19 @@ def _print_counts(report: "ImportReport", most: int) -> None:
         console().print(f"… and {len(rows) - most:,} more claims; --all lists them.")
 
 
-def _target(file: str) -> str | BinaryIO:
-    return sys.stdout.buffer if file == "-" else file
+def _target(file: str | None, output: Path | None) -> str | BinaryIO:
+    named = target_file(file, output)
+    return sys.stdout.buffer if named in (None, "-") else str(named)
 
 
 @app.command(cls=_ListsFormats)
 def export(
-    file: Annotated[str, typer.Argument(help="Where to write; - is standard output.")] = "-",
-    format: Annotated[
-        str | None,
-        typer.Option(
-            "--format",
-            "--as",
-            metavar="FORMAT",
-            help="Where the ending does not tell: {writable}.",
-        ),
-    ] = None,
+    file: Target = None,
+    format: Format = None,
     claim: Annotated[
         str | None, typer.Option(metavar="ID", help="Only this claim, and what it rests on.")
     ] = None,
+    output: Output = None,
     force: Force = False,
     as_of: AsOf = None,
     db: Db = DEFAULT_DB,
@@ -305,19 +305,22 @@ def export(
     with open_kb(db) as kb, _without_parser_warnings():
         snapshot = kb.at(parse_when(as_of))
         claim = claim and id_of(snapshot, claim, "claim")
-        kb.export(_target(file), format=format, claim=claim, as_of=parse_when(as_of), force=force)
+        kb.export(
+            _target(file, output), format=format, claim=claim, as_of=parse_when(as_of), force=force
+        )
 
 
 @app.command()
 def template(
-    file: Annotated[str, typer.Argument(help="A .csv or .xlsx file; - is standard output.")] = "-",
+    file: Target = None,
+    output: Output = None,
     force: Force = False,
     db: Annotated[str, typer.Option(hidden=True)] = DEFAULT_DB,
 ) -> None:
-    """Write a starter sheet, to fill in and import."""
+    """Write a starter sheet, to fill in and import: CSV, or XLSX for a file that ends so."""
     from graph_kb import KnowledgeBase
 
-    KnowledgeBase.write_template(_target(file), force=force)
+    KnowledgeBase.write_template(_target(file, output), force=force)
 
 
 @app.command()
@@ -329,18 +332,19 @@ def enrich(
     refresh: Annotated[
         bool, typer.Option("--refresh", help="Ask again about DOIs checked before today.")
     ] = False,
-    limit: Annotated[int | None, typer.Option(min=0, help="The most DOIs to ask about.")] = None,
+    limit: Limit = None,
     url: Annotated[
         str | None,
         typer.Option("--url", metavar="URL", help="A server to ask in place of Crossref."),
     ] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Ask, and show what would change, but write nothing.")
-    ] = False,
+    dry_run: DryRun = False,
     as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Send the stored DOIs to Crossref, and add their authors, references and retractions."""
+    """Send the stored DOIs to Crossref, and add their authors, references and retractions.
+
+    It asks about at most --limit DOIs. A dry run asks too, and shows what would change.
+    """
     from graph_kb_api.cli.claim_text import print_changes
 
     with open_kb(db, dry_run=dry_run) as kb, refusals(as_json), progress_bar() as progress:

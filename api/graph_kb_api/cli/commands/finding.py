@@ -6,34 +6,42 @@ import typer
 from rich.text import Text
 
 from graph_kb_api.cli.acting import Act
-from graph_kb_api.cli.commands.grounding import Documents, ModelName, UseModel, load_if_wanted
+from graph_kb_api.cli.declaring import Commands
+from graph_kb_api.cli.opening import (
+    id_of,
+    ids_of,
+    load_if_wanted,
+    reading,
+)
 from graph_kb_api.cli.options import (
     DEFAULT_DB,
     AsOf,
     ClaimId,
-    Commands,
     Db,
-    Force,
-    Json,
+    Documents,
+    ModelName,
+    OptionalReason,
     RestsOn,
-    id_of,
-    ids_of,
-    reading,
+    UseModel,
+    Without,
 )
 from graph_kb_api.cli.output import console, plain
-from graph_kb_api.cli.table_output import Csv, Sheet, TableOutput
+from graph_kb_api.cli.table_output import (
+    TableOptions,
+)
 
 if TYPE_CHECKING:
     from graph_kb.model.content import Stance
     from graph_kb.results import FoundPassage
 
-app = Commands("Find evidence")
+app = Commands()
 
 DocumentId = Annotated[str, typer.Argument(metavar="DOCUMENT", help="Its id, title or DOI.")]
 Start = Annotated[int, typer.Argument(help="Where the passage starts, in code points.")]
 End = Annotated[int, typer.Argument(help="Where it ends, exclusive.")]
 StanceWord = Annotated[
-    Literal["supports", "refutes", "neutral", "for", "against"], typer.Argument()
+    Literal["supports", "refutes", "neutral", "for", "against"],
+    typer.Argument(help="What it says of the claim."),
 ]
 
 
@@ -43,26 +51,26 @@ def _stance(word: StanceWord) -> "Stance":
 
 @app.command()
 def find(
+    table_output: TableOptions,
     claim: Annotated[
         str, typer.Argument(metavar="CLAIM", help="A stored claim's id or text, or a new text.")
     ],
-    output: Sheet = None,
-    force: Force = False,
-    limit: Annotated[int, typer.Option(help="The most passages to propose.")] = 25,
     documents: Documents = None,
     entailment: UseModel = False,
     model: ModelName = None,
-    as_csv: Csv = False,
+    without: Without = None,
     as_of: AsOf = None,
-    as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Propose passages of the stored documents as evidence on a claim."""
-    table_output = TableOutput(output=output, force=force, as_csv=as_csv, as_json=as_json)
-    with reading(db, as_of) as snapshot:
+    """Propose passages of the stored documents as evidence on a claim.
+
+    It lists 25, unless --limit is given. With --output, it writes a sheet to fill in and import.
+    """
+    output, is_for_reader = table_output.output, not (table_output.is_json or table_output.as_csv)
+    with reading(db, as_of, without) as snapshot:
         passages = snapshot.find_evidence(
             id_of(snapshot, claim, "claim"),
-            limit=limit,
+            limit=table_output.most(25),
             documents=documents and ids_of(snapshot, documents, "document"),
             model=load_if_wanted(entailment, model),
         )
@@ -70,10 +78,10 @@ def find(
         if not snapshot.lookup(claim, "claim"):
             note = "No stored claim has this text; citing a passage on it will write a new one."
             console(stderr=True).print(note, style="yellow", soft_wrap=True)
-    if not (as_json or as_csv):
+    if is_for_reader:
         _print_passages(passages)
     table_output.write(passages, assumed)
-    if passages and not (as_json or as_csv):
+    if passages and is_for_reader:
         hint = (
             f"Write for, against or neutral in the first column of {output}, and import it."
             if output
@@ -157,7 +165,7 @@ def dismiss(
     document: DocumentId,
     start: Start,
     end: End,
-    reason: Annotated[str | None, typer.Option("--reason", "-r", help="Why.")] = None,
+    reason: OptionalReason = None,
 ) -> None:
     """Keep `find` from proposing a passage for a claim. It changes no count."""
     act(

@@ -9,28 +9,52 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 from rich.text import Text
 
-from graph_kb_api.cli.options import (
-    DEFAULT_DB,
-    AsOf,
-    Commands,
-    Db,
-    DryRun,
-    Json,
-    Limit,
+from graph_kb_api.cli.declaring import Commands
+from graph_kb_api.cli.opening import (
     ids_of,
+    load_if_wanted,
     open_kb,
     parse_when,
     reading,
+    supposing,
+)
+from graph_kb_api.cli.options import (
+    DEFAULT_DB,
+    AsOf,
+    Db,
+    Documents,
+    DryRun,
+    Force,
+    Json,
+    ModelName,
+    Output,
+    UseModel,
+    Without,
 )
 from graph_kb_api.cli.output import console, plain, print_json, print_report, refusals
+from graph_kb_api.cli.table_output import (
+    TableOptions,
+    TableOutput,
+    write_text,
+)
 from graph_kb_api.shared.json_values import jsonable
 
 if TYPE_CHECKING:
-    from graph_kb.results import EntailmentModel, Hit, Trace
+    from graph_kb.results import Hit, Trace
 
-app = Commands("Ground answers")
+app = Commands()
 # More than the longest answer that can be traced takes in UTF-8.
 _MOST_BYTES = 1_000_000
+_HIT_COLUMNS = (
+    "id",
+    "type",
+    "title",
+    "snippet",
+    "score",
+    "withdrawn",
+    "outdated",
+    "instruction_like",
+)
 _STYLES = {"grounded": "green", "partial": "yellow", "contradicted": "red", "unresolved": "magenta"}
 _OPINIONS = {
     "entailment": "supports it",
@@ -39,22 +63,9 @@ _OPINIONS = {
 }
 
 
-def _many(name: str, metavar: str, help: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=f"{help} May be repeated.")
-
-
-Documents = Annotated[list[str] | None, _many("--document", "ID", "Only within this document.")]
-UseModel = Annotated[
-    bool, typer.Option("--entailment", help="Also ask an entailment model (the extra `nli`).")
-]
-ModelName = Annotated[
-    str | None,
-    typer.Option("--model", help="Its name on Hugging Face, or a folder. Implies --entailment."),
-]
-
-
 @app.command()
 def search(
+    table_output: TableOptions,
     words: Annotated[list[str], typer.Argument(help="Plain words; never query syntax.")],
     all_words: Annotated[
         bool, typer.Option("--all", help="Require every word, and take quoted words as a phrase.")
@@ -64,12 +75,16 @@ def search(
         typer.Option(help="Such as newest, title or most_supported. Implies --all."),
     ] = None,
     types: Annotated[
-        list[str] | None, _many("--type", "TYPE", "claim, evidence, document or source.")
+        list[str] | None,
+        typer.Option("--type", metavar="TYPE", help="claim, evidence, document or source."),
     ] = None,
-    sources: Annotated[list[str] | None, _many("--source", "ID", "Only from this source.")] = None,
+    sources: Annotated[
+        list[str] | None, typer.Option("--source", metavar="ID", help="Only from this source.")
+    ] = None,
     documents: Documents = None,
     status: Annotated[
-        list[str] | None, _many("--status", "STATUS", "Only claims with this status.")
+        list[str] | None,
+        typer.Option("--status", metavar="STATUS", help="Only claims with this status."),
     ] = None,
     min_independent: Annotated[
         int | None, typer.Option(min=0, max=10**9, help="Only claims with this many lines or more.")
@@ -77,20 +92,23 @@ def search(
     include_withdrawn: Annotated[
         bool, typer.Option("--include-withdrawn", help="Retracted and outdated records too.")
     ] = False,
-    limit: Limit = 20,
+    without: Without = None,
     as_of: AsOf = None,
-    as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Find claims, evidence and documents by their words."""
-    from graph_kb import ClaimFilter, Status
+    """Find claims, evidence and documents by their words.
 
-    where = None
+    It lists the best 20, unless --limit is given.
+    """
+    from graph_kb import ClaimFilter, Status
+    from graph_kb_api.cli.tables import fields_table
+
+    where, limit = None, table_output.most(20)
     if status or min_independent is not None:
         _check_choices("--status", status, list(Status))
         statuses = [Status(each) for each in status] if status else None
         where = ClaimFilter(status=statuses, min_independent=min_independent)
-    with reading(db, as_of) as snapshot:
+    with reading(db, as_of, without) as snapshot:
         filters: dict[str, Any] = {
             "types": types or ("claim", "evidence", "document"),
             "sources": sources and ids_of(snapshot, sources, "source"),
@@ -106,10 +124,9 @@ def search(
         else:
             hits = snapshot.search(" ".join(words), limit=limit + 1, **filters)
             more = "more" if len(hits) > limit else ""
-    if as_json:
-        print_json(hits[:limit])
-    else:
-        _print_hits(hits[:limit])
+        hits, assumed = hits[:limit], snapshot.assumptions
+    if not table_output.write(fields_table("hits", hits, *_HIT_COLUMNS), assumed, json_value=hits):
+        _print_hits(hits)
     if more:
         console(stderr=True).print(f"There are {more}; raise --limit to see them.")
 
@@ -156,12 +173,16 @@ def context(
     include_instructions: Annotated[
         bool, typer.Option("--include-instructions", help="Keep text that addresses a model.")
     ] = False,
+    without: Without = None,
     as_of: AsOf = None,
+    output: Output = None,
+    force: Force = False,
     as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Print the claims that bear on a question, with their states and quotes, as Markdown."""
-    with reading(db, as_of) as snapshot:
+    asked = TableOutput(output=output, force=force, as_json=as_json)
+    with reading(db, as_of, without) as snapshot:
         pack = snapshot.context(
             question,
             budget=budget,
@@ -169,10 +190,12 @@ def context(
             include_conversations=conversations,
             include_instructions=include_instructions,
         )
-    if as_json:
-        print_json({name: value for name, value in jsonable(pack).items() if name != "markdown"})
+        assumed = snapshot.assumptions
+    if asked.is_json:
+        asked.write_json({k: v for k, v in jsonable(pack).items() if k != "markdown"}, assumed)
     else:
-        print(pack.markdown, end="")
+        what_if = f"{assumed}\n\n" if without else ""
+        write_text(what_if + pack.markdown, output, force)
 
 
 @app.command()
@@ -180,7 +203,8 @@ def trace(
     file: Annotated[str, typer.Argument(help="The answer, as UTF-8 text; - is standard input.")],
     documents: Documents = None,
     allow: Annotated[
-        list[str] | None, _many("--allow", "LABEL", "Also accept this label, such as partial.")
+        list[str] | None,
+        typer.Option("--allow", metavar="LABEL", help="Also accept this label, such as partial."),
     ] = None,
     entailment: UseModel = False,
     model_name: ModelName = None,
@@ -193,20 +217,23 @@ def trace(
         typer.Option(help="The kind of a new author; ai unless given."),
     ] = None,
     dry_run: DryRun = False,
+    without: Without = None,
     as_of: AsOf = None,
     as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Label each sentence of an answer. Exits 1 unless every sentence is grounded."""
     _check_choices("--allow", allow, list(_STYLES))
-    if record and (not author or as_of):
-        raise typer.BadParameter("give --author, and no --as-of.", param_hint="--record")
+    if record and (not author or as_of or without):
+        raise typer.BadParameter(
+            "give --author, and no --as-of or --without.", param_hint="--record"
+        )
     if not record and (author or author_kind or dry_run):
         raise typer.BadParameter("--author, --author-kind and --dry-run go with --record.")
     text, allowed, recorded = _read_answer(file), allow or (), None
     with open_kb(db, dry_run=dry_run) as kb, refusals(as_json):
         model = load_if_wanted(entailment, model_name)
-        snapshot = kb.at(parse_when(as_of))
+        snapshot = supposing(kb.at(parse_when(as_of)), without)
         documents = documents and ids_of(snapshot, documents, "document")
         if author:
             recorded = kb.record_answer(
@@ -248,12 +275,6 @@ def _read_answer(file: str) -> str:
         raise InputError(f"{file} cannot be read: {error.strerror}. Check the path.") from None
     except UnicodeDecodeError:
         raise InputError(f"{file} is not UTF-8 text; save the answer as plain text.") from None
-
-
-def load_if_wanted(wanted: bool, name: str | None) -> "EntailmentModel | None":
-    from graph_kb import load_model
-
-    return load_model(name) if name else load_model() if wanted else None
 
 
 def _print_trace(traced: "Trace") -> None:

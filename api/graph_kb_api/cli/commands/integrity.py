@@ -6,25 +6,32 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from graph_kb_api.cli.declaring import Commands
+from graph_kb_api.cli.opening import (
+    ids_of,
+    open_kb,
+)
 from graph_kb_api.cli.options import (
     DEFAULT_DB,
-    DEFAULT_LIMIT,
-    Commands,
     Db,
     DryRun,
     Force,
     Json,
     Limit,
+    Output,
     Reason,
-    ids_of,
-    open_kb,
+    most,
+    target_file,
 )
 from graph_kb_api.cli.output import console, plain, print_json, progress_bar, refusals
+from graph_kb_api.cli.table_output import (
+    TableOutput,
+)
 
 if TYPE_CHECKING:
     from graph_kb.results import Backup, Outcome
 
-app = Commands("Keep safe")
+app = Commands()
 
 
 @app.command()
@@ -63,14 +70,17 @@ def verify(
 
 @app.command()
 def backup(
-    file: Annotated[Path, typer.Argument(help="Where to write.")],
+    file: Annotated[str | None, typer.Argument(help="The file to write, as with --output.")] = None,
+    output: Output = None,
     force: Force = False,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
 ) -> None:
     """Write the whole log to a file, which either kind of store can restore."""
+    if (target := target_file(file, output)) is None:
+        raise typer.BadParameter("name the file to write.")
     with open_kb(db, upgrade=False) as kb, refusals(as_json), progress_bar() as progress:
-        written = kb.backup(file, force=force, progress=progress)
+        written = kb.backup(target, force=force, progress=progress)
     _print_backup("Backed up", written, as_json)
 
 
@@ -97,7 +107,7 @@ def _print_backup(done: str, backup: "Backup", as_json: bool) -> None:
 @app.command()
 def upgrade(
     dry_run: DryRun = False,
-    limit: Limit = DEFAULT_LIMIT,
+    limit: Limit = None,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
 ) -> None:
@@ -109,11 +119,11 @@ def upgrade(
         outcome = kb.upgrade(dry_run=dry_run, progress=progress)
     out = console()
     if as_json:
-        print_json(outcome)
+        TableOutput(limit=limit).write_json(outcome, None)
     elif not is_needed:
         out.print("The store is up to date.")
     else:
-        print_changes(out, outcome.changes, limit)
+        print_changes(out, outcome.changes, most(limit))
         out.print("Dry run. Nothing was written." if dry_run else "Upgraded.")
 
 

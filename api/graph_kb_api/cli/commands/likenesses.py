@@ -6,32 +6,36 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from graph_kb_api.cli.acting import Act
-from graph_kb_api.cli.options import (
-    DEFAULT_DB,
-    DEFAULT_LIMIT,
-    AsOf,
-    Commands,
-    Db,
-    Limit,
-    Reason,
+from graph_kb_api.cli.declaring import Commands
+from graph_kb_api.cli.opening import (
     id_of,
     ids_of,
     reading,
 )
+from graph_kb_api.cli.options import (
+    DEFAULT_DB,
+    DEFAULT_LIMIT,
+    AsOf,
+    Db,
+    Reason,
+    Without,
+)
 from graph_kb_api.cli.output import console, plain
-from graph_kb_api.cli.table_output import TableOptions
+from graph_kb_api.cli.table_output import (
+    TableOptions,
+)
 
 if TYPE_CHECKING:
     from graph_kb import KnowledgeBase, Snapshot
     from graph_kb.presentation.table import Listing
     from graph_kb.results import Likeness, Outcome, Studies
 
-app = Commands("Curate")
+app = Commands()
 
 
 Kinds = Annotated[
     list[str] | None,
-    typer.Option("--kind", help="Only of this kind, such as name or copy; repeat it."),
+    typer.Option("--kind", help="Only of this kind, such as name or copy."),
 ]
 Members = Annotated[
     list[str] | None,
@@ -69,20 +73,20 @@ def likenesses(
     kinds: Kinds = None,
     members: Members = None,
     all_open: AllOpen = False,
+    without: Without = None,
     as_of: AsOf = None,
-    limit: Limit = DEFAULT_LIMIT,
     db: Db = DEFAULT_DB,
 ) -> None:
     """List the likenesses that change a count, such as alike names, weightiest first."""
     from graph_kb_api.cli.claim_text import print_likenesses
 
-    with reading(db, as_of) as snapshot:
+    with reading(db, as_of, without) as snapshot:
         found = _chosen(snapshot, claim, kinds, members, all_open)
         assumed = snapshot.assumptions
     if table_output.write(found, assumed):
         return
     if found:
-        print_likenesses(console(), found, limit)
+        print_likenesses(console(), found, table_output.most())
         console().print("Each counts as one origin until “graph-kb settle” says otherwise.")
     else:
         console().print("No open likeness." if all_open else "No open likeness changes a count.")

@@ -7,27 +7,51 @@ from typing import Annotated, Any
 import typer
 
 from graph_kb_api.cli.acting import Act, read_text, split_setting
-from graph_kb_api.cli.options import DEFAULT_DB, AsOf, Commands, Db, Json, Reason, reading
-from graph_kb_api.cli.output import print_json
+from graph_kb_api.cli.declaring import Commands
+from graph_kb_api.cli.opening import (
+    reading,
+)
+from graph_kb_api.cli.options import (
+    DEFAULT_DB,
+    AsOf,
+    Db,
+    Force,
+    Json,
+    Output,
+    Reason,
+)
+from graph_kb_api.cli.table_output import (
+    TableOutput,
+    write_text,
+)
 
-app = typer.Typer()
-policy = Commands(help="Show or change the thresholds behind verdicts.", no_args_is_help=True)
-app.add_typer(policy, name="policy", rich_help_panel="Curate")
+app = Commands()
+policy = app.group("policy", "Show or change the thresholds behind verdicts.")
 
 
 @policy.command()
-def show(as_of: AsOf = None, as_json: Json = False, db: Db = DEFAULT_DB) -> None:
+def show(
+    as_of: AsOf = None,
+    output: Output = None,
+    force: Force = False,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
     """Print the policy in force, as TOML that `policy set --file` takes."""
+    asked = TableOutput(output=output, force=force, as_json=as_json)
     with reading(db, as_of) as snapshot:
         values, version = snapshot.policy.model_dump(mode="json"), snapshot.policy_version
-    if as_json:
-        print_json({"version": version, "values": values})
+    if asked.is_json:
+        asked.write_json({"version": version, "values": values}, None)
         return
     half_lives = values.pop("half_life_days")
-    print(f"# Policy version {version}")
-    print(*(f"{key} = {_toml(value)}" for key, value in values.items()), sep="\n")
-    print("\n[half_life_days]")
-    print(*(f"{_toml(kind)} = {_toml(days)}" for kind, days in half_lives.items()), sep="\n")
+    lines = [
+        f"# Policy version {version}",
+        *(f"{key} = {_toml(value)}" for key, value in values.items()),
+        "\n[half_life_days]",
+        *(f"{_toml(kind)} = {_toml(days)}" for kind, days in half_lives.items()),
+    ]
+    write_text("\n".join(lines) + "\n", output, force)
 
 
 def _toml(value: object) -> str:
@@ -49,10 +73,12 @@ def set_policy(
     """Change the policy from now on, and list the claims that change with it."""
     import tomllib
 
+    from graph_kb import InputError
+
     try:
         values: dict[str, Any] = tomllib.loads(read_text(file)) if file else {}
     except tomllib.TOMLDecodeError as error:
-        raise typer.BadParameter(f"{file} is not TOML: {error}.") from None
+        raise InputError(f"{file} is not TOML: {error}.") from None
     for key, text in map(split_setting, settings or ()):
         try:
             value = tomllib.loads(f"value = {text}")["value"]

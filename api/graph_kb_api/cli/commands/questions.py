@@ -8,29 +8,39 @@ from typing import Annotated
 
 import typer
 
-from graph_kb_api.cli.options import (
-    DEFAULT_DB,
-    DEFAULT_LIMIT,
-    AsOf,
-    ClaimId,
-    Commands,
-    Db,
-    Force,
-    Limit,
-    Without,
+from graph_kb_api.cli.declaring import Commands
+from graph_kb_api.cli.opening import (
     id_of,
     open_kb,
+    parse_when,
     reading,
+    supposing,
 )
-from graph_kb_api.cli.output import console, plain
-from graph_kb_api.cli.table_output import TableOptions
+from graph_kb_api.cli.options import (
+    DEFAULT_DB,
+    AsOf,
+    ClaimId,
+    Db,
+    Force,
+    Output,
+    Without,
+)
+from graph_kb_api.cli.table_output import (
+    TableOptions,
+    say_written,
+)
 from graph_kb_api.shared.questions import QUESTIONS, Question
 
-app = Commands("Research")
+app = Commands()
+# Only `influence` takes a limit, since each of its rows is a count of its own.
+_MOST_INFLUENTIAL = 20
 _By = Annotated[
-    str, typer.Option(help="An attribute of the citation, evidence or document; or kind.")
+    str,
+    typer.Option(
+        metavar="NAME", help="An attribute of the citation, evidence or document; or kind."
+    ),
 ]
-_Count = Annotated[str, typer.Option(help="What to count: lines or studies.")]
+_Count = Annotated[str, typer.Option(metavar="UNIT", help="What to count: lines or studies.")]
 _Scale = Annotated[
     str | None,
     typer.Option(help="A timeline's hour, day, week, month or year. By default the dates decide."),
@@ -54,14 +64,14 @@ def _add_command(question: Question) -> None:
         scale: _Scale = None,
         without: Without = None,
         as_of: AsOf = None,
-        limit: Limit = 20 if "limit" in question.options else DEFAULT_LIMIT,
         db: Db = DEFAULT_DB,
     ) -> None:
         with reading(db, as_of, without) as snapshot:
             id = id_of(snapshot, reference, about)
+            limit = table_output.most(_MOST_INFLUENTIAL)
             answer = question.ask(snapshot, id, by=by, count=count, scale=scale, limit=limit)
             assumed = snapshot.assumptions
-        table_output.show(answer, assumed, limit)
+        table_output.show(answer, assumed)
 
     signature = inspect.signature(command)
     unused = {"by", "count", "scale"}.difference(question.options)
@@ -90,16 +100,23 @@ def study_table(
     dataset: Annotated[
         str | None, typer.Option(metavar="NAME", help="The name that it was imported under.")
     ] = None,
+    without: Without = None,
+    as_of: AsOf = None,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Write a sheet's own rows with a study id and a team id, as CSV for pooling in R."""
     if table_output.output and table_output.output.resolve() == sheet.resolve():
         raise typer.BadParameter("that is the sheet itself; give another name.", param_hint="-o")
     with open_kb(db) as kb:
+        snapshot = supposing(kb.at(parse_when(as_of)), without)
         found = kb.study_table(
-            sheet, one_per_study=one_per_study, keep_retracted=keep_retracted, dataset=dataset
+            sheet,
+            one_per_study=one_per_study,
+            keep_retracted=keep_retracted,
+            dataset=dataset,
+            snapshot=snapshot,
         )
-        assumed = kb.at().assumptions
+        assumed = snapshot.assumptions
     if not table_output.write(found, assumed):
         replace(table_output, as_csv=True).write(found, assumed)
 
@@ -110,11 +127,9 @@ def figure(
     kind: Annotated[
         str, typer.Argument(help="evidence-map, timeline, breakdown or overlap.")
     ] = "evidence-map",
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="An .svg file; else it is printed."),
+    by: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The attribute for a breakdown; or kind.")
     ] = None,
-    by: Annotated[str | None, typer.Option(help="The attribute for a breakdown; or kind.")] = None,
     count: _Count = "lines",
     scale: _Scale = None,
     fold: Annotated[
@@ -122,6 +137,7 @@ def figure(
     ] = True,
     heading: Annotated[bool, typer.Option(help="Put the claim above the figure.")] = True,
     note: Annotated[str | None, typer.Option(help="A line at the foot, such as a credit.")] = None,
+    output: Output = None,
     force: Force = False,
     without: Without = None,
     as_of: AsOf = None,
@@ -150,7 +166,7 @@ def figure(
         sys.stdout.buffer.write(f"{drawn.svg}\n".encode())
     else:
         drawn.save(output, force=force)
-        console().print(plain(f"Wrote {output}."), soft_wrap=True)
+        say_written(output)
 
 
 @app.command()
@@ -158,22 +174,20 @@ def report(
     claims: Annotated[
         list[str], typer.Argument(metavar="CLAIM...", help="Each claim's id or text.")
     ],
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="An .html or .md file; else it prints Markdown."
-        ),
-    ] = None,
     by: Annotated[
-        list[str] | None, typer.Option(help="Add a breakdown by this attribute; repeat it.")
+        list[str] | None, typer.Option(metavar="NAME", help="Add a breakdown by this attribute.")
     ] = None,
     count: _Count = "lines",
+    output: Output = None,
     force: Force = False,
     without: Without = None,
     as_of: AsOf = None,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Write a report to send or print: verdicts, figures, every report cited, and methods."""
+    """Write a report to send or print: verdicts, figures, every report cited, and methods.
+
+    Give --output a file that ends in .html or .md. Without it, Markdown is printed.
+    """
     with reading(db, as_of, without) as read:
         ids = [id_of(read, each, "claim") for each in claims]
         made = read.evidence_report(ids, by=by or (), count=count)
@@ -181,4 +195,4 @@ def report(
         sys.stdout.buffer.write(made.markdown().encode())
     else:
         for path in made.save(output, force=force):
-            console().print(plain(f"Wrote {path}."), soft_wrap=True)
+            say_written(path)

@@ -1,43 +1,53 @@
 """Commands that read one claim or record."""
 
-from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from graph_kb_api.cli.declaring import Commands
+from graph_kb_api.cli.opening import (
+    id_of,
+    reading,
+)
 from graph_kb_api.cli.options import (
     DEFAULT_DB,
-    DEFAULT_LIMIT,
     AsOf,
     ClaimId,
-    Commands,
     Db,
-    Force,
     GroupBy,
     Json,
     Limit,
     Where,
     Without,
-    id_of,
-    reading,
 )
-from graph_kb_api.cli.output import console, plain, print_json, print_rest, table
-from graph_kb_api.cli.table_output import TableOptions
+from graph_kb_api.cli.output import console, plain, print_rest, table
+from graph_kb_api.cli.table_output import (
+    TableOptions,
+    TableOutput,
+    write_text,
+)
 from graph_kb_api.shared.conditions import attribute_conditions
 from graph_kb_api.shared.json_values import brief, jsonable
 
-app = Commands("Read")
+if TYPE_CHECKING:
+    from graph_kb.results import Lineage
+
+app = Commands()
 
 
 @app.command()
 def show(
     claim: Annotated[
         str,
-        typer.Argument(help="A claim's id; or that of a document, a source or any other record."),
+        typer.Argument(
+            metavar="ID",
+            help="A claim's id or text; or the id of a document, a source or any other record.",
+        ),
     ],
+    without: Without = None,
     as_of: AsOf = None,
-    limit: Limit = DEFAULT_LIMIT,
+    limit: Limit = None,
     as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
@@ -48,20 +58,21 @@ def show(
     from graph_kb_api.cli.claim_text import print_explanation
     from graph_kb_api.cli.record_text import print_record
 
-    with reading(db, as_of) as snapshot:
-        id = id_of(snapshot, claim)
+    output = TableOutput(limit=limit, as_json=as_json)
+    with reading(db, as_of, without) as snapshot:
+        id, assumed = id_of(snapshot, claim), snapshot.assumptions
         details = next(iter(snapshot.records([id]).values()), None)
         if details and details.type != "claim":
             if as_json:
-                print_json(details)
+                output.write_json(details, assumed)
             else:
-                print_record(console(), snapshot, details, limit)
+                print_record(console(), snapshot, details, output.most())
             return
         explanation = snapshot.explain(id)
         if as_json:
-            print_json(jsonable(explanation) | {"studies": snapshot.studies(id)})
+            output.write_json(jsonable(explanation) | {"studies": snapshot.studies(id)}, assumed)
         else:
-            print_explanation(console(), snapshot, explanation, limit)
+            print_explanation(console(), snapshot, explanation, output.most())
 
 
 @app.command()
@@ -76,7 +87,6 @@ def claims(
     by: GroupBy = None,
     without: Without = None,
     as_of: AsOf = None,
-    limit: Limit = DEFAULT_LIMIT,
     db: Db = DEFAULT_DB,
 ) -> None:
     """List claims with their counts and states, or count them by an attribute."""
@@ -88,20 +98,21 @@ def claims(
     wanted = ClaimFilter(contested=contested or None, attributes=attributes)
     with reading(db, as_of, without) as snapshot:
         snapshot.check_attributes(name for name, _ in attributes)
+        assumed, limit = snapshot.assumptions, table_output.most()
         if by is not None:
-            table_output.show(snapshot.group_claims(by, wanted), snapshot.assumptions, limit)
+            table_output.show(snapshot.group_claims(by, wanted), assumed)
             return
-        if table_output.is_asked and not table_output.as_json:
-            table_output.write(
-                snapshot.claims(wanted, order=ClaimOrder(sort)), snapshot.assumptions
-            )
+        if table_output.is_asked and not table_output.is_json:
+            table_output.write(snapshot.claims(wanted, order=ClaimOrder(sort)), assumed)
             return
-        found = snapshot.claims(wanted, order=ClaimOrder(sort), limit=limit)
-        total, assumed = snapshot.count_claims(wanted), str(snapshot.assumptions)
-    if table_output.as_json:
-        print_json({"total": total, "claims": found} | ({"assumes": assumed} if assumed else {}))
+        # A file has them all, unless --limit is given.
+        first = table_output.limit if table_output.output else limit
+        found = snapshot.claims(wanted, order=ClaimOrder(sort), limit=first)
+        total = snapshot.count_claims(wanted)
+    if table_output.is_json:
+        table_output.write_json({"total": total, "claims": found}, assumed)
         return
-    hint = " `graph-kb claims --by NAME` lists an attribute's values." if where else ""
+    hint = " “graph-kb claims --by NAME” lists an attribute's values." if where else ""
     console().print(claims_table(found) if total else f"No claims.{hint}")
     print_rest(console(), range(total), limit)
     if any(has_range(each.support, each.refutation) for each in found):
@@ -110,119 +121,138 @@ def claims(
 
 @app.command()
 def lineage(
-    id: Annotated[str, typer.Argument(help="The id of a piece of evidence.")],
+    table_output: TableOptions,
+    id: Annotated[str, typer.Argument(help="A claim or a piece of evidence, by id or text.")],
     downstream: Annotated[
         bool, typer.Option("--downstream", help="What derives from it, not what it derives from.")
     ] = False,
     max_depth: Annotated[int | None, typer.Option(min=0, help="The most steps to take.")] = None,
     svg: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Draw it, or a claim, to an SVG file.")
+        Path | None, typer.Option(help="Draw it, or any other record, to an SVG file.")
     ] = None,
-    force: Force = False,
+    without: Without = None,
     as_of: AsOf = None,
-    limit: Limit = DEFAULT_LIMIT,
-    as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Show what a piece of evidence derives from, as a tree."""
-    from graph_kb.presentation.output import writing_to
+    """Show where a claim's reports, or a piece of evidence, come from, as a tree.
+
+    A claim's tree starts at its origins, and leads down to the reports that derive from them.
+    """
     from graph_kb.results import Direction
-    from graph_kb_api.cli.record_text import tree_lines
+    from graph_kb_api.cli.record_text import print_lineage
+    from graph_kb_api.cli.tables import lineage_table
 
     direction = Direction.DOWNSTREAM if downstream else Direction.UPSTREAM
-    out = console()
-    with reading(db, as_of) as snapshot:
-        id = id_of(snapshot, id, *(() if svg else ("evidence",)))
+    output = table_output.output
+    if svg and table_output.is_asked:
+        raise typer.BadParameter("--svg draws it; leave out --json, --csv and --output.")
+    if (
+        output
+        and output.suffix.lower() == ".svg"
+        and not (table_output.as_csv or table_output.as_json)
+    ):
+        svg = output
+    with reading(db, as_of, without) as snapshot:
         if svg:
             from graph_kb_api.explorer.drawing import lineage_svg
 
-            with writing_to(svg, force=force) as file:
-                file.write(lineage_svg(snapshot, id, direction, max_depth).encode())
+            drawn = lineage_svg(snapshot, id_of(snapshot, id), direction, max_depth)
+            write_text(drawn, svg, table_output.force)
             return
-        found = snapshot.lineage(id, direction, max_depth)
-        # Decimal has no limit on its digits, as str(int) has.
-        paths = str(Decimal(found.path_count))
-        if as_json:
-            nodes = [
-                {"id": i, "depth": d, "next": found.next_from(i)} for i, d in found.depths.items()
-            ]
-            summary = {"total": len(found), "roots": found.roots, "path_count": paths}
-            start = {
-                "id": found.start,
-                "direction": direction,
-                "next": found.next_from(found.start),
-            }
-            print_json({**start, **summary, "truncated": found.truncated, "nodes": nodes})
-            return
-        for line in tree_lines(snapshot, found, limit):
-            out.print(line, no_wrap=True, overflow="ellipsis")
-    print_rest(out, range(len(found)), limit)
-    counts = f"Records {direction}: {len(found):,}. Roots: {len(found.roots):,}."
-    beyond = " More lie beyond --max-depth." if found.truncated else ""
-    out.print(f"\n{counts} Paths: {paths}.{beyond}")
+        id = id_of(snapshot, id, "evidence", "claim")
+        if snapshot.resolve(id, "evidence", "claim").type == "claim":
+            found = snapshot.claim_lineage(id, max_depth)
+        else:
+            found = snapshot.lineage(id, direction, max_depth)
+        if table_output.is_json:
+            table_output.write_json(_lineage_json(found), snapshot.assumptions)
+        elif table_output.is_asked:
+            table_output.write(lineage_table(snapshot, found), snapshot.assumptions)
+        else:
+            print_lineage(console(), snapshot, found, table_output.most())
+
+
+def _lineage_json(found: "Lineage") -> dict[str, object]:
+    from graph_kb_api.cli.record_text import path_count
+
+    nodes = [{"id": i, "depth": d, "next": found.next_from(i)} for i, d in found.depths.items()]
+    start = {"id": found.start, "direction": found.direction, "next": found.next_from(found.start)}
+    summary = {"total": len(found), "roots": found.roots, "path_count": path_count(found)}
+    return {**start, **summary, "truncated": found.truncated, "nodes": nodes}
 
 
 @app.command()
 def path(
+    table_output: TableOptions,
     start: Annotated[str, typer.Argument(help="A record's id.")],
     end: Annotated[str, typer.Argument(help="Another record's id.")],
+    without: Without = None,
     as_of: AsOf = None,
-    as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Show the fewest edges that join two records."""
     from graph_kb.presentation.labels import quoted, words
+    from graph_kb_api.cli.tables import path_table
 
-    with reading(db, as_of) as snapshot:
+    with reading(db, as_of, without) as snapshot:
         edges = snapshot.path(id_of(snapshot, start), id_of(snapshot, end))
-        records = snapshot.records(id for e in edges or () for id in (e.source, e.target))
-    if as_json:
-        print_json(edges)
-    elif not edges:
-        console().print("Nothing joins them." if edges is None else "They are the same record.")
-    else:
-        names = {id: quoted(each.label, 60) for id, each in records.items()}
-        for edge in edges:
-            console().print(plain(f"{names[edge.source]} {words(edge.type)} {names[edge.target]}"))
+        steps, assumed = path_table(snapshot, edges or ()), snapshot.assumptions
+    if table_output.write(steps, assumed, json_value=edges):
+        return
+    out, limit = console(), table_output.most()
+    if not edges:
+        out.print("Nothing joins them." if edges is None else "They are the same record.")
+    for _, one, edge, _, other in steps.rows[:limit]:
+        out.print(plain(f"{quoted(str(one), 60)} {words(str(edge))} {quoted(str(other), 60)}"))
+    print_rest(out, steps.rows, limit)
 
 
 @app.command()
-def history(claim: ClaimId, as_of: AsOf = None, as_json: Json = False, db: Db = DEFAULT_DB) -> None:
+def history(
+    table_output: TableOptions, claim: ClaimId, as_of: AsOf = None, db: Db = DEFAULT_DB
+) -> None:
     """Show how a claim's verdict has changed, and the records that changed it."""
     from graph_kb_api.cli.claim_text import describe_causes, describe_change
+    from graph_kb_api.cli.tables import history_table
 
+    rows, limit = table("Revision", "When (UTC)", "By", "Change", "Because of"), table_output.most()
     with reading(db, as_of) as snapshot:
         events = snapshot.history(id_of(snapshot, claim, "claim"))
-        if as_json:
-            print_json(events)
+        if table_output.is_json:
+            table_output.write_json(events, snapshot.assumptions)
             return
-        causes = [describe_causes(snapshot, event.change.causes) for event in events]
-    rows = table("Revision", "When (UTC)", "By", "Change", "Because of")
-    for event, because in zip(events, causes, strict=True):
-        made, change = event.revision, event.change
-        when, who = f"{made.time:%Y-%m-%d %H:%M}", plain(made.actor.name)
-        rows.add_row(str(made.number), when, who, describe_change(change), because)
+        if table_output.is_asked:
+            table_output.write(history_table(snapshot, events), snapshot.assumptions)
+            return
+        for event in events[:limit]:
+            made, change = event.revision, event.change
+            when, who = f"{made.time:%Y-%m-%d %H:%M}", plain(made.actor.name)
+            because = describe_causes(snapshot, change.causes)
+            rows.add_row(str(made.number), when, who, describe_change(change), because)
     console().print(rows)
+    print_rest(console(), events, limit)
 
 
 @app.command()
 def lookup(
+    table_output: TableOptions,
     reference: Annotated[
         str, typer.Argument(help="A DOI or other identifier, a row's key, a title, an id's start.")
     ],
     as_of: AsOf = None,
-    as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
     """List the records that a reference may mean. Exits 1 if there are none."""
+    from graph_kb_api.cli.tables import fields_table
+
     with reading(db, as_of) as snapshot:
-        found = snapshot.lookup(reference)
-    if as_json:
-        print_json([brief(each) for each in found])
-    else:
-        rows = table("Id", "Type", "Name", "Identifiers")
-        for each in found:
+        found, assumed = snapshot.lookup(reference), snapshot.assumptions
+    listed = fields_table("matches", found, "id", "type", "label", "identifiers")
+    if not table_output.write(listed, assumed, json_value=[brief(each) for each in found]):
+        rows, limit = table("Id", "Type", "Name", "Identifiers"), table_output.most()
+        for each in found[:limit]:
             known_as = plain(", ".join(each.identifiers))
             rows.add_row(plain(each.id), each.type, plain(each.label, limit=90), known_as)
         console().print(rows if found else "Nothing matches.")
+        print_rest(console(), found, limit)
     raise typer.Exit(0 if found else 1)

@@ -10,14 +10,28 @@ from typing import Annotated, Any, Literal
 import typer
 from rich.table import Table
 
-from graph_kb_api.cli.options import DEFAULT_DB, Commands, Db, Json, open_kb
+from graph_kb_api.cli.declaring import Commands
+from graph_kb_api.cli.opening import (
+    open_kb,
+)
+from graph_kb_api.cli.options import (
+    DEFAULT_DB,
+    Db,
+    Force,
+    Json,
+    Output,
+    Port,
+)
 from graph_kb_api.cli.output import console, plain, print_json
+from graph_kb_api.cli.table_output import (
+    TableOutput,
+    write_text,
+)
 from graph_kb_api.shared.parameters import MadeBy
 from graph_kb_api.shared.settings import Settings
 
-app = Commands("Server")
-tokens = typer.Typer(help="Make, list and revoke the server's tokens.", no_args_is_help=True)
-app.add_typer(tokens, name="token", rich_help_panel="Server")
+app = Commands()
+tokens = app.group("token", "Make, list and revoke the server's tokens.")
 
 # The settings that `serve` has an option for among its limits: each one's help and least value.
 _LIMITS = {
@@ -61,7 +75,7 @@ vars(_collect_limits)["__signature__"] = inspect.Signature(
 def serve(
     limits: Annotated[dict[str, Any], MadeBy(_collect_limits)],
     host: Annotated[str, _option("HOST", "Any but loopback needs a token.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+    port: Port = 8000,
     workers: Annotated[int, _option("WORKERS", "Server processes.", min=1)] = 1,
     public_read: Annotated[
         bool, typer.Option("--public-read", envvar="GRAPH_KB_PUBLIC_READ", help="Let anyone read.")
@@ -77,10 +91,15 @@ def serve(
     ] = "info",
     model: Annotated[
         str | None,
-        _option("MODEL", "An entailment model's name or folder, for its advice (extra `nli`)."),
+        _option(
+            "MODEL",
+            "An entailment model's name or folder, for its advice (extra `nli`).",
+            metavar="NAME",
+        ),
     ] = None,
     embeddings: Annotated[
-        str | None, _option("EMBEDDINGS", "With --model, the model that finds near claims.")
+        str | None,
+        _option("EMBEDDINGS", "With --model, the model that finds near claims.", metavar="NAME"),
     ] = None,
     db: Db = DEFAULT_DB,
 ) -> None:
@@ -107,10 +126,13 @@ def query(
     graphql: Annotated[str, typer.Argument(help="A query or a mutation; - is standard input.")],
     variables: Annotated[str, typer.Option(metavar="JSON", help="Its variables.")] = "{}",
     operation: Annotated[str | None, typer.Option(help="Which operation, if several.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="The result is always JSON.")] = False,
+    as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Print the response to a GraphQL operation, with no server. An error or a refusal exits 1."""
+    """Print the response to a GraphQL operation as JSON, with no server.
+
+    An error or a refusal exits 1.
+    """
     import asyncio
 
     from graph_kb import InputError
@@ -149,19 +171,24 @@ def schema(
     relay: Annotated[
         bool, typer.Option("--relay", help="For Relay's compiler: `node` takes only `id`.")
     ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print it as introspection.")] = False,
+    output: Output = None,
+    force: Force = False,
+    as_json: Json = False,
 ) -> None:
-    """Print the GraphQL schema, for a client's compiler or code generator."""
+    """Print the GraphQL schema, for a client's compiler or code generator.
+
+    As JSON, it is the answer to an introspection query.
+    """
     import graphql
 
     from graph_kb_api.graphql.schema import executable, relay_schema
 
+    asked = TableOutput(output=output, force=force, as_json=as_json)
     chosen = relay_schema() if relay else executable
-    if as_json:
-        print_json({"data": graphql.introspection_from_schema(chosen)})
+    if asked.is_json:
+        asked.write_json({"data": graphql.introspection_from_schema(chosen)}, None)
     else:
-        # Compilers read UTF-8, whatever the terminal's encoding is.
-        typer.echo(graphql.print_schema(chosen).encode())
+        write_text(graphql.print_schema(chosen) + "\n", output, force)
 
 
 @tokens.command("create")
@@ -236,6 +263,7 @@ def revoke_token(
 @app.command()
 def doctor(as_json: Json = False, db: Db = DEFAULT_DB) -> None:
     """Check the installation, the store and its tokens, and say what to fix. Writes nothing."""
+    from graph_kb.presentation.messages import readable
     from graph_kb_api.server.doctor import examine
 
     checks = examine(db)
@@ -246,7 +274,9 @@ def doctor(as_json: Json = False, db: Db = DEFAULT_DB) -> None:
         table = Table(box=None, show_header=False)
         for check in checks:
             table.add_row(
-                plain(check.result, styles[check.result]), check.name, plain(check.detail)
+                plain(check.result, styles[check.result]),
+                check.name,
+                plain(readable(check.detail, ids=True)),
             )
         console().print(table)
     failed = [check.name for check in checks if check.result == "failed"]

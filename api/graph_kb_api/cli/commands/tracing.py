@@ -7,16 +7,31 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from graph_kb_api.cli.acting import Act
-from graph_kb_api.cli.options import AsOf, Commands, Force, id_of, reading
+from graph_kb_api.cli.declaring import Commands
+from graph_kb_api.cli.opening import (
+    id_of,
+    reading,
+)
+from graph_kb_api.cli.options import (
+    AsOf,
+    Csv,
+    Force,
+    Limit,
+    OptionalReason,
+    Output,
+    Without,
+)
 from graph_kb_api.cli.output import console
-from graph_kb_api.cli.table_output import Csv, Sheet, TableOutput
+from graph_kb_api.cli.table_output import (
+    TableOutput,
+)
 from graph_kb_api.shared.parameters import MadeBy
 
 if TYPE_CHECKING:
     from graph_kb import KnowledgeBase
     from graph_kb.results import Basis, Outcome, Tracing
 
-app = Commands("Curate")
+app = Commands()
 
 
 @dataclass(frozen=True)
@@ -25,23 +40,23 @@ class _Decision:
 
     accept: Annotated[
         list[str] | None,
-        typer.Option(metavar="KEY", help="A proposal, by its key or its name; repeat it."),
+        typer.Option(metavar="KEY", help="A proposal, by its key or its name."),
     ] = None
     reports: Annotated[
         list[str] | None,
-        typer.Option("--report", metavar="ID", help="A report, or its document; repeat it."),
+        typer.Option("--report", metavar="ID", help="A report, or its document."),
     ] = None
     side: Annotated[
         Literal["supports", "refutes"] | None,
-        typer.Option("--all", help="Every untraced report on this side."),
+        typer.Option("--all", metavar="SIDE", help="Every untraced report on this side."),
     ] = None
     exceptions: Annotated[
         list[str] | None,
-        typer.Option("--except", metavar="ID", help="A report to leave out; repeat it."),
+        typer.Option("--except", metavar="ID", help="A report to leave out."),
     ] = None
     names: Annotated[
         list[str] | None,
-        typer.Option("--name", help="They rest on this person, body or outlet; repeat it."),
+        typer.Option("--name", help="They rest on this person, body or outlet."),
     ] = None
     own: Annotated[bool, typer.Option("--own", help="Each rests on its own reporting.")] = False
     document: Annotated[
@@ -95,35 +110,42 @@ def rests_on(
     claim: Annotated[
         str | None, typer.Argument(help="Its id or text. --file and --undo take none.")
     ] = None,
-    output: Sheet = None,
+    output: Output = None,
     file: Annotated[
-        Path | None, typer.Option(dir_okay=False, help="Record that sheet, once it is filled in.")
+        Path | None, typer.Option(dir_okay=False, help="A sheet from --output, filled in.")
     ] = None,
     undo: Annotated[
         int | None, typer.Option(metavar="REVISION", help="Take back what a revision traced.")
     ] = None,
-    reason: Annotated[
-        str | None, typer.Option("--reason", "-r", help="Why. It is kept in the log.")
-    ] = None,
-    limit: Annotated[int, typer.Option(min=0, help="The most proposals to print a side.")] = 5,
+    reason: OptionalReason = None,
+    limit: Limit = None,
     force: Force = False,
     as_csv: Csv = False,
+    without: Without = None,
     as_of: AsOf = None,
 ) -> None:
-    """List what a claim's untraced reports may rest on, or record what they do."""
+    """List what a claim's untraced reports may rest on, or record what they do.
+
+    It prints 5 proposals a side, unless --limit is given. With --output, it writes a sheet to fill
+    in, which --file records.
+    """
     from graph_kb_api.cli.tracing_text import print_recorded, print_tracing
 
     if [claim, file, undo].count(None) != 2 or (decision.is_given and claim is None):
         raise typer.BadParameter("give a claim with its options, or --file alone, or --undo alone.")
     if claim is not None and not decision.is_given:
-        table_output = TableOutput(output=output, force=force, as_csv=as_csv, as_json=act.as_json)
-        with reading(act.db, as_of) as snapshot:
+        table_output = TableOutput(limit, output, force, as_csv, act.as_json)
+        with reading(act.db, as_of, without) as snapshot:
             tracing = snapshot.tracing(id_of(snapshot, claim, "claim"))
             if not table_output.write(tracing, snapshot.assumptions):
-                print_tracing(console(), snapshot.claim(tracing.claim), tracing, limit)
+                print_tracing(
+                    console(), snapshot.claim(tracing.claim), tracing, table_output.most(5)
+                )
         return
-    if output or as_csv or as_of:
-        raise typer.BadParameter("--output, --csv and --as-of are for listing; leave them out.")
+    if output or as_csv or as_of or without or limit is not None:
+        raise typer.BadParameter(
+            "--output, --csv, --limit, --without and --as-of are for listing; leave them out."
+        )
     if undo is not None:
         act(
             lambda kb: kb.undo_tracing(undo, reason, dry_run=act.dry_run),
