@@ -118,7 +118,7 @@ def test_times(kb, run):
         ("clusters --pivots --misfits", "only one of"),
         ("clusters nothing", "nothing"),
         ("queue --kind ties", "one_denier"),
-        ("diff 1 --csv", "need --published"),
+        ("diff 1 --as-of 1", "need --published"),
         ("diff --published October", "ISO 8601"),
         ("timeline c --scale hours", "hour"),
         ("figure c --scale hour", "Only a timeline"),

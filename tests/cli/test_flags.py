@@ -47,7 +47,8 @@ FLAGS = {
 SEVERAL_ROWS = {
     **dict.fromkeys(["claims", "queue", "likenesses", "proposals"], ""),
     **dict.fromkeys(["lineage", "reports", "sources", "influence", "find"], "claim:seaweed"),
-    **dict.fromkeys(["breakdown", "fragility", "citation-flow"], "claim:turbines"),
+    **dict.fromkeys(["fragility", "citation-flow"], "claim:turbines"),
+    "breakdown": "claim:hedges",
     "timeline": "claim:seaweed --scale month",
     "path": "doc:seaweed-blog source:dairy-lab",
     "history": "claim:sleep",
@@ -93,7 +94,8 @@ def test_a_flag_has_one_form_and_a_shared_one_has_one_declaration():
                 declarations[each.opts[0]].add((*each.opts, each.help, each.metavar, each.multiple))
                 shared |= {each.opts[0]} if each.rich_help_panel == SHARED else set()
     assert [flag for flag in shared if len(declarations[flag]) > 1] == []
-    assert [flag for flag, forms in switches.items() if len(forms) > 1] == []
+    # `rests-on --all SIDE` is a documented name, so it stays.
+    assert [flag for flag, forms in switches.items() if len(forms) > 1] == ["--all"]
 
 
 def test_db_may_stand_before_the_command(cli, local_kb, tmp_path, monkeypatch):
@@ -136,11 +138,10 @@ def test_a_what_if_answers_as_the_retraction_then_does(run, kb):
         ("find", "Seaweed lowers methane"),
         ("impact", "doc:seaweed-gazette"),
         ("context", "Does seaweed halve methane?"),
-        ("check",),
     ]
 
     def without_times(text):
-        skipped = ("What-if", "revision", "Revision", "Records checked")
+        skipped = ("What-if", "revision", "Revision")
         return [line for line in text.splitlines() if line and not any(s in line for s in skipped)]
 
     before = [run(*line).out for line in lines]
@@ -149,6 +150,14 @@ def test_a_what_if_answers_as_the_retraction_then_does(run, kb):
     for line, old, (_, out, error) in zip(lines, before, supposed, strict=True):
         assert without_times(out) == without_times(run(*line).out) != without_times(old), line
         assert error.count("What-if: as if Seaweed meal") == 1, line
+
+
+def test_checks_can_be_tried_without_a_source(run):
+    assert "oysters" not in run("check").out
+    assert (
+        "oysters"
+        in run("check", "--without", "doc:reef-tanks", "--without", "doc:reef-sampling").out
+    )
 
 
 def test_the_past_of_proposals_and_of_a_sheet(run, kb, tmp_path):

@@ -25,13 +25,13 @@ FILES = {
     "sheet.csv": "claim,stance,text,source,year\nIt rains.,for,Wet,Ada Fox,2020\n",
     "papers.ris": "TY  - JOUR\nTI  - An invented trial of salt\nAU  - Fox, Ada\nER  - \n",
     "answer.txt": "Peak level 5.42 m at 03:10, the highest in the record.",
-    "checks.toml": '[[rule]]\nid = "has-claims"\n',
+    "checks.toml": "[rules.has-claims]\n",
 }
 
 
 @pytest.fixture(scope="module")
 def sample(tmp_path_factory):
-    """A folder with the demo's store and the files that examples name, and ids for their capitals."""
+    """The demo's store beside the files that the examples name, and ids for their placeholders."""
     folder = tmp_path_factory.mktemp("sample")
     for name, text in FILES.items():
         (folder / name).write_text(text)

@@ -17,25 +17,28 @@ INTRODUCTION = """\
 # Command line
 
 Every command, generated from its help. `graph-kb COMMAND --help` prints the same. The examples use
-the invented sample that `graph-kb demo --save graph-kb.db` writes.
+the invented sample that `graph-kb demo --save graph-kb.db` writes. New here? Start with the
+[tutorial](tutorial.md).
 
 {commands}
 
 ## Stores
 
-`--db` names the store: a SQLite file, or a Neo4j URL. It may stand before or after the command.
-Without it the store is `GRAPH_KB_DB`, or else `graph-kb.db`. Only `import`, `restore`, `serve`,
-`token create`, `mcp --allow-writes` and `demo --save` create one.
+`--db` names the store: a SQLite file, or a [Neo4j URL](operating.md). It may stand before or after
+the command. Without it the store is `GRAPH_KB_DB`, or else `graph-kb.db`. Only `import`, `restore`,
+`serve`, `token create`, `mcp --allow-writes` and `demo --save` create one.
 
 ## Naming a record
 
-In place of an id, a command takes an identifier (a DOI, PMID, ORCID or address), a row's key, an exact
-title, name or claim, or at least four characters of the id's start, with or without `claim:` and the
-like. They are tried in that order, and standard error says which record was taken. If several match,
-they are listed and nothing is done. `graph-kb lookup` shows the matches. A row's key is the one that
-the row had when it was first imported, so do not use keys after renumbering a sheet.
+In place of an id, a command takes an identifier (a DOI, PMID, ORCID or address), a row's key, an
+exact title, name or claim, or at least four characters of the id's start, with or without `claim:`
+and the like. They are tried in that order, and standard error says which record was taken. If
+several match, they are listed and nothing is done. `graph-kb lookup` shows the matches. A row's key
+is the one that the row had when it was first imported, so do not use keys after renumbering a
+sheet.
 
-`graph-kb reports CLAIM --csv` gives the id of each citation, to retract one and keep its evidence.
+`graph-kb reports CLAIM --csv` gives the id of each citation, to [retract](curating.md) one and keep
+its evidence.
 
 ## Shared options
 
@@ -44,11 +47,12 @@ Each means the same in every command that lists it.
 {shared}
 
 - Without `--limit`, a terminal shows 250 rows, and `--csv` and `--output` give all. `find` (25),
-  `search`, `influence` and `clusters --pivots` (20) and `suggest` (250) stop there in every format, and
-  `claims --json` prints 250 with their total. In JSON, the limit cuts each list of objects.
-- A table can be written as `.csv` or `.xlsx`, and the JSON of the same command as `.json`. A `.csv` file
-  has the byte-order mark that Excel needs, and `--csv` prints none.
+  `search`, `influence` and `clusters --pivots` (20) and `suggest` (250) stop there in every format,
+  and `claims --json` prints 250 with their total. In JSON, the limit cuts each list of objects.
+- A table can be written as `.csv` or `.xlsx`, and the JSON of the same command as `.json`. A `.csv`
+  file has the byte-order mark that Excel needs, and `--csv` prints none.
 - A table that was read with `--as-of` or `--without` says so in the column `assumes`.
+  [Analyses](analysis.md) explains both.
 
 ## Exit statuses
 
@@ -64,9 +68,9 @@ Results go to standard output; progress, notes and errors go to standard error.
 
 ## Completion
 
-`graph-kb --install-completion` makes the Tab key complete commands, options and their choices in bash,
-zsh, fish or PowerShell, from the next terminal on. `graph-kb --show-completion` prints the script
-instead, and changes no file.
+`graph-kb --install-completion` makes the Tab key complete commands, options and their choices in
+bash, zsh, fish or PowerShell, from the next terminal on. `graph-kb --show-completion` prints the
+script instead, and changes no file.
 """
 
 

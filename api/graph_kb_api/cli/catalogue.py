@@ -87,7 +87,7 @@ MODULES = (
             "reports": ["claim:seaweed", "claim:seaweed -o reports.csv"],
             "sources": ["claim:seaweed"],
             "timeline": ["claim:seaweed --scale month"],
-            "breakdown": ["claim:turbines --by kind"],
+            "breakdown": ["claim:hedges --by kind"],
             "influence": ["claim:turbines"],
             "fragility": ["claim:oysters"],
             "overlap": ["claim:hedges"],
