@@ -20,13 +20,18 @@ _WHOLE_DOI = re.compile(
 )
 _DOI_IN_PATH = re.compile(rf"/doi/(?:(?:abs|full|pdf|epdf)/)?({DOI})")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_MARK = r"(?:retracted(?: and (?:replaced|republished))?|withdrawn|temporary removal)"
-_AROUND_TITLE = re.compile(
+# "Retracted papers in surgery" is about retractions, so a mark needs punctuation or capitals.
+_MARK = r"(retracted(?: and (?:replaced|republished))?|withdrawn|temporary removal)"
+_MARKED_TITLE = re.compile(
     rf"^\W{{0,3}}{_MARK}(?: (?:article|paper|chapter|publication))? ?[:\])] ?"
     rf"| ?[(\[]{_MARK}(?: (?:article|paper|publication))?"
-    r"(?:\.? see .*| in:.*|\.?[)\]]\.?)$",
+    r"(?:\.? see .*| in:.*|\.?[)\]]\.?)$"
+    r"|(?-i:^(REMOVED): ?|^(RETRACTED)(?: ARTICLE)? (?:[-–—] |(?=[A-Z][a-z])))",
     re.I,
 )
+# "Temporary removal: …" may be a subject, and so may "Withdrawn: a memoir".
+_SURE_MARK = re.compile("(?i:retracted|withdrawn)|(?:TEMPORARY REMOVAL|REMOVED)")
+_WITHDRAWN_AS_SUBJECT = re.compile("Withdrawn: [a-z]")
 # A paper prints its own title and DOI within this many characters of its start.
 _OPENING = 5_000
 CITED_YEAR = re.compile(r"(?:1[6-9]|20)[0-9]{2}[a-z]?")
@@ -69,7 +74,16 @@ def title_key(title: str) -> str:
 
 def without_mark(title: str) -> str:
     """A title without a leading "RETRACTED:", a closing "[Withdrawn]" or the like."""
-    return _AROUND_TITLE.sub("", title)
+    return _MARKED_TITLE.sub("", title)
+
+
+def has_retraction_mark(title: str) -> bool:
+    """Whether a mark that `without_mark` removes says that the work no longer stands."""
+    return any(
+        _SURE_MARK.fullmatch(mark[mark.lastindex or 0])
+        and not _WITHDRAWN_AS_SUBJECT.match(title, mark.start())
+        for mark in _MARKED_TITLE.finditer(title)
+    )
 
 
 def title_forms(title: str | None) -> list[str]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from graph_kb.text.lexicon import word_set
+from graph_kb.text.lookups import without_mark
 from graph_kb.text.runs import plain_letters, words_of
 
 _LEAST_WORDS = 3
@@ -22,7 +23,7 @@ _END_LETTERS = 12
 _LONGEST = 1_000
 
 _MARKUP = re.compile(r"</?\w+>")
-_PREFIX = re.compile(r"^\W*(?:retracted(?: article)?|withdrawn|preprint)\s*:", re.I)
+_PREFIX = re.compile(r"^\W*preprint\s*:", re.I)
 # What databases append: "[Chinese]", "[Review] [32 refs]", "(Structured abstract)".
 _SUFFIX = re.compile(r"(?<=\S)[\s.]*(?:\[[^\[\]]*\]?|\([^()]*\))[\s.]*$")
 _SUBTITLE = re.compile(r"[:?]|[.;] | [-–—]+ |--|—")
@@ -62,7 +63,7 @@ def forms_of(title: str) -> frozenset[Title]:
 
     There is none for a title that is too short or too common to tell a document by.
     """
-    spellings = [_PREFIX.sub("", _MARKUP.sub("", title[:_LONGEST])).strip()]
+    spellings = [_PREFIX.sub("", without_mark(_MARKUP.sub("", title[:_LONGEST]))).strip()]
     while suffix := _SUFFIX.search(spellings[-1]):
         if re.search(r"(?i)\b(?:part|vol|no)\b|\(\d{1,2}\)", suffix[0]):
             break

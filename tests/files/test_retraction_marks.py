@@ -78,3 +78,16 @@ def test_a_retraction_of_an_earlier_form_outlasts_a_mark(kb, write):
     sync("Water runs down the wall", "yes")
     sync("Water runs down the wall", "")
     assert lines(kb) == (0, 0)
+
+
+@pytest.mark.parametrize("mark", ["RETRACTED:", "RETRACTED ARTICLE -", "RETRACTED", "REMOVED:"])
+def test_a_marked_title_retracts_the_stored_paper_that_has_no_identifier(kb, tmp_path, mark):
+    def entry(name, title):
+        (path := tmp_path / name).write_text(f"TY  - JOUR\nTI  - {title}\nAU  - Fox, Ada\nER  - \n")
+        return path
+
+    title = "Dietary salt and blood pressure in older adults"
+    kb.import_files(entry("a.ris", title), claim="Salt harms.", constants={"stance": "supports"})
+    kb.import_files(entry("b.ris", f"{mark} {title}"))
+    assert kb.count("document") == 1
+    assert kb.claims()[0].support.live == 0

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from graph_kb.model.content import NoticeKind
 from graph_kb.model.dates import lenient_date
-from graph_kb.text.lookups import dois_in, normal_doi
+from graph_kb.text.lookups import dois_in, has_retraction_mark, normal_doi
 from graph_kb.text.notice_titles import REPLACED, is_a_notice
 
 _WORDS: dict[NoticeKind, str] = {
@@ -18,16 +18,6 @@ _WORDS: dict[NoticeKind, str] = {
     "reinstatement": "reinstatement",
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
-# "Retracted papers in surgery" is about retractions, so a mark needs its colon or its brackets.
-_IN_TITLE = re.compile(
-    r"^(?!(?-i:Withdrawn: [a-z]))\W{0,3}(?:retracted|withdrawn)"
-    r"(?: (?:article|paper|chapter|publication))? ?[:\])]"
-    r"|[(\[](?:retracted|withdrawn)(?: (?:article|paper|publication))?"
-    r"(?:\.? see | in:|\.?[)\]]\.?$)"
-    r"|(?-i:^(?:TEMPORARY REMOVAL|REMOVED):)"
-    r"|(?-i:^RETRACTED(?: ARTICLE)? (?:[-–—] |[A-Z][a-z]))",
-    re.I,
-)
 _IN_TYPE = re.compile(
     r"(?:^|[;|,]) ?(?:retracted|withdrawn)(?: publication| article)? ?(?:$|[;|,])"
 )
@@ -51,7 +41,7 @@ def notice_kind(word: str) -> NoticeKind | None:
 
 
 def is_marked_retracted(title: str, types: Iterable[str]) -> bool:
-    return bool(_IN_TITLE.search(title) or any(_IN_TYPE.search(each.lower()) for each in types))
+    return has_retraction_mark(title) or any(_IN_TYPE.search(each.lower()) for each in types)
 
 
 def is_marked_replaced(title: str) -> bool:
