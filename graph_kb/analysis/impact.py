@@ -16,6 +16,7 @@ from graph_kb.loading.reach import reach_of
 from graph_kb.model.actions import Action, Retract
 from graph_kb.model.content import Document
 from graph_kb.model.findings import Finding, Report
+from graph_kb.model.graph import SOURCE_EDGES
 from graph_kb.presentation.brief_repr import brief_repr
 from graph_kb.store.protocol import Store
 from graph_kb.writing.plan import Plan
@@ -95,7 +96,7 @@ class _AffectedEvidence:
 def _citing(context: ReadContext, targets: set[str], damaged: set[str]) -> list[CitingDocument]:
     """The documents that cite a retracted one, directly or not, except the `damaged` ones."""
     view = context.view
-    retracted = versions_of(view, targets | neighbours(view, targets, ["ATTRIBUTED_TO"], "in"))
+    retracted = versions_of(view, targets | neighbours(view, targets, SOURCE_EDGES, "in"))
     depths, latest, depth = dict.fromkeys(retracted, 0), retracted, 0
     while latest := citers_of(context, latest) - depths.keys():
         depth += 1

@@ -99,7 +99,7 @@ def _claims_concerned(
 ) -> dict[str, list[str]]:
     """For each list of records, the claims on which they, or what derives from them, are cited."""
     ids = {id for each in subjects.values() for id in each}
-    edges = view.edges(ids, SOURCE_EDGES, "in")
+    edges = view.edges(ids, (*SOURCE_EDGES, "TURN_OF"), "in")
     edges += view.edges(ids.union(edge.source for edge in edges), ["QUOTES"], "in")
     edges += view.walk(ids.union(edge.source for edge in edges), "DERIVED_FROM", "in")
     resting, cited = defaultdict(list), defaultdict(list)

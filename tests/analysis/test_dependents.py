@@ -71,3 +71,9 @@ def test_impact_follows_works_that_cite_by_identifier(kb):
         document("r", cites=["doi:10.5555/b"]),
     )
     assert [(d.id, d.depth) for d in kb.impact("p").citing_documents] == [("q", 1), ("r", 2)]
+
+
+def test_the_impact_of_a_source_lists_what_cites_a_document_that_rests_on_it(kb):
+    add(kb, sources("post tip"), document("story", "post", rests_on=["tip"]), document("later"))
+    add(kb, {"type": "reference", "id": "r", "citing": "later", "cited": "story"})
+    assert [each.id for each in kb.impact("tip").citing_documents] == ["later"]

@@ -239,3 +239,11 @@ def test_a_quote_has_the_date_of_its_message_in_a_graph(kb):
     add(kb, sources("ana"), document("chat", text=LAUNCH, published_at="2024-12-01", units=units))
     found = kb.remember(LAUNCH, LAUNCH, "chat")
     assert kb.to_networkx(found.claim.id).nodes[found.evidence]["date"] == "2025-02-03"
+
+
+def test_a_conversations_proposals_and_decisions_reach_its_turns(kb, say):
+    found = kb.remember(LAUNCH, LAUNCH, turn := say("chat", f"Ana|{LAUNCH}"))
+    kb.amend("chat", "Its name.", title="Planning", proposed=True)
+    assert kb.proposals()[0].claims == [found.claim.id]
+    retraction = kb.retract(turn, "Misheard.").actions[0]
+    assert kb.decisions("chat")[0].decisions[0].id == retraction

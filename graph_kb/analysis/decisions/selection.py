@@ -94,7 +94,7 @@ def _behind_claim(context: ReadContext, claim: str) -> list[Entry]:
 
 
 def _around_record(context: ReadContext, id: str) -> list[Entry]:
-    """A document has the actions on its quotes too, and evidence those on its citations."""
+    """The actions on a record, and on its turns, its quotes and their citations."""
     view, facts = context.view, context.facts([id])
     ids = versions_of(view, [id, *facts.predecessors(id)])
     found = {
@@ -103,6 +103,7 @@ def _around_record(context: ReadContext, id: str) -> list[Entry]:
         if edge.via != edge.source
     }
     if facts.entries[id].record.type == "document":
+        ids |= neighbours(view, ids, ["TURN_OF"], "in")
         found.update(notice.id for notice in Identities(facts).notices(id))
         dismissals = view.entries(view.ids(["dismissal"])).values()
         found.update(e.record.id for e in dismissals if getattr(e.record, "document", None) in ids)
