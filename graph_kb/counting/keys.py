@@ -58,7 +58,9 @@ def identifiers_of(record: Record) -> set[str]:
         is_orcid = "orcid" in record.id.lower()
         return normal_identifiers([*record.identifiers, record.id if is_orcid else None])
     if isinstance(record, Document):
-        in_id = filter(names_a_work, normal_identifiers([record.id]))
+        in_id = filter(
+            names_a_work, normal_identifiers([] if is_generated(record.id) else [record.id])
+        )
         return normal_identifiers([*record.identifiers, record.uri]).union(in_id)
     return set()
 

@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from urllib.parse import unquote, urlsplit
 
 from graph_kb.text import hosts
@@ -14,6 +14,8 @@ _TRACKING = re.compile(
     re.I,
 )
 _SCHEME = re.compile(r"https?:/{1,2}", re.I)
+_BRACKETED = re.compile(r"<([^<>]*)>")
+_USUAL_PORT = re.compile(r":(80|443)$")
 _HOST_FIRST = re.compile(r"[\w-]+\.\w")
 _EDITION = re.compile(r"^(?:www|m|mobile|amp)\.(?=.*\.)|\.m(?=\.wikipedia\.org$)")
 _AMP_PATH = re.compile(r"(?<=[^/])/amp(?:\.html)?$|\.amp(?=(?:\.html)?$)|^/amp(?=/.)")
@@ -64,39 +66,46 @@ _DECODERS: dict[str, Callable[..., str]] = {
     r"urldefense(?:\.proofpoint)?\.(?:com|us)/v3/__(.+?)__;([\w-]*)": _from_proofpoint,
 }
 _WRAPPERS = [(re.compile(pattern, re.I), decode) for pattern, decode in _DECODERS.items()]
+# Few addresses have a wrapper, and one pattern tells that sooner than each in turn.
+_ANY_WRAPPER = re.compile("|".join(_DECODERS), re.I)
 
 
 def normal_url(text: str) -> str | None:
     """A web address without its wrappers, tracking parameters, credentials and anchor."""
     # Mail programs put an address in angle brackets.
-    text = re.sub(r"\A<([^<>]*)>\Z", r"\1", text.strip())
+    if bracketed := _BRACKETED.fullmatch(text := text.strip()):
+        text = bracketed[1]
     for _ in range(_MOST_WRAPPERS):
         url = _tidied(text)
         # Tidying sorts a wrapped address's parameters, but a port or a login can hide a wrapper.
-        if not (wrapped := next((each for form in (text, url) for each in _inside(form)), None)):
+        if not (wrapped := _inside(text) or (url and url != text and _inside(url))):
             return url
         text = wrapped
     return None
 
 
-def _inside(text: str | None) -> Iterator[str]:
-    """The address that this one wraps, by each wrapper that fits."""
-    scheme = _SCHEME.match(text or "")
-    for pattern, decode in _WRAPPERS if text else ():
-        if match := pattern.match(text or "", scheme.end() if scheme else 0):
+def _inside(text: str) -> str | None:
+    """The address that this one wraps, by the first wrapper that fits."""
+    start = scheme.end() if (scheme := _SCHEME.match(text)) else 0
+    for pattern, decode in _WRAPPERS if _ANY_WRAPPER.match(text, start) else ():
+        if match := pattern.match(text, start):
             inner = decode(*match.groups()).strip()
             if scheme_inside := _SCHEME.match(inner):
                 inner = f"{scheme_inside[0].rstrip('/')}//{inner[scheme_inside.end() :]}"
             elif _HOST_FIRST.match(inner):
                 inner = "https://" + inner
             if _tidied(inner):
-                yield inner
+                return inner
+    return None
 
 
 def _tidied(text: str) -> str | None:
+    text = "https://" + text if text[:4].lower() == "www." else text
+    if ":" not in text:
+        return None
     try:
-        parts = urlsplit("https://" + text if text.lower().startswith("www.") else text)
-        host = re.sub(r":(80|443)$", "", parts.netloc.rpartition("@")[2].lower())
+        parts = urlsplit(text)
+        host = _USUAL_PORT.sub("", parts.netloc.rpartition("@")[2].lower())
         # A login can make a broken or missing host look whole.
         has_host = bool(urlsplit("//" + host).hostname)
     except ValueError:
@@ -117,12 +126,14 @@ def site_name(url: str) -> str:
 def post_key(url: str) -> str | None:
     """What all the addresses of one post or video have in common, if this is one."""
     address = url.partition("://")[2]
-    found = ((pattern.match(address), key) for pattern, key in _POSTS)
+    found = ((pattern.match(address), key) for pattern, key in (_POSTS if address else ()))
     return next((key.format(*match.groups()) for match, key in found if match), None)
 
 
 def url_key(url: str) -> str:
     """What two addresses of one page have in common, in its mobile and AMP editions too."""
+    if not url:
+        return ""
     if key := post_key(url):
         return key
     address, _, query = url.partition("://")[2].partition("?")

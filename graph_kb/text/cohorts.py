@@ -95,11 +95,15 @@ def _pattern(name: str) -> str:
 
 _NAMES = [line.split("; ") for line in _COHORTS.strip().splitlines()]
 _ANY = rf"\b(?:{'|'.join('(' + '|'.join(map(_pattern, names)) + ')' for names in _NAMES)})\b"
+# Each name's longest word. Few titles have one, and the pattern is slow.
+_TELLING = {max(re.findall(r"\w+", name.lower()), key=len) for names in _NAMES for name in names}
 
 
 @lru_cache(maxsize=100_000)
 def cohorts_in(text: str) -> tuple[str, ...]:
     """The well-known cohorts in a title or a name: each one's first name, and any numeral."""
+    if text.isascii() and _TELLING.isdisjoint(re.findall(r"\w+", text[:_LONGEST].lower())):
+        return ()
     numerals: dict[str, set[str]] = defaultdict(set)
     for found in re.finditer(_ANY, text[:_LONGEST]):
         numeral = _NUMERAL.match(text, found.end())

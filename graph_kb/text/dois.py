@@ -12,6 +12,7 @@ DOI_PREFIX = r"10\.\d{4,9}"
 DOI = rf"{DOI_PREFIX}/\S+"
 
 _PREFIX = re.compile(DOI_PREFIX)
+_STARTS_AN_ESCAPE = re.compile(r"[\\{}$&%]")
 _LATEX = {
     "textunderscore": "_", "textendash": "-", "textemdash": "-", "textless": "<",
     "textgreater": ">", "textasciitilde": "~", "textbackslash": "\\", "slash": "/",
@@ -41,7 +42,7 @@ _VERSIONED = re.compile("|".join(rf"(10\.{work}){end}" for work, end in _VERSION
 
 def with_plain_dois(text: str) -> str:
     """A text that holds a DOI, without LaTeX, HTML's entities and typeset dashes."""
-    if not _PREFIX.search(text):
+    if (text.isascii() and not _STARTS_AN_ESCAPE.search(text)) or not _PREFIX.search(text):
         return text
     text = _ENTITY.sub(lambda entity: html.unescape(html.unescape(entity[0])), text)
     text = _ESCAPING.sub("", _MACRO.sub(lambda macro: _LATEX[macro[1]], text))

@@ -40,12 +40,14 @@ CITED_YEAR = re.compile(r"(?:1[6-9]|20)[0-9]{2}[a-z]?")
 def storable(text: str) -> str:
     """The text with LF line ends, and without the characters that a store cannot hold."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
-    return _SURROGATE.sub("\ufffd", text)
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def one_line(text: object) -> str:
     """The text in Unicode's NFC form, with each run of white space as one space."""
-    return " ".join(unicodedata.normalize("NFC", storable(str(text))).split())
+    text = str(text)
+    is_plain = text.isascii() and "\0" not in text
+    return " ".join((text if is_plain else unicodedata.normalize("NFC", storable(text))).split())
 
 
 def claim_key(text: str) -> str:
@@ -108,7 +110,7 @@ def name_key(name: str) -> str:
 
 
 def name_words(names: Iterable[str]) -> set[str]:
-    return {w for name in names for w in title_key(without_accents(name)).split() if len(w) > 1}
+    return {word for name in names for word in words_of(without_accents(name)) if len(word) > 1}
 
 
 def authors_and_year(text: str) -> tuple[set[str], str] | None:

@@ -110,6 +110,19 @@ SHORTENED = dict(
     )
 )
 
+# A name that has none of these words is read as it is written. Add any new list of words to it.
+RESERVED = frozenset(
+    word
+    for each in (
+        *(NO_VALUE, ABSENT, NEGATIONS, AUTHORSHIP, NO_AUTHOR, ROLES, SHORT_ROLES, JOBS),
+        *(ROLE_QUALIFIERS, DEGREES, GENERATIONS, COMPANY_FORMS, BODIES),
+        # Those in the patterns that clean and divide names.
+        word_set("and by written for behalf nr"),
+    )
+    for phrase in each
+    for word in phrase.lower().split()
+)
+
 # Common Chinese and Korean family names, which are written first.
 FAMILY_CHARACTERS = frozenset(
     "王李张張刘劉陈陳杨楊黄黃赵趙吴吳周徐孙孫马馬朱胡郭何林高罗羅郑鄭梁谢謝宋唐许許韩韓冯馮邓鄧"

@@ -8,7 +8,14 @@ from functools import lru_cache
 
 from graph_kb.text import name_words as words
 from graph_kb.text.lookups import title_key
-from graph_kb.text.plain_names import LONGEST, are_degrees, is_role, plain_name, without_remarks
+from graph_kb.text.plain_names import (
+    LONGEST,
+    are_degrees,
+    is_ordinary,
+    is_role,
+    plain_name,
+    without_remarks,
+)
 from graph_kb.text.runs import plain_letters, words_of
 
 _UNREPORTED = re.compile(
@@ -35,6 +42,8 @@ def is_placeholder(text: str) -> bool:
 @lru_cache(maxsize=100_000)
 def is_nobody(name: str) -> bool:
     """Whether what stands in an author's place is only a placeholder, a role or degrees."""
+    if is_ordinary(name):
+        return False
     if len(name) > LONGEST or re.search(r"@|\w\w\.[a-z]{2}", name):
         # An account or a site is a name, whatever its words.
         return False

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from graph_kb.text import name_words as words
 from graph_kb.text.lookups import one_line
-from graph_kb.text.runs import CJK, words_of
+from graph_kb.text.runs import CJK, plain_letters, words_of
 
 # A longer text is no name, and is left as it is.
 LONGEST = 500
@@ -44,6 +44,21 @@ _OTHERS_INVERTED = re.compile(r"^(?:[Aa]l\.?,? (?:(.*) )?[Ee]t|AL\., ET|[Ee]t\.?
 _LEAD = re.compile(rf"^{FOR_A_GROUP}")
 _WORD = re.compile(r"[^\s,]+")
 _VOWEL = re.compile("[AEIOUY]")
+_FULL = "[A-Za-zÀ-ÖØ-öø-ž]{2,}+"
+_GIVEN = rf"(?:{_FULL}|[A-Z]\.?)"
+_ORDINARY = re.compile(rf"(?:{_FULL}(?:[ -]{_FULL})*, )?{_GIVEN}(?:[ -]{_GIVEN})*")
+
+
+@lru_cache(maxsize=1024)
+def is_ordinary(name: str) -> bool:
+    """Whether it is plainly one name with nothing around it, as "Fox, Ada M." and "A. Fox" are.
+
+    Most names are, and the rules that clean and divide names would leave them as they are.
+    """
+    if not (len(name) <= LONGEST and name.istitle() and _ORDINARY.fullmatch(name)):
+        return False
+    own = [word for word in words_of(plain_letters(name)) if len(word) > 1]
+    return bool(own) and words.RESERVED.isdisjoint(own) and not _OTHERS.search(name)
 
 
 def without_markup(text: str) -> str:
@@ -61,7 +76,7 @@ def without_others(text: str) -> str:
 @lru_cache(maxsize=100_000)
 def plain_name(name: str) -> str:
     """The name alone. A remark in brackets stays, since it may tell two namesakes apart."""
-    if len(name) > LONGEST:
+    if len(name) > LONGEST or is_ordinary(name):
         return one_line(name)
     name = re.sub("^(?:and|&) ", "", without_others(one_line(without_markup(name))))
     if (signed := re.sub("^(?i:(?:written )?by):? ", "", name)) != name and reads_as_person(signed):

@@ -40,8 +40,10 @@ REGISTRIES = (
     ("UMIN", "UMIN", rf"(?:UMIN(?:[ -]?CTR)?|JPRN){_GAP}(C?\d{{9}})"),
     ("Universal Trial Number", "U1111-", r"U1111-(\d{4}-\d{4})"),
 )
+# Most words of an abstract are far from any figure, and need not be compared with each prefix.
+_START = r"(?<![^\W_])(?=\D{0,25}+\d)"
 _ANY_NUMBER = re.compile(
-    rf"(?<![^\W_])(?:{'|'.join(pattern for _, _, pattern in REGISTRIES)})(?![^\W_])", re.I
+    rf"{_START}(?:{'|'.join(pattern for _, _, pattern in REGISTRIES)})(?![^\W_])", re.I
 )
 _DASH = re.compile("[‐-―−]")
 

@@ -22,6 +22,7 @@ class _WordCharacters(dict[int, str]):
 
 
 _WORD_CHARACTERS = _WordCharacters()
+_ASCII_WORDS = bytes(ord(_WORD_CHARACTERS[code].lower() or " ") for code in range(128)).ljust(256)
 _INNER_MARKS = re.compile(r"(?<=\w)(?:[-‐]\s*\n\s*|[-‐.,](?=\w))")
 _UNACCENTED = str.maketrans("øØłŁđĐðÐı", "oOlLdDdDi") | str.maketrans(
     {"æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe"}
@@ -30,12 +31,14 @@ _UNACCENTED = str.maketrans("øØłŁđĐðÐı", "oOlLdDdDi") | str.maketrans(
 
 def words_of(text: str) -> list[str]:
     """A text's words, in NFKC and case folded, without punctuation. A CJK character is a word."""
+    if text.isascii():
+        return text.encode().translate(_ASCII_WORDS, delete=b"'").decode().split()
     return _WORD.findall(unicodedata.normalize("NFKC", text).casefold().translate(_WORD_CHARACTERS))
 
 
 def is_cjk(text: str) -> bool:
     """Whether it is all in Chinese, Japanese or Korean script, apart from spaces."""
-    return bool(re.fullmatch(f"[{CJK}][{CJK}々 ]*", text))
+    return not text.isascii() and bool(re.fullmatch(f"[{CJK}][{CJK}々 ]*", text))
 
 
 def without_accents(text: str) -> str:

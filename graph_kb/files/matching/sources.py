@@ -99,7 +99,7 @@ class SourceMatcher:
 
     def id_for(self, author: Author) -> str:
         """The id that `id_of` would give, without adding a source."""
-        if id := _given_id(author):
+        if id := self._ids.get(author) or _given_id(author):
             return id
         self.load([author])
         if handle := _handle_of(author):
@@ -171,7 +171,8 @@ def _given_id(author: Author) -> str | None:
     """The id that the file gives an author, which may be their ORCID."""
     if author.id:
         return None if is_made_from_content(author.id) else author.id
-    return orcid_link(_personal_identifier(author) or "")
+    identifier = _personal_identifier(author)
+    return identifier and orcid_link(identifier)
 
 
 def _handle_of(author: Author) -> str | None:
@@ -226,6 +227,7 @@ def _is_known_by_author_id(id: str, name: str, identifiers: set[str]) -> bool:
 
     A name alone may be any of several namesakes, so it is not matched to one of them.
     """
-    is_imported = orcid_link(id) == id or is_generated(id)
-    schemes = set(map(scheme_of, identifiers - {site_identifier(name)})) - {"site", "url", "email"}
-    return is_imported and (bool(schemes) or orcid_link(id) == id)
+    if not is_generated(id):
+        return orcid_link(id) == id
+    own = identifiers and identifiers - {site_identifier(name)}
+    return any(scheme_of(each) not in ("site", "url", "email") for each in own)

@@ -5,6 +5,8 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
+from itertools import chain
 
 from graph_kb.files.values.identifiers import orcid_link
 from graph_kb.files.values.names import (
@@ -21,8 +23,10 @@ from graph_kb.text.names import NUMBERED
 from graph_kb.text.placeholders import is_nobody
 from graph_kb.text.plain_names import (
     FOR_A_GROUP,
+    LONGEST,
     REMARK,
     are_degrees,
+    is_ordinary,
     is_role,
     is_whole_name,
     names_a_body,
@@ -63,8 +67,20 @@ def authors_in(cell: str) -> list[Author]:
 
 def people_in(*fields: str) -> list[Author]:
     """The authors in a bibliography's fields, in which "Vidal Roca, Ana Maria" is one person."""
-    texts = (_AFFILIATIONS.sub("", re.sub(r"[^\S\n]+", " ", field)) for field in fields)
-    return _each_once(one_name(name) for text in texts for name in _names_in(text, is_field=True))
+    return _each_once(chain.from_iterable(map(_people_in_field, fields)))
+
+
+def _people_in_field(field: str) -> tuple[Author | None, ...]:
+    return _read_short_field(field) if len(field) <= LONGEST else _read_field(field)
+
+
+def _read_field(field: str) -> tuple[Author | None, ...]:
+    text = _AFFILIATIONS.sub("", re.sub(r"[^\S\n]+", " ", field))
+    return tuple(map(one_name, _names_in(text, is_field=True)))
+
+
+# An author is named again in each of their papers.
+_read_short_field = lru_cache(maxsize=100_000)(_read_field)
 
 
 def several_in(text: str) -> list[Author]:
@@ -84,7 +100,8 @@ def one_name(text: str) -> Author | None:
 
 def with_orcids(authors: list[Author], listed: Iterable[tuple[str, str]]) -> list[Author]:
     """Give out ORCIDs that are listed by name, each only if exactly one author fits."""
-    authors, keys = list(authors), list(map(_family_and_initial, authors))
+    authors, listed = list(authors), list(listed)
+    keys = list(map(_family_and_initial, authors)) if listed else []
     for name, orcid in listed:
         key = _family_and_initial(named) if (named := one_name(name)) else None
         if key and keys.count(key) == 1 and orcid_link(orcid):
@@ -118,6 +135,9 @@ def _each_once(authors: Iterable[Author | None]) -> list[Author]:
 
 
 def _names_in(text: str, *, is_field: bool) -> Iterator[str]:
+    if is_field and is_ordinary(text):
+        yield text
+        return
     if _PRINTED_LIST.fullmatch(text := text.strip()):
         text = "".join(f"{_unescaped(item[1:-1])};" for item in re.findall(_QUOTED, text))
     elif re.match(r"\[\s*\{\s*['\"]", text):

@@ -26,6 +26,7 @@ from graph_kb.text.plain_names import (
 from graph_kb.text.runs import is_cjk
 
 _MOST_WORDS = 6
+_SUFFIXES = (GENERATIONS | COMPANY_FORMS) - {"JR", "SR"}
 _REMARK_AT_END = re.compile(r"([^<(\[]*?) ?([<(\[]([^<(\[]+)[>)\]])")
 _AFFILIATIONS = re.compile(r"(?:[, ]*\d\d?\b)+ ?")
 _EMAIL = re.compile(r"[^\s@]+@[^\s@]+\.\w+")
@@ -124,7 +125,7 @@ def _in_order(family: str, given: str, *suffixes: str) -> str:
 
 def is_suffix(text: str) -> bool:
     """Whether it is "Jr." or "Ltd", say. In "Fox, JR" the capitals are initials."""
-    return text.rstrip(".") in (GENERATIONS | COMPANY_FORMS) - {"JR", "SR"}
+    return text.rstrip(".") in _SUFFIXES
 
 
 def is_initials(text: str, most: int = 3) -> bool:

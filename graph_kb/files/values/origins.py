@@ -91,6 +91,8 @@ def pieces_of(cell: str) -> list[str]:
 
 def rests_on_in(cell: str) -> tuple[Named, bool]:
     """What a `rests on` cell names, and whether it says that the report is its own reporting."""
+    if not cell:
+        return joined([]), False
     pieces = [name for piece in pieces_of(cell) for name in _credits(piece)]
     is_own = any(map(is_own_reporting, pieces))
     works = list(filter(_is_work, pieces))

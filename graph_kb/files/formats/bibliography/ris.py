@@ -25,7 +25,7 @@ from graph_kb.text.lookups import normal_doi, one_line
 
 _TAG = re.compile(r"^[^\S\n]*([A-Z][A-Z0-9])[^\S\n]{1,2}[-–—](?:[^\S\n]|$)", re.M)
 # Rayyan writes the tags that it does not know after the value of the one before.
-_SECOND_TAG = re.compile(r"(?<=\S) {2,}(?=[A-Z][A-Z0-9]  - )")
+_SECOND_TAG = re.compile(r" (?<=\S ) +(?=[A-Z][A-Z0-9]  - )")
 # Above the first entry there may be a number, or lines such as "Provider: ...".
 _START = re.compile(r"(?:(?:.*:.*|.{0,40})\n)*?TY  - .*\n\s*[A-Z][A-Z0-9]  - ")
 # How the other lists of a Cochrane data package are named, once it is unpacked.
@@ -62,7 +62,7 @@ def read(file: File) -> FileContents:
     lists = _LISTS.split()
     names = {tag: tag for tag in (*_TITLES, *lists)}
     parser = rispy.RisParser(mapping=names, list_tags=lists[1:], skip_unknown_tags=True)
-    text = _TAG.sub(r"\1  - ", tagged_text(file))
+    text = _TAG.sub(lambda tag: f"{tag[1]}  - ", tagged_text(file))
     # One at a time, since rispy drops or merges an entry that lacks its closing line.
     entries = list(entries_in(file, text.split("\n"), "TY  - "))
     if not entries:

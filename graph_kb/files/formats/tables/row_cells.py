@@ -35,7 +35,8 @@ class RowCells:
                 self.refuse(f"In {header!r}, this row points to another; write the value out.")
 
     def text(self, name: str) -> str | None:
-        cell = self._cells.get(name, "")
+        if not (cell := self._cells.get(name)):
+            return None
         is_prose = name in ("claim", "quote", "text") and len(cell) > 4
         return None if not is_prose and is_placeholder(cell) else cell
 

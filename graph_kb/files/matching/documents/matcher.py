@@ -84,10 +84,12 @@ class DocumentMatcher:
             draft = _without_doi(given) if self.index.belies_its_doi(given) else given
             is_file = draft.text and not draft.is_feed_entry
             document = self._match_file(draft, names) if is_file else self._match_description(draft)
+            # What no known document fits has no duplicate either.
+            is_unknown = not (document or is_file)
             document = document or self.index.redacted_like(draft, self._authors_of(draft))
             self._merge(document := document or self._new(draft), draft)
             self._matched[id(given)] = document
-            for other in self._described_by(draft):
+            for other in () if is_unknown else self._described_by(draft):
                 if other is not document and document.may_duplicate(other):
                     self.duplicates[document, other] = None
         if any(draft.authors for draft in drafts):
