@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import workloads
+from benchmarks.everyday import cite
 from benchmarks.growth import run_in_own_process
 from graph_kb import KnowledgeBase
 
@@ -38,16 +39,15 @@ def papers(count):
 
 
 def questions(size, db):
-    def show(kb):
-        return kb.explain("c0"), hasattr(kb, "studies") and kb.studies("c0")
-
-    def ask(name):
-        with KnowledgeBase(db) as kb:
-            return seconds(show, kb) if name == "show" else seconds(getattr(kb, name), "c0")
-
+    """Each is a command in a process of its own, so that none reuses another's searches."""
+    commands = {name: [] for name in ("show", "timeline", "influence", "fragility")}
+    commands["report"] = ["-o", db.with_name("report.html")]
     with KnowledgeBase(db) as kb:
         kb.add(papers(size))
-    return {name: ask(name) for name in ("show", "timeline", "influence", "fragility", "report")}
+    return {
+        name: run_in_own_process(name, "c0", "--db", db, *options)[0]
+        for name, options in commands.items()
+    }
 
 
 def citation(size, db):
@@ -67,14 +67,12 @@ def citation(size, db):
 
 
 def replay(size, db):
-    """Each revision adds a paper with prolific authors."""
-    records = list(workloads.prolific_authors(size))
-    first = len(records) - 2 * size
-    people, written = {each["id"]: each for each in records[1:first]}, {}
+    """Each revision adds a report from a source of its own."""
+    written = {}
     with KnowledgeBase(db) as kb:
-        kb.add(records[0])
-        for n in range(first, len(records), 2):
-            kb.add([*(people[id] for id in records[n]["sources"]), *records[n : n + 2]])
+        kb.add(workloads.claim("c0"))
+        for number in range(size - 1):
+            cite(kb, number)
         written["verify"] = seconds(kb.verify)
         written["verify --history"] = seconds(partial(kb.verify, history=True))
     with closing(sqlite3.connect(db, isolation_level=None)) as connection:

@@ -50,7 +50,7 @@ class Independence:
         self._policy = resolver.facts.policy
         self._parents = resolver.facts.parents
         self.origins = Origins(resolver, unit)
-        self._finder = LikenessFinder(resolver, self.origins)
+        self.finder = LikenessFinder(resolver, self.origins)
         # An explanation asks several questions about the same lines.
         self._likenesses = lru_cache(maxsize=4)(self._find_likenesses)
 
@@ -74,7 +74,7 @@ class Independence:
         lines = found.lines or set(self._without_descendants(untraced)[:1])
         budget, at_most, is_bound_exact = self._budget(near.is_bound_exact), 0, True
         possible = self._without_descendants({*eligible, *untraced, *pending})
-        for group in conflict_groups(possible, self._parents, self._finder, ()):
+        for group in conflict_groups(possible, self._parents, self.finder, ()):
             packing = pack(len(group.lines), group.recorded, budget)
             at_most, is_bound_exact = at_most + packing.at_most, is_bound_exact and packing.exact
         return Witness(lines, found.exact, at_most, is_bound_exact, found.steps + budget.spent)
@@ -108,12 +108,12 @@ class Independence:
         lines = self._without_descendants(eligible)
         if len(lines) < 2:
             return [ConflictGroup(lines)] if lines else []
-        crowds = self._finder.crowds(ancestors_first(lines, self._parents))
+        crowds = self.finder.crowds(ancestors_first(lines, self._parents))
         alike = self._likenesses(tuple(lines))
-        return conflict_groups(lines, self._parents, self._finder, alike, crowds)
+        return conflict_groups(lines, self._parents, self.finder, alike, crowds)
 
     def _find_likenesses(self, lines: tuple[str, ...]) -> list[AlikeOrigins]:
-        return self._finder.among(ancestors_first(lines, self._parents))
+        return self.finder.among(ancestors_first(lines, self._parents))
 
     def _without_descendants(self, eligible: Collection[str]) -> list[str]:
         """Those with no eligible ancestor, in order of preference. The rest can add nothing."""
@@ -130,14 +130,14 @@ class Independence:
         for id in ancestors_first(eligible, parents):
             if any(parent in depths or parent in echoes for parent in parents(id)):
                 echoes.add(id)
-        return sorted(depths.keys() - echoes, key=lambda id: (depths[id], self._rank(id), id))
+        return sorted(depths.keys() - echoes, key=self.preference)
 
-    def _rank(self, id: str) -> tuple[object, ...]:
-        """A primary document comes before a secondary one, and then earlier before later."""
+    def preference(self, id: str) -> tuple[int, bool, datetime, str]:
+        """Sorts the nearest to a root first, then primary before secondary, then the earlier."""
         lineage = self._resolver.lineage(id)
         document = lineage.reading.record.document
         is_secondary = bool(document and self._resolver.identities.is_secondary(document))
-        return is_secondary, lineage.newest_stated or _UNDATED
+        return lineage.depth, is_secondary, lineage.newest_stated or _UNDATED, id
 
     def linchpins(self, eligible: Collection[str]) -> set[Origin]:
         """The origins common to every line."""

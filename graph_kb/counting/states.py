@@ -1,17 +1,20 @@
 """A claim's verdict: its counts and its three states, from records and policy alone."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from graph_kb.control.cancellation import stop_if_asked
-from graph_kb.counting.evidence import EvidenceResolver
+from graph_kb.counting.evidence import EvidenceResolver, LineageSummary
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.independence import Independence
 from graph_kb.counting.standings import Cited, Tally, tally
 from graph_kb.counting.workflow import Workflow
 from graph_kb.model.content import Citation, Claim, Source
+from graph_kb.model.counts import NO_COUNTS, Counts
 from graph_kb.model.imported import dataset_of
 from graph_kb.model.log import Entry
 from graph_kb.model.policy import Policy, as_duration
@@ -19,7 +22,34 @@ from graph_kb.model.verdict import EpistemicState, Standing, Status, SupportDate
 from graph_kb.text.hedges import hedge_in
 
 HYPOTHESIS = "hypothesis"
+STANCES = ("supports", "refutes")
 _FOREVER = datetime.max.replace(tzinfo=UTC)
+
+
+class SupportDates(NamedTuple):
+    """The newest date of each kind among some citations."""
+
+    # Of those that give a line: the date that a root states, and that date or else when it was
+    # recorded. Then when an undated observation was recorded.
+    stated: datetime | None = None
+    root: datetime | None = None
+    observation: datetime | None = None
+    # Of a first-hand record of a system of record that a curator cited.
+    authority: datetime | None = None
+    # As `root`, whether or not the citation can count.
+    cited_root: datetime | None = None
+
+
+class SideSummary(NamedTuple):
+    """All that a verdict takes from the citations of one stance."""
+
+    counts: Counts
+    # Whether one is live and no AI's output, and so would dispute a claim that it is against.
+    is_opposing: bool
+    dates: SupportDates = SupportDates()
+
+
+_NOTHING_CITED = SideSummary(NO_COUNTS, False)
 
 
 class Assessment(NamedTuple):
@@ -31,6 +61,11 @@ class Assessment(NamedTuple):
     workflow: Workflow
     confirmations: list[Entry]
     opposing: list[Citation]
+
+    @property
+    def cited(self) -> Iterator[Cited]:
+        """Every citation for it, and then those against."""
+        return chain(self.support.with_repeats, self.refutation.with_repeats)
 
     @property
     def live(self) -> list[Cited]:
@@ -86,36 +121,63 @@ class ClaimAssessor:
 
     def _assess(self, claim: str) -> Assessment:
         stop_if_asked()
-        facts = self.facts
-        support, refutation = self._tally(claim, "supports"), self._tally(claim, "refutes")
+        support, refutation = (self.tally(claim, self.citations(claim, each)) for each in STANCES)
+        opposing = _opposing(refutation)
+        against = SideSummary(refutation.counts, bool(opposing))
+        verdict = self.verdict(claim, self.summary_of(support), against)
+        confirmations = self.facts.standing_actions_on(claim, "confirm")
         workflow = self.resolver.workflows.of(claim)
-        confirmations = facts.standing_actions_on(claim, "confirm")
-        opposing = [
-            cited.citation
-            for cited in refutation.cited
-            if cited.standing.live and cited.standing is not Standing.AI_OUTPUT
-        ]
+        return Assessment(verdict, support, refutation, workflow, confirmations, opposing)
+
+    def citations(self, claim: str, stance: str) -> list[Citation]:
+        """Editing a claim must not shed what others have cited against its earlier forms."""
+        forms = (claim, *self.facts.predecessors(claim)) if stance == "refutes" else (claim,)
+        return [c for id in forms for c in self.facts.citations_of(id) if c.stance == stance]
+
+    def tally(self, claim: str, citations: list[Citation]) -> Tally:
+        """Count some or all of a claim's `citations` of one stance."""
+        own = [c for c in citations if c.claim == claim or not self.facts.is_retracted(c.id)]
+        return tally(self.resolver, self.independence, own)
+
+    def summary_of(self, side: Tally) -> SideSummary:
+        if not side.cited:
+            return _NOTHING_CITED
+        lineage = self.resolver.lineage
+        lines = [(citation, lineage(citation.evidence)) for citation in side.lines()]
+        dates = SupportDates(
+            stated=_newest(each.newest_stated for _, each in lines),
+            root=_newest(each.newest_root for _, each in lines),
+            observation=_newest(each.newest_root for c, each in lines if _is_observation(c, each)),
+            authority=_newest(self._dates_of_authority(side)),
+            cited_root=_newest(lineage(each.citation.evidence).newest_root for each in side.cited),
+        )
+        return SideSummary(side.counts, bool(_opposing(side)), dates)
+
+    def verdict(self, claim: str, support: SideSummary, refutation: SideSummary) -> Verdict:
+        """A claim's states, from its two sides and the actions on it."""
+        facts, workflow = self.facts, self.resolver.workflows.of(claim)
+        confirmed = _newest(e.revision.time for e in facts.standing_actions_on(claim, "confirm"))
         kind, half_life = self._kind(claim)
         last_supported, support_date = self._last_supported(
-            claim, support, confirmations, can_go_stale=bool(half_life)
+            claim, support.dates, confirmed, can_go_stale=bool(half_life)
         )
         has_dispute = bool(workflow.disputes)
         authoritative_until = stale_at = None
-        if has_dispute or opposing:
+        if has_dispute or refutation.is_opposing:
             earned = EpistemicState.DISPUTED
         else:
             stale_at = last_supported + half_life if half_life else None
-            if vouched := self._newest_authority(support):
+            if vouched := support.dates.authority:
                 authoritative_until = vouched + half_life if half_life else _FOREVER
-            if confirmations:
+            if confirmed:
                 earned = EpistemicState.HUMAN_CONFIRMED
             elif support.counts.independent >= facts.policy.corroborate_at:
                 earned = EpistemicState.CORROBORATED
             else:
                 earned = EpistemicState.ASSERTED
-        is_split = bool(support.counts.live and opposing)
+        is_split = bool(support.counts.live and refutation.is_opposing)
         lapsed = workflow.has_lapsed(support.counts.independent, facts.policy)
-        verdict = Verdict(
+        return Verdict(
             kind=kind,
             status=Status.CANDIDATE if lapsed else workflow.status,
             lapsed=lapsed,
@@ -130,16 +192,6 @@ class ClaimAssessor:
             support_date=support_date,
             succeeded=facts.successor(claim) is not None,
         )
-        return Assessment(verdict, support, refutation, workflow, confirmations, opposing)
-
-    def _tally(self, claim: str, stance: str) -> Tally:
-        facts = self.facts
-        citations = [c for c in facts.citations_of(claim) if c.stance == stance]
-        if stance == "refutes":
-            # Editing a claim must not shed what others have cited against it.
-            earlier = (c for id in facts.predecessors(claim) for c in facts.citations_of(id))
-            citations += [c for c in earlier if c.stance == stance and not facts.is_retracted(c.id)]
-        return tally(self.resolver, self.independence, citations)
 
     def _kind(self, id: str) -> tuple[str, timedelta | None]:
         facts, policy = self.facts, self.facts.policy
@@ -152,40 +204,38 @@ class ClaimAssessor:
         return kinds[-1], min(filter(None, half_lives), default=None)
 
     def _last_supported(
-        self, claim: str, support: Tally, confirmations: list[Entry], *, can_go_stale: bool
+        self, claim: str, dates: SupportDates, confirmed: datetime | None, *, can_go_stale: bool
     ) -> tuple[datetime, SupportDate]:
-        lineage = self.resolver.lineage
-        eligible = [lineage(citation.evidence) for citation in support.lines()]
-        confirmed = [confirmation.revision.time for confirmation in confirmations]
         # Undated evidence gives the date only where nothing else does, or it would be the newest.
-        stated = [each.newest_stated for each in eligible if each.newest_stated] + confirmed
-        if stated:
-            observed = self._undated_observations(support) if can_go_stale else []
-            if observed and max(observed) > max(stated):
-                return max(observed), SupportDate.RECORDED
-            return max(stated), SupportDate.STATED
-        if dates := [each.newest_root for each in eligible] + confirmed:
-            return max(dates), SupportDate.RECORDED
+        if stated := _newest((dates.stated, confirmed)):
+            if can_go_stale and dates.observation and dates.observation > stated:
+                return dates.observation, SupportDate.RECORDED
+            return stated, SupportDate.STATED
+        if dates.root:
+            return dates.root, SupportDate.RECORDED
         recorded = self.facts.entries[claim].revision.time
-        roots = (lineage(cited.citation.evidence).newest_root for cited in support.cited)
-        return min(recorded, max(roots, default=recorded)), SupportDate.NONE
+        return min(recorded, dates.cited_root or recorded), SupportDate.NONE
 
-    def _undated_observations(self, support: Tally) -> list[datetime]:
-        """When each was recorded. A document or a sheet's row is none, as it may be of any age."""
-        own = (c for c in support.lines() if not dataset_of(c))
-        return [
-            each.newest_root
-            for each in (self.resolver.lineage(citation.evidence) for citation in own)
-            if each.direct and not each.newest_stated and not each.reading.work
-        ]
-
-    def _newest_authority(self, support: Tally) -> datetime | None:
-        """The date of the newest first-hand record of a system of record that a curator cited."""
-        facts, dates = self.facts, []
+    def _dates_of_authority(self, support: Tally) -> Iterator[datetime]:
+        facts = self.facts
         for citation in support.eligible():
             lineage = self.resolver.lineage(citation.evidence)
             if lineage.direct and facts.entries[citation.id].actor.is_at_least("curator"):
                 tiers = (facts.get(id, Source).tier for id in lineage.reading.sources)
                 if "system_of_record" in tiers:
-                    dates.append(lineage.newest_root)
-        return max(dates, default=None)
+                    yield lineage.newest_root
+
+
+def _newest(dates: Iterable[datetime | None]) -> datetime | None:
+    return max(filter(None, dates), default=None)
+
+
+def _is_observation(citation: Citation, lineage: LineageSummary) -> bool:
+    """Whether it is undated and new when recorded. A document or a row may be of any age."""
+    is_undated = lineage.direct and not lineage.newest_stated
+    return is_undated and not lineage.reading.work and not dataset_of(citation)
+
+
+def _opposing(side: Tally) -> list[Citation]:
+    live = (each for each in side.cited if each.standing.live)
+    return [each.citation for each in live if each.standing is not Standing.AI_OUTPUT]

@@ -16,7 +16,7 @@ from graph_kb.model.verdict import Verdict
 from graph_kb.model.versions import RULES_VERSION
 from graph_kb.store.overlay import Overlay
 from graph_kb.store.protocol import View
-from graph_kb.writing.plan import assess_claims
+from graph_kb.writing.recounting import Recounter, assess_claims
 from graph_kb.writing.rules.roles import check_role
 from graph_kb.writing.validation import check_batch
 
@@ -77,6 +77,7 @@ class Replay:
         self.latest: Overlay = self.view
         self.assessable = True
         self._records: Sequence[Record] = ()
+        self._recounter = Recounter()
         self._erased: set[str] = set()
         self._redacted: set[str] = set()
         # Records that were erased, or that an erased amendment changed. Their old text is unknown.
@@ -125,9 +126,11 @@ class Replay:
         named = (id for _, id in links_of(entry.record))
         return not self._unreadable.isdisjoint([entry.record.id, *named])
 
-    def reached(self) -> set[str]:
-        """The claims that the latest revision may have changed."""
-        return reach_of(self.view, self._records).claims
+    def recount(self) -> dict[str, Verdict]:
+        """The claims that the latest revision may have changed. Ask after every one, or none."""
+        claims = self._recounter.reached(self.view, self._records)
+        found = self._recounter.count(self.view, claims, self.policy)
+        return {claim: counted.verdict for claim, counted in found}
 
     def reached_by_redaction(self, written: set[str]) -> set[str]:
         """The claims that erased text may have borne on. `written` just got a verdict."""
@@ -137,6 +140,7 @@ class Replay:
         return reach_of(self.view, redactions).claims | written
 
     def assess(self, claims: Collection[str]) -> dict[str, Verdict]:
+        """These claims, counted from nothing."""
         found = assess_claims(self.view, claims, self.policy) if claims else ()
         return {claim: assessment.verdict for claim, assessment in found}
 

@@ -48,7 +48,7 @@ def replayed(
         erased = {row.id for row in rows if row.salt is None}
         if errors := replay.advance(revision, records, erased):
             raise refusal(errors, 0)
-        verdicts = changed_verdicts(replay.view, replay.assess(replay.reached()))
+        verdicts = changed_verdicts(replay.view, replay.recount())
         replay.view.new_verdicts |= verdicts
         claims = (r for r in records if isinstance(r, Claim) and r.id not in erased)
         edges = (edge for record in records for edge in edges_of(record, revision.number))

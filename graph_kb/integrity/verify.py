@@ -264,7 +264,7 @@ class VerdictAudit:
     def compare(self, replay: Replay, *, everything: bool) -> None:
         """Check the replay's latest revision: what it reached and what it wrote, or everything."""
         view = replay.view
-        claims = set(view.ids(["claim"])) if everything else replay.reached()
+        verdicts = replay.assess(view.ids(["claim"])) if everything else replay.recount()
         written = set()
         while self._coming and self._coming[0].revision <= view.revision:
             claim, _, self._stored[claim] = self._coming.popleft()
@@ -277,7 +277,7 @@ class VerdictAudit:
         # Their earlier verdicts were reached with text that is now gone.
         for claim in replay.reached_by_redaction(written):
             self._wrong.pop(claim, None)
-        for claim, fresh in replay.assess(claims | written).items():
+        for claim, fresh in (verdicts | replay.assess(written - verdicts.keys())).items():
             stored = self._stored.get(claim)
             if stored != fresh and (
                 how := _difference(stored, fresh, view.new_entries[claim].erased)

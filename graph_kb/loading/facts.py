@@ -160,6 +160,14 @@ def facts_of_claims(
     return Facts(_with_cited_works(view, entries, policy), policy, view.fingerprints)
 
 
+def facts_of_citations(
+    view: View, claims: Collection[str], citations: Collection[str], policy: Policy
+) -> Facts:
+    """Enough to count just these citations, and to judge these claims by counts that are known."""
+    entries = gather(view, claims, ancestors=False) | gather(view, citations, ancestors=True)
+    return Facts(_with_cited_works(view, entries, policy), policy, view.fingerprints)
+
+
 def _citations_and_evidence(edges: Collection[Edge]) -> list[str]:
     return [*(edge.via for edge in edges), *(edge.source for edge in edges)]
 

@@ -36,6 +36,8 @@ class Reach(NamedTuple):
 
     evidence: set[str]
     claims: set[str]
+    # Those that are new or may have changed, by the claim that they name.
+    citations: Mapping[str, list[str]]
 
 
 def reach_of(view: View, records: Iterable[Record], *, by_identifier: bool = True) -> Reach:
@@ -44,6 +46,7 @@ def reach_of(view: View, records: Iterable[Record], *, by_identifier: bool = Tru
     refuted: set[str] = set()
     changed: set[str] = set()
     new_turns: set[str] = set()
+    citations: dict[str, list[str]] = defaultdict(list)
     for record in records:
         if isinstance(record, Document) and record.turn_of:
             new_turns.add(record.id)
@@ -51,6 +54,7 @@ def reach_of(view: View, records: Iterable[Record], *, by_identifier: bool = Tru
             claims.add(record.id)
         elif isinstance(record, Citation) and record.stance != "neutral":
             (refuted if record.stance == "refutes" else claims).add(record.claim)
+            citations[record.claim].append(record.id)
         elif isinstance(record, PolicyChange):
             claims.update(view.ids(["claim"]))
         elif isinstance(record, Action):
@@ -63,6 +67,7 @@ def reach_of(view: View, records: Iterable[Record], *, by_identifier: bool = Tru
         by_type[entry.record.type].add(id)
         if isinstance(entry.record, Citation):
             refuted.add(entry.record.claim)
+            citations[entry.record.claim].append(id)
     # Closing a claim closes its contradictions, which can make its rival a premise again.
     decided = by_type["claim"]
     decided |= neighbours(view, decided, ["CONTRADICTS"], "in") | neighbours(
@@ -82,8 +87,10 @@ def reach_of(view: View, records: Iterable[Record], *, by_identifier: bool = Tru
     evidence.update(edge.source for edge in view.walk(evidence, "DERIVED_FROM", "in"))
     for edge in view.edges(evidence, COUNTED_EDGES, "out"):
         (refuted if edge.type == "REFUTES" else claims).add(edge.target)
+        citations[edge.target].append(edge.via)
     # What is cited against a claim counts against its later forms too.
-    return Reach(evidence, claims | decided | refuted.union(_linked(view, refuted, False)))
+    claims |= decided | refuted.union(_linked(view, refuted, False))
+    return Reach(evidence, claims, citations)
 
 
 def _bears_on_stored_records(record: Record) -> bool:

@@ -40,6 +40,22 @@ def alike_credits(names: Mapping[str, str], credited: Collection[str]) -> Iterat
         yield from ((id, o) for o in found if o != id and (id in credited or o in credited))
 
 
+def credit_keys(name: str) -> tuple[set[str], set[str]]:
+    """The keys that a name offers, and those that it seeks.
+
+    Of two names that `alike_credits` pairs, one seeks a key that the other offers.
+    """
+    if not (words := _words(name)):
+        return set(), set()
+    if words[1:]:
+        # The first two letters of anything that shortens it.
+        starts = {f"{words[0][:2]}.", f"{words[0][0]}{words[1][0]}."}
+        # Any word would do. A figure or a long word is in the fewest other names.
+        return {*words, *starts}, {max(words, key=lambda word: (not word.isalpha(), len(word)))}
+    forms = {words[0], _SITE_ENDING.sub("", words[0])}
+    return {words[0]}, forms | {f"{each[:2]}." for each in forms}
+
+
 @lru_cache(maxsize=100_000)
 def _words(name: str) -> tuple[str, ...]:
     if site := site_keys(name):

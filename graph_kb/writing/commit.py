@@ -6,8 +6,10 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import chain
 from typing import NamedTuple, TypeAlias
+from weakref import WeakKeyDictionary
 
 from graph_kb.control.progress import Progress, no_progress
+from graph_kb.counting.standings import Cited
 from graph_kb.errors import refusal
 from graph_kb.loading.facts import load_policy
 from graph_kb.model.actors import Actor
@@ -20,10 +22,15 @@ from graph_kb.store.overlay import Overlay
 from graph_kb.store.protocol import CacheWriter, Store, View, Writer
 from graph_kb.store.rows import chunks
 from graph_kb.writing import marks
-from graph_kb.writing.plan import Plan, assess_claims
+from graph_kb.writing.plan import Plan
+from graph_kb.writing.recounting import Recounter, assess_claims
 
 # Plans a batch against the head, as the revision that it is given.
-Planner: TypeAlias = Callable[[View, Revision], Plan]
+Planner: TypeAlias = Callable[[View, Revision, Recounter], Plan]
+
+# For each open store, with the hash of the last revision that it has followed. So a write by
+# another process, or one that failed, leaves nothing to reuse.
+_recounters: WeakKeyDictionary[Store, tuple[str, Recounter]] = WeakKeyDictionary()
 
 
 def next_revision(
@@ -48,14 +55,19 @@ def commit(
     """Validate under the write lock, then store all of the batch or none of it."""
     with store.write() as writer:
         pending = next_revision(writer.head(), clock(), actor, dataset)
-        plan = planner(writer.view(pending.number - 1), pending)
+        followed, recounter = _recounters.pop(store, ("", Recounter()))
+        if followed != pending.previous:
+            followed, recounter = pending.previous, Recounter()
+        plan = planner(writer.view(pending.number - 1), pending, recounter)
         if plan.report.accepted and plan.overlay.new_entries:
-            _append(writer, plan, progress)
+            followed = _append(writer, plan, progress)
             plan.report = replace(plan.report, revision=pending.number)
+        _recounters[store] = followed, recounter
     return plan
 
 
-def _append(writer: Writer, plan: Plan, progress: Progress) -> None:
+def _append(writer: Writer, plan: Plan, progress: Progress) -> str:
+    """Returns the new revision's hash."""
     overlay = plan.overlay
     entries, revision = overlay.new_entries, overlay.pending
     digests: list[bytes] = []
@@ -76,7 +88,9 @@ def _append(writer: Writer, plan: Plan, progress: Progress) -> None:
     _index(writer, index_rows(overlay, plan.claim_keys))
     if plan.erased:
         writer.erase(plan.erased)
-    writer.put_revision(replace(revision, hash=hash_of_revision(revision, digests)), list(entries))
+    revision = replace(revision, hash=hash_of_revision(revision, digests))
+    writer.put_revision(revision, list(entries))
+    return revision.hash
 
 
 class IndexRows(NamedTuple):
@@ -105,11 +119,11 @@ def _index(writer: CacheWriter, rows: IndexRows) -> None:
 
 
 def _mark_everything(writer: CacheWriter, view: View) -> None:
-    def assessed() -> Iterator[tuple[str, marks.Sides]]:
+    def assessed() -> Iterator[tuple[str, Iterable[Cited]]]:
         policy = load_policy(view)[0]
         for claims in chunks(view.ids(["claim"])):
             for claim, assessment in assess_claims(view, claims, policy):
-                yield claim, marks.sides_of(assessment)
+                yield claim, assessment.cited
 
     def stating() -> Iterator[str]:
         yield from view.ids(marks.STATING_TYPES)

@@ -4,15 +4,14 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from graph_kb.counting.facts import Facts
-from graph_kb.counting.states import Assessment
-from graph_kb.counting.workflow import Workflows
+from graph_kb.counting.workflow import Workflow, Workflows
 from graph_kb.loading.facts import gather, load_policy
 from graph_kb.model.actions import Transition
 from graph_kb.model.content import AUTO_PREFIX, Algorithm, Evidence, stable_id
 from graph_kb.model.policy import Policy, as_duration
 from graph_kb.model.records import Record
 from graph_kb.model.selection import ClaimFilter
-from graph_kb.model.verdict import EpistemicState, Status
+from graph_kb.model.verdict import EpistemicState, Status, Verdict
 from graph_kb.store.protocol import View
 
 
@@ -23,10 +22,11 @@ def first_used_algorithms(view: View, records: Iterable[Record]) -> list[Algorit
     return [Algorithm(id=id, name=used[id].name, version=used[id].version) for id in new]
 
 
-def promotion(claim: str, assessment: Assessment, policy: Policy) -> Transition | None:
-    verdict = assessment.verdict
+def promotion(
+    claim: str, verdict: Verdict, workflow: Workflow, policy: Policy
+) -> Transition | None:
     if (
-        assessment.workflow.transition
+        workflow.transition
         or verdict.earned is EpistemicState.DISPUTED
         or verdict.support.independent < policy.promote_at
     ):

@@ -1,10 +1,8 @@
 """What a store may note on its edges for people who query it directly. No verdict reads these."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TypeAlias
+from collections.abc import Iterable, Iterator, Mapping
 
 from graph_kb.counting.standings import Cited
-from graph_kb.counting.states import Assessment
 from graph_kb.loading.facts import out_of_force
 from graph_kb.model.actions import Redact, Reinstate, Retract
 from graph_kb.model.graph import Edge, edges_of
@@ -16,18 +14,13 @@ from graph_kb.store.rows import chunks
 # The records whose edges run between two others, and so outlive their retraction unmarked.
 STATING_TYPES = ("amend", "contradiction", "reference", "transition")
 
-# A claim's citations for, and those against.
-Sides: TypeAlias = tuple[Sequence[Cited], Sequence[Cited]]
 
-
-def sides_of(assessment: Assessment) -> Sides:
-    return assessment.support.with_repeats, assessment.refutation.with_repeats
-
-
-def standings(claims: Iterable[tuple[str, Sides]]) -> Iterator[tuple[str, Mapping[str, Standing]]]:
+def standings(
+    claims: Iterable[tuple[str, Iterable[Cited]]],
+) -> Iterator[tuple[str, Mapping[str, Standing]]]:
     """For each claim that has citations, the standing of each."""
-    for claim, sides in claims:
-        if found := {each.citation.id: each.standing for side in sides for each in side}:
+    for claim, cited in claims:
+        if found := {each.citation.id: each.standing for each in cited}:
             yield claim, found
 
 

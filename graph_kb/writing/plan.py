@@ -1,15 +1,16 @@
 """A batch, checked and assessed: everything that one revision would hold."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 from graph_kb.control.progress import Progress, no_progress
 from graph_kb.counting.facts import Facts
-from graph_kb.counting.states import Assessment, ClaimAssessor, with_disputes
+from graph_kb.counting.standings import Cited
+from graph_kb.counting.states import with_disputes
 from graph_kb.counting.workflow import Workflows
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import facts_of_claims, gather, load_policy
+from graph_kb.loading.facts import gather, load_policy
 from graph_kb.loading.reach import erased_by, reach_of
 from graph_kb.model.actions import Challenge, Contradiction, PolicyChange, Redact
 from graph_kb.model.content import EXPORTED_PREFIX, Claim
@@ -26,9 +27,9 @@ from graph_kb.writing.decisions import first_used_algorithms, promotion
 from graph_kb.writing.detection import detect, index_keys, signatures_of, warn_of_other_figures
 from graph_kb.writing.inheritance import inherited_actions
 from graph_kb.writing.intake import Intake
-from graph_kb.writing.marks import Sides, sides_of
 from graph_kb.writing.own_claims import hold_back_transitions
 from graph_kb.writing.proposing import hold_back
+from graph_kb.writing.recounting import Recounter
 from graph_kb.writing.redaction import following_redactions
 from graph_kb.writing.validation import check_batch
 
@@ -44,7 +45,7 @@ class Plan:
     claim_keys: list[tuple[str, str]] = field(default_factory=list)
     erased: set[str] = field(default_factory=set)
     # The citations of each claim that the batch reached, whether or not its verdict changed.
-    cited: dict[str, Sides] = field(default_factory=dict)
+    cited: dict[str, Iterable[Cited]] = field(default_factory=dict)
 
     def before_and_after(self, store: Store) -> tuple[ReadContext, ReadContext]:
         """The store without the batch and with it, whether or not it was committed."""
@@ -60,10 +61,15 @@ def plan_batch(
     intake: Intake,
     decided: Iterable[Record] = (),
     progress: Progress = no_progress,
+    recounter: Recounter | None = None,
 ) -> Plan:
-    """Check and assess a batch. `decided` are the engine's own records, which skip the intake."""
+    """Check and assess a batch. `decided` are the engine's own records, which skip the intake.
+
+    A `recounter` has followed the log up to the view, and follows the batch if it is accepted.
+    """
+    recounter = recounter or Recounter()
     progress("Checking", 0, None)
-    _preload(view, intake.records.values())
+    _preload(view, intake.records.values(), recounter)
     hold_back(view, intake, pending.actor)
     hold_back_transitions(view, intake, pending.actor)
     intake.drop_stored(view)
@@ -90,7 +96,7 @@ def plan_batch(
     if findings.has_errors:
         return Plan(report, overlay)
     erased = erased_by(overlay, [*records, *following, *shared])
-    cited = _assess(overlay, policy, erased, progress)
+    cited = _assess(overlay, policy, erased, recounter, progress)
     added: dict[str, int] = dict(Counter(record.type for record in records))
     report = replace(
         report, accepted=True, inserted=len(records), unchanged=intake.unchanged, added=added
@@ -104,20 +110,11 @@ def _was_exported(contradiction: Contradiction, intake: Intake) -> bool:
     return isinstance(copy, Contradiction) and copy.claims == contradiction.claims
 
 
-def _preload(view: View, records: Collection[Record]) -> None:
+def _preload(view: View, records: Collection[Record], recounter: Recounter) -> None:
     if len(records) <= _SMALL_BATCH:
         named = {id for record in records for _, id in links_of(record)}
-        view.preload(
-            named.union(record.id for record in records), lineages=not _only_dispute(records)
-        )
-
-
-def assess_claims(
-    view: View, claims: Collection[str], policy: Policy
-) -> Iterator[tuple[str, Assessment]]:
-    """Fresh assessments, in order of id."""
-    assessor = ClaimAssessor(facts_of_claims(view, claims, policy))
-    return ((claim, assessor.assess(claim)) for claim in sorted(claims))
+        is_counted_whole = not (_only_dispute(records) or any(map(recounter.has_sections, named)))
+        view.preload(named.union(record.id for record in records), lineages=is_counted_whole)
 
 
 def changed_verdicts(before: View, verdicts: dict[str, Verdict]) -> dict[str, Verdict]:
@@ -126,10 +123,10 @@ def changed_verdicts(before: View, verdicts: dict[str, Verdict]) -> dict[str, Ve
 
 
 def _assess(
-    overlay: Overlay, policy: Policy, erased: set[str], progress: Progress
-) -> dict[str, Sides]:
+    overlay: Overlay, policy: Policy, erased: set[str], recounter: Recounter, progress: Progress
+) -> dict[str, Iterable[Cited]]:
     records = [entry.record for entry in overlay.new_entries.values()]
-    claims = reach_of(overlay, records).claims
+    claims = recounter.reached(overlay, records)
     # A dispute changes a count only through a premise.
     if _only_dispute(records) and not overlay.edges(claims, ["RELIES_ON"], "in"):
         overlay.new_verdicts = _disputed_verdicts(overlay, policy, claims)
@@ -145,12 +142,12 @@ def _assess(
         return {}
     progress("Counting", 0, len(claims))
     verdicts, cited, promotions = {}, {}, []
-    for claim, assessment in assess_claims(overlay, claims, policy):
-        verdicts[claim], cited[claim] = assessment.verdict, sides_of(assessment)
-        if transition := promotion(claim, assessment, policy):
+    for claim, counted in recounter.count(overlay, claims, policy):
+        verdicts[claim], cited[claim] = counted.verdict, counted.cited
+        if transition := promotion(claim, counted.verdict, counted.workflow, policy):
             promotions.append(transition)
             # It is undisputed, so the transition changes its status and nothing else.
-            verdicts[claim] = replace(assessment.verdict, status=Status.ACTIVE)
+            verdicts[claim] = replace(counted.verdict, status=Status.ACTIVE)
         if len(verdicts) % 1000 == 0:
             progress("Counting", len(verdicts), len(claims))
     overlay.add(promotions)

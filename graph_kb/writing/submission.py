@@ -22,6 +22,7 @@ from graph_kb.store.protocol import Store, View
 from graph_kb.writing.commit import commit, next_revision
 from graph_kb.writing.intake import Intake, Item
 from graph_kb.writing.plan import Plan, plan_batch
+from graph_kb.writing.recounting import Recounter
 from graph_kb.writing.rivals import refuse_if_decided
 
 
@@ -56,11 +57,11 @@ class Submitter:
             raise InputError(f"Name the data set in 1 to {MAX_ID_BYTES} printable characters.")
         intake = Intake(items, self.actor, all_findings=all_findings)
 
-        def planner(view: View, pending: Revision) -> Plan:
+        def planner(view: View, pending: Revision, recounter: Recounter | None = None) -> Plan:
             if match:
                 intake.extend(match(ReadContext(self.store, view, pending.time)))
             decided = decide(view, pending.time) if decide else ()
-            plan = plan_batch(view, pending, intake, decided, progress)
+            plan = plan_batch(view, pending, intake, decided, progress, recounter)
             if self.seen is not None and self.seen < view.revision:
                 refuse_if_decided(view, plan.overlay.new_entries.values(), self.seen)
             return plan

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from graph_kb import KnowledgeBase
 from graph_kb.results import ClusterLink
-from graph_kb.writing.plan import assess_claims
+from graph_kb.writing.recounting import assess_claims
 from tests.counting.worlds import CLAIMS, PEOPLE, ids_of, some, worlds, write_randomly
 from tests.samples import Clock, action, add, cite, evidence, sources
 

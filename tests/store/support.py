@@ -11,8 +11,8 @@ NOW = datetime(2026, 1, 1, tzinfo=UTC)
 
 
 def attempt(store, records, dataset=None, now=NOW, actor=LOCAL_ADMIN):
-    def planner(view, pending):
-        return plan_batch(view, pending, Intake(records, actor))
+    def planner(view, pending, recounter):
+        return plan_batch(view, pending, Intake(records, actor), recounter=recounter)
 
     return commit(store, planner, actor, lambda: now, dataset).report
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
+from graph_kb.algorithms.linking import Link, Numbers
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.identities import Identities
 from graph_kb.counting.likeness.rule import Candidates, LikenessRule, Match
@@ -63,6 +64,20 @@ class Copies(LikenessRule):
             for id in {id for run in quotes.get(each.id, ()) for id in holders.get(run, ())}:
                 yield Match(self.kind, each.document or each.id, id, through=each.id)
 
+    def links(self, among: Candidates) -> Iterator[Link]:
+        for document in (d for work in among.works for d in self.identities.documents(work)):
+            if document.text:
+                runs = self._runs_of(document.id)
+                yield Numbers(runs, self._runs_needed(len(runs)))
+        for quote in filter(None, (each.record.quote for each in among.readings)):
+            yield Numbers(runs_of(quote_fingerprint(quote, self._run_words)), 1)
+
+    def _runs_needed(self, runs: int) -> float:
+        """How many of a text's runs a longer text must have, for it to be a copy."""
+        least_runs = max(1, LEAST_SHARED_WORDS - self._run_words + 1)
+        floor = min(least_runs, LEAST_SHARE_OF_A_SHORT_TEXT * runs)
+        return max(floor, self.facts.policy.copy_share * runs)
+
     @staticmethod
     def reason(facts: Facts, match: Match, one: str, other: str) -> str:
         quote = facts.get(match.through, Evidence).quote if match.through else None
@@ -82,15 +97,13 @@ class Copies(LikenessRule):
     def _copies(
         self, runs: Mapping[str, Sequence[int]], holders: Mapping[int, Sequence[str]]
     ) -> Iterator[Match]:
-        least_runs = max(1, LEAST_SHARED_WORDS - self._run_words + 1)
         # A passage's runs have the same holders, so each set of holders is gone through once.
         passages: dict[str, list[tuple[Sequence[str], int]]] = defaultdict(list)
         for ids, length in Counter(tuple(ids) for ids in holders.values() if len(ids) > 1).items():
             for id in ids:
                 passages[id].append((ids, length))
         for id, own in passages.items():
-            floor = min(least_runs, LEAST_SHARE_OF_A_SHORT_TEXT * len(runs[id]))
-            needed = max(floor, self.facts.policy.copy_share * len(runs[id]))
+            needed = self._runs_needed(len(runs[id]))
             if sum(length for _, length in own) < needed:
                 continue
             shared: dict[str, int] = defaultdict(int)

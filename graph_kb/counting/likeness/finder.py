@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple, cast
 
 from graph_kb.algorithms.graphs import Partition
+from graph_kb.algorithms.linking import Link
 from graph_kb.counting.evidence import EvidenceResolver, Reading
 from graph_kb.counting.likeness.namesakes import Namesakes
 from graph_kb.counting.likeness.rule import Candidates, Match, rule_of
@@ -33,6 +34,7 @@ class LikenessFinder:
         self.namesakes = Namesakes(resolver, origins)
         kinds = self._facts.policy.likeness_kinds
         self._rules = [rule_of(kind)(self._facts, resolver.identities) for kind in kinds]
+        self._names = rule_of(LikenessKind.NAME)(self._facts, resolver.identities)
 
     def among(self, evidence: Iterable[str]) -> list[AlikeOrigins]:
         """One for each pair of origins that these records carry, in an order fixed by their ids."""
@@ -46,16 +48,28 @@ class LikenessFinder:
     def _matches(self, evidence: Iterable[str]) -> Iterator[Match]:
         if not self._rules:
             return
+        among = self._candidates(evidence)
+        for rule in self._rules:
+            yield from rule.matches(among)
+        if shared := self._shared_authors(among.readings):
+            yield from shared.matches()
+
+    def links(self, evidence: str) -> Iterator[Link]:
+        """What links a record to each that it could be like, in a count of lines."""
+        among, lineage = self._candidates([evidence]), self._resolver.lineage(evidence)
+        # Whatever the policy, an outlet's doubts and its story pass to those that name it.
+        yield from self._names.links(among)
+        if not (lineage.untraced_root or lineage.unattributed_root):
+            others = (rule for rule in self._rules if rule.kind is not LikenessKind.NAME)
+            yield from (link for rule in others for link in rule.links(among))
+
+    def _candidates(self, evidence: Iterable[str]) -> Candidates:
         readings = [self._resolver.lineage(id).reading for id in evidence]
         carried = {origin for each in readings for origin in self.origins.of(each.record.id)}
         # `same_origin` may join a source with a document, so a group may hold both.
         groups = {id for kind, id in carried if kind in ("source", "document")}
         works = {group for group in groups if self._resolver.identities.documents(group)}
-        among = Candidates(groups, works, readings)
-        for rule in self._rules:
-            yield from rule.matches(among)
-        if shared := self._shared_authors(readings):
-            yield from shared.matches()
+        return Candidates(groups, works, readings)
 
     def crowds(self, evidence: Iterable[str]) -> dict[str, list[Origin]]:
         """For the study count: by author, the reports that are alike and too many to pair."""
@@ -70,8 +84,7 @@ class LikenessFinder:
         readings = list(among)
         authors = {identities.group_of(id) for each in readings for id in each.authors}
         people: Partition[str] = Partition()
-        names = rule_of(LikenessKind.NAME)(self._facts, identities)
-        for match in names.matches(Candidates(authors, ())):
+        for match in self._names.matches(Candidates(authors, ())):
             if frozenset(map(self.origins.named, match[1:3])) not in self.distinct:
                 people.join(identities.group_of(match.one), identities.group_of(match.other))
         person = {id: min(group) for group in people.groups(authors) for id in group}

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
+from graph_kb.algorithms.linking import Key, Link, offering, seeking
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.likeness.rule import Candidates, LikenessRule, Match
 from graph_kb.model.content import Source
 from graph_kb.model.policy import LikenessKind, Policy
 from graph_kb.presentation.labels import label_of, quoted
-from graph_kb.text.credits import alike_credits
+from graph_kb.text.credits import alike_credits, credit_keys
 from graph_kb.text.identifiers import scheme_of
 from graph_kb.text.names import (
     NameDetail,
@@ -95,6 +96,23 @@ class AlikeNames(LikenessRule):
             alike[other].add(one)
         return alike
 
+    def links(self, among: Candidates) -> Iterator[Link]:
+        credited = {id for each in among.readings for id in each.rests_on}
+        for id in (member for group in among.groups for member in self.identities.members(group)):
+            if not isinstance(source := self.facts.record(id), Source):
+                continue
+            name = source.name or ""
+            is_person = source.kind == "person" or has_affiliation(name)
+            sites = map(site_keys, {name, *self.identities.identifiers(id)})
+            yield from map(Key, name_keys(name, is_person=is_person).union(*sites))
+            yield offering("name", name)
+            yield from (seeking("name", each) for each in abbreviations_of(name))
+            readings = [*readings_of(name, source.family, source.given)] if is_person else []
+            for hidden in hidden_people(name, source.family, source.given, source.kind):
+                readings += readings_of(hidden, None, None)
+            yield from (link for each in readings for link in _links_of_a_person(*each))
+            yield from _links_of_a_credit(name, is_credited=id in credited)
+
     def _are_proven_two(self, *ids: str) -> bool:
         """Sources that share an identifier are one already, so a common scheme means two values."""
         one, other = (set(map(scheme_of, self.identities.identifiers(id))) for id in ids)
@@ -123,3 +141,19 @@ class AlikeNames(LikenessRule):
     @classmethod
     def line_label(cls, labels: Sequence[str]) -> str:
         return f"{max(labels, key=len)}{ALIKE}"
+
+
+def _links_of_a_person(family: str, given: Sequence[str]) -> Iterator[Link]:
+    yield offering("family", family)
+    if given and given[0]:
+        yield from (Key((family, given[0][0])), offering("given", *given))
+    else:
+        yield from (seeking("family", family), seeking("given", family))
+
+
+def _links_of_a_credit(name: str, *, is_credited: bool) -> Iterator[Link]:
+    """Only one of the two names has to be credited."""
+    offered, sought = credit_keys(name)
+    for is_ours in (True, False) if is_credited else (False,):
+        yield from (offering("credit", is_ours, key) for key in offered)
+        yield from (seeking("credit", not is_ours, key) for key in sought)

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import combinations
 
 from graph_kb.algorithms.graphs import distances
+from graph_kb.algorithms.linking import Key, Link
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.likeness.names import AlikeNames
 from graph_kb.counting.likeness.rule import Candidates, LikenessRule, Match
@@ -52,19 +53,7 @@ class Retellings(LikenessRule):
                         yield Match(self.kind, id, basis, through=outlet)
 
     def _by_references(self, among: Candidates) -> Iterator[Match]:
-        facts, identities, works = self.facts, self.identities, among.works
-
-        @cache
-        def cited_by(work: str) -> list[str]:
-            if work.startswith(_ABSENT) or not identities.is_secondary(work):
-                return []
-            stored = [id for each in identities.members(work) for id in facts.cited_by(each)]
-            unknown = []
-            for identifier in identities.cited_identifiers(work):
-                stored += (holders := identities.documents_with(identifier))
-                unknown += [] if holders else [_ABSENT + identifier]
-            return [*map(identities.group_of, stored), *unknown]
-
+        works, cited_by = among.works, cache(self._cited_by)
         citing: dict[str, list[str]] = defaultdict(list)
         for work in sorted(works):
             for cited in list(distances([work], cited_by))[1:]:
@@ -77,6 +66,21 @@ class Retellings(LikenessRule):
                 if pair not in paired:
                     paired.add(pair)
                     yield Match(self.kind, *pair, through=cited.removeprefix(_ABSENT))
+
+    def _cited_by(self, work: str) -> list[str]:
+        facts, identities = self.facts, self.identities
+        if work.startswith(_ABSENT) or not identities.is_secondary(work):
+            return []
+        stored = [id for each in identities.members(work) for id in facts.cited_by(each)]
+        unknown = []
+        for identifier in identities.cited_identifiers(work):
+            stored += (holders := identities.documents_with(identifier))
+            unknown += [] if holders else [_ABSENT + identifier]
+        return [*map(identities.group_of, stored), *unknown]
+
+    def links(self, among: Candidates) -> Iterator[Link]:
+        """Those through an outlet are linked by that outlet, or by its name."""
+        return (Key((self.kind, work)) for work in distances(among.works, self._cited_by))
 
     @staticmethod
     def reason(facts: Facts, match: Match, one: str, other: str) -> str:

@@ -7,6 +7,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import ClassVar, NamedTuple
 
+from graph_kb.algorithms.linking import Key, Link
 from graph_kb.counting import likeness
 from graph_kb.counting.evidence import Reading
 from graph_kb.counting.facts import Facts
@@ -61,6 +62,13 @@ class LikenessRule(ABC):
     @abstractmethod
     def matches(self, among: Candidates) -> Iterator[Match]:
         """The alike pairs, in any order. A pair may be given more than once."""
+
+    def links(self, among: Candidates) -> Iterator[Link]:
+        """For one piece of evidence: what links it to each that it could be like, or help to match.
+
+        A write counts again only the records that are linked to its own. This default links all.
+        """
+        yield Key(self.kind)
 
     @staticmethod
     @abstractmethod

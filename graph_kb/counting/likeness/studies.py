@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
+from graph_kb.algorithms.linking import Key, Link
 from graph_kb.counting.evidence import Reading
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.likeness.rule import Candidates, LikenessRule, Match
@@ -52,6 +53,10 @@ class AlikeStudies(LikenessRule):
         for one, other in pairs:
             if not _is_settled_by_records(stated[one], stated[other]):
                 yield Match(self.kind, one, other, names=names)
+
+    def links(self, among: Candidates) -> Iterator[Link]:
+        for name, text in (each for reading in among.readings for each in _names(reading)):
+            yield from (Key((self.kind, each.base)) for each in (name, *study_names(text)))
 
     @staticmethod
     def reason(facts: Facts, match: Match, one: str, other: str) -> str:

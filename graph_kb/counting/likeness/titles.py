@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
+from graph_kb.algorithms.linking import Key, Link
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.likeness.rule import Candidates, LikenessRule, Match
 from graph_kb.model.content import Document
@@ -32,6 +33,10 @@ class AlikeTitles(LikenessRule):
             for (one, first), (other, second) in combinations(candidates, 2):
                 if one is not other and are_nearly_one(first, second) and _are_close(one, other):
                     yield Match(self.kind, one.id, other.id)
+
+    def links(self, among: Candidates) -> Iterator[Link]:
+        titles = (each.title for work in among.works for each in self.identities.documents(work))
+        return (Key(key) for title in titles for form in forms_of(title or "") for key in form.keys)
 
     @staticmethod
     def reason(facts: Facts, match: Match, one: str, other: str) -> str:
