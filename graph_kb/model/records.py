@@ -62,7 +62,7 @@ _UNKNOWN_FIELD = ("unexpected_keyword_argument", "extra_forbidden")
 
 
 class Located(NamedTuple):
-    """A record, or JSON values that should be one, and where it was read."""
+    """A record, its stored entry, or JSON values that should be one, and where it was read."""
 
     value: object
     file: str

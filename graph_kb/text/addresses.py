@@ -17,6 +17,9 @@ _SCHEME = re.compile(r"https?:/{1,2}", re.I)
 _BRACKETED = re.compile(r"<([^<>]*)>")
 _USUAL_PORT = re.compile(r":(80|443)$")
 _HOST_FIRST = re.compile(r"[\w-]+\.\w")
+_DOTTED = re.compile(r"\.[^\W\d]|www\.", re.I)
+# An address with nothing to tidy.
+_PLAIN = re.compile(r"https?://([a-z0-9.-]+)(?:/[\w./()%~-]*)?")
 _EDITION = re.compile(r"^(?:www|m|mobile|amp)\.(?=.*\.)|\.m(?=\.wikipedia\.org$)")
 _AMP_PATH = re.compile(r"(?<=[^/])/amp(?:\.html)?$|\.amp(?=(?:\.html)?$)|^/amp(?=/.)")
 _AMP_PARAMETER = re.compile(r"amp(?:=(?:1|true)?)?|output(?:type)?=amp", re.I)
@@ -72,6 +75,11 @@ _ANY_WRAPPER = re.compile("|".join(_DECODERS), re.I)
 
 def normal_url(text: str) -> str | None:
     """A web address without its wrappers, tracking parameters, credentials and anchor."""
+    # Every name and title is asked about, and an address has a scheme or a dot in its host.
+    if not ((":" in text and "/" in text) or _DOTTED.search(text)):
+        return None
+    if (plain := _PLAIN.fullmatch(text)) and not _ANY_WRAPPER.match(text, plain.start(1)):
+        return text
     # Mail programs put an address in angle brackets.
     if bracketed := _BRACKETED.fullmatch(text := text.strip()):
         text = bracketed[1]

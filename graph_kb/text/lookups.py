@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from graph_kb.text.addresses import normal_url
-from graph_kb.text.dois import DOI, plain_doi, with_plain_dois
+from graph_kb.text.dois import DOI, DOI_PREFIX, plain_doi, with_plain_dois
 from graph_kb.text.runs import without_accents, words_of
 
 _WHOLE_DOI = re.compile(
@@ -18,6 +18,8 @@ _WHOLE_DOI = re.compile(
     r"(?: \[doi\])?",
     re.I,
 )
+# Nearly every DOI is written so, with nothing to decode.
+_PLAIN_DOI = re.compile(rf"(?:https://doi\.org/)?({DOI_PREFIX}/[\w.()-]+)", re.A)
 _DOI_IN_PATH = re.compile(rf"/doi/(?:(?:abs|full|pdf|epdf)/)?({DOI})")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # "Retracted papers in surgery" is about retractions, so a mark needs punctuation or capitals.
@@ -56,6 +58,8 @@ def claim_key(text: str) -> str:
 
 def normal_doi(text: str) -> str | None:
     """The DOI that a text is, bare or as a link, in lower case and with any version."""
+    if plain := _PLAIN_DOI.fullmatch(text):
+        return plain_doi(plain[1])
     text = with_plain_dois(unicodedata.normalize("NFKC", text)).strip()
     if url := normal_url(text):
         parts = urlsplit(url)

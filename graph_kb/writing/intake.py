@@ -49,12 +49,17 @@ class Intake:
         self.unchanged = 0
         self._actor = actor
         self._places: dict[str, tuple[str, int | None]] = {}
+        # The entries that an import has just read from the store, and submits as they are.
+        self._stored: dict[str, Entry] = {}
         self.extend(items)
 
     def extend(self, items: Iterable[Item]) -> None:
         for number, item in enumerate(items, 1):
             if isinstance(item, Finding):
                 self.report([item])
+            elif isinstance(item, Located) and isinstance(entry := item.value, Entry):
+                self._stored[entry.record.id] = entry
+                self._take(entry.record, item.file, item.line)
             elif isinstance(item, Located):
                 self._take(item.value, item.file, item.line)
             else:
@@ -98,8 +103,11 @@ class Intake:
         self._drop_exported(view)
         ids = list(self.records)
         for start in range(0, len(ids), _CHUNK):
-            for id, stored in view.entries(ids[start : start + _CHUNK]).items():
-                self._compare(stored, self.records.pop(id))
+            chunk = ids[start : start + _CHUNK]
+            read = view.entries([id for id in chunk if id not in self._stored])
+            for id in chunk:
+                if stored := self._stored.get(id) or read.get(id):
+                    self._compare(stored, self.records.pop(id))
 
     def _drop_exported(self, view: View) -> None:
         """Leave out what an export wrote about records that this store has in the original."""
@@ -120,7 +128,8 @@ class Intake:
                 self.records[id] = replace(record, target=known[record.target])
 
     def _compare(self, stored: Entry, record: Record) -> None:
-        if stored.record == record and not record.attributes:
+        is_same = stored.record is record and not stored.erased
+        if is_same or (stored.record == record and not record.attributes):
             self.unchanged += 1
             return
         old, new = to_fields(stored.record), to_fields(record)

@@ -61,7 +61,7 @@ class ImportContext:
     def keep(self, entry: Entry, place: str) -> None:
         """Submit a stored record as it is, so that it is counted as unchanged."""
         if entry.revision.hash:
-            self.items.append(Located(entry.record, place))
+            self.items.append(Located(entry, place))
 
     def view_with_new_records(self) -> View | None:
         """The store with the records made so far, unless they are going to be refused."""

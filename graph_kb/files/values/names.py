@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from graph_kb.files.values import handles
@@ -71,6 +72,7 @@ def _may_be_surname(word: str, first: str) -> bool:
     return word.lower() in OUTLET_SURNAMES and first != "The"
 
 
+@lru_cache(maxsize=100_000)
 def author_named(written: str, id: str | None = None) -> Author | None:
     """The author in a text that holds one name, if any. "Fox, Ada" becomes "Ada Fox"."""
     name, remark, address = plain_name(written), "", ""

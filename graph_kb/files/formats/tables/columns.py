@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from graph_kb.errors import ColumnsError, InputError, check_choice
@@ -100,6 +101,10 @@ _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 def _loose_key(header: str) -> str:
     """A header without its case, spaces, remark in brackets, or plural s."""
     return header_key(_REMARK.sub("", header[:200])).removesuffix("s")
+
+
+def _has_words(cell: str) -> bool:
+    return any(map(str.isalpha, cell)) and not is_placeholder(cell)
 
 
 def field_named(name: str, role: str) -> str:
@@ -296,13 +301,12 @@ class Table:
         naming = {0, *telling, *self.patterns.get("claim", ())}
 
         def sums(cells: list[str]) -> bool:
+            said = (at for at in telling if at < len(cells) and _has_words(cells[at]))
+            # Only its heading may have words, so a second such cell settles it.
+            if len(worded := list(islice(said, 2))) > 1:
+                return False
             head = next((at for at, cell in enumerate(cells) if at in naming and is_sum(cell)), -1)
-            said = (cells[at] for at in telling if at != head and at < len(cells))
-            return (
-                head >= 0
-                and any(cell[:1].isdecimal() for cell in cells)
-                and all(is_placeholder(cell) or not any(map(str.isalpha, cell)) for cell in said)
-            )
+            return head >= 0 and worded in ([], [head]) and any(c[:1].isdecimal() for c in cells)
 
         self._sums = [line for line, cells in self._rows if sums(cells)]
         lines = set(self._sums)
@@ -370,11 +374,12 @@ class Table:
 
     def _cell(self, name: str, cells: list[str]) -> str:
         pattern = self.patterns[name]
+        if len(pattern) == 1 and isinstance(at := pattern[0], int):
+            return cells[at].strip() if at < len(cells) else ""
         values = {i: cells[i] if i < len(cells) else "" for i in pattern if isinstance(i, int)}
         if name == "studies":
             values |= {i: ";".join(trial_numbers(values[i])) for i in self._registrations}
-        if len(pattern) > 1:
-            values = {i: "" if is_placeholder(value) else value for i, value in values.items()}
+        values = {i: "" if is_placeholder(value) else value for i, value in values.items()}
         if not any(values.values()):
             return ""
         return "".join(values[p] if isinstance(p, int) else p for p in pattern).strip()

@@ -50,23 +50,24 @@ def document_of(
     )
     if doi and header_key(doi) in _NO_DOI:
         doi = None
-    if doi and not normal_doi(doi) and (linked := normal_identifier(doi) or "").startswith("doi:"):
-        doi = linked.removeprefix("doi:")
+    normal = normal_doi(doi) if doi else None
+    if doi and not normal and (linked := normal_identifier(doi) or "").startswith("doi:"):
+        normal = normal_doi(doi := linked.removeprefix("doi:"))
     if is_pmcid and document and document.isdecimal():
         document = "PMC" + document
     if not (cell := document or doi or url or title or next(iter(links), None)):
         return None
     draft = document_named(cell, row_cells.place)
-    if doi and not normal_doi(doi):
+    if doi and not normal:
         row_cells.refuse(
             f"{doi[:80]!r} is not a DOI; write it like 10.1000/xyz, or leave it empty."
         )
-    elif any(normal_doi(c) and identifiers.split_dois(c)[1:] for c in (cell, doi or "")):
+    elif any(identifiers.split_dois(c)[1:] and normal_doi(c) for c in {cell, doi or cell}):
         row_cells.refuse("This row has several DOIs in one cell; give each a row of its own.")
     if url and not normal_url(url) and not normal_doi(url):
         url = "https://" + url
-    draft.doi = draft.doi or next(
-        filter(None, map(normal_doi, [doi or "", url or "", *links])), None
+    draft.doi = (
+        draft.doi or normal or next(filter(None, map(normal_doi, [url or "", *links])), None)
     )
     draft.url = draft.url or next(filter(None, map(normal_url, [url or "", *links])), None)
     if title:
@@ -120,5 +121,6 @@ def work_identifiers(table: Table, row_cells: RowCells) -> list[str]:
             row_cells.text(scheme) or "",
         )
         for scheme in identifiers.WORK_FIELDS
+        if row_cells.text(scheme)
     )
     return list(filter(None, found))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
+from functools import cache, partial
 
 from graph_kb.files.formats.bibliography.entries import add_marks
 from graph_kb.files.formats.bibliography.headers import heads_an_export, names_a_database
@@ -143,6 +143,7 @@ def read_rows(
         {key.casefold() for key in table.column("key") if key} if table.has("rests_on") else set()
     )
     rows, doubtful, carriers, blanks = [], [], list[tuple[str, str]](), list[str]()
+    date_in = cache(partial(_read_date, order=order, is_year=is_year))
     cited: dict[Row, dict[str, str]] = {}
     ties, entries = Ties(), dict[Reference, DocumentDraft]()
     for entry in table.rows_by_field(contents) if only is None else only:
@@ -168,7 +169,7 @@ def read_rows(
         is_stated = bool(written) and not is_blank
         strength = row_cells.read("strength", cells.read_strength, needed=is_stated)
         row.strength = 1.0 if strength is None else strength
-        row.date = row_cells.read("date", partial(_read_date, order=order, is_year=is_year))
+        row.date = row_cells.read("date", date_in)
         row.context = row_cells.read("context", one_line)
         row.retracted = bool(row_cells.read("retracted", cells.read_flag))
         row.derived_from = list(filter(None, [row_cells.text("derived_from")]))
@@ -304,7 +305,7 @@ def _read_kind(cell: str) -> str:
 def _author_ids(table: Table, row_cells: RowCells, dataset: str) -> list[list[str | None]]:
     """For each column of authors' ids that holds any, the ids in the order of the authors."""
     columns = []
-    filled = (row_cells.text("source_id") or "").split("\0")
+    filled = cell.split("\0") if (cell := row_cells.text("source_id")) else []
     for header, cell in zip(table.headers_of("source_id"), filled, strict=False):
         reader = partial(identifiers.read_author_id, header=header, dataset=dataset)
         ids = [row_cells.read_or_warn(header, reader, id) for id in identifiers.author_ids_in(cell)]
