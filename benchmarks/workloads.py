@@ -93,6 +93,10 @@ def _words(rng, count):
     return ["".join(rng.choices(syllables, k=rng.randint(1, 4))) for _ in range(count)]
 
 
+def invented_names(rng, count):
+    return [f"{word}n".title() for word in _words(rng, count)]
+
+
 def full_texts(papers, seed=1, words=6_000):
     """One claim, quoted from papers of so many words, whose lines break as a PDF's do."""
     rng = random.Random(seed)
@@ -112,7 +116,7 @@ def full_texts(papers, seed=1, words=6_000):
 def common_names(papers, seed=1):
     """One claim, cited by papers of four authors, who share 100 invented family names."""
     rng = random.Random(seed)
-    families = [f"{word}n".title() for word in _words(rng, 100)]
+    families = invented_names(rng, 100)
     given = [f"{word}l".title() for word in _words(rng, 400)]
     yield claim("c0")
     for n in range(papers):
