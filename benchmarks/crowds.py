@@ -32,8 +32,14 @@ def story(number, **fields):
     own = {"rests_on": [outlet]} if hasattr(KnowledgeBase, "trace_reports") else {}
     yield workloads.source(outlet) | {"name": f"Outlet {number}", "kind": "organization"}
     yield {
-        **{"type": "document", "id": id, "title": f"Story {number}", "kind": "news"},
-        **{"sources": [outlet], "published_at": f"{2000 + number % 20}-01-01", **own, **fields},
+        "type": "document",
+        "id": id,
+        "title": f"Story {number}",
+        "kind": "news",
+        "sources": [outlet],
+        "published_at": f"{2000 + number % 20}-01-01",
+        **own,
+        **fields,
     }
     yield workloads.evidence(f"e{number}", document=id, **quote)
     yield workloads.citation(f"e{number}", "c0")
@@ -67,7 +73,9 @@ def articles(count, news):
     words = [*workloads.invented_names(rng, 5_000), *CLAIM.split() * 10]
     wires = [rng.choices(words, k=200) for _ in range(10)]
     texts = [
-        " ".join(rng.choices(words, k=100) + (rng.choices(words, k=200) if n % 3 else wires[n % 10]))
+        " ".join(
+            rng.choices(words, k=100) + (rng.choices(words, k=200) if n % 3 else wires[n % 10])
+        )
         for n in range(count + 4)
     ]
     if news:

@@ -594,17 +594,21 @@ class Reads(ABC):
         *,
         kinds: Collection[LikenessKind] = tuple(LikenessKind),
         all_open: bool = False,
+        members: Collection[str] = (),
     ) -> Listing[Likeness]:
         """The open likenesses that change a count, of one claim or of any, the weightiest first.
 
         With `all_open`, also those that change none. Papers that may be one study because they
         share authors come last, and only for one claim or where `kinds` is just `study`.
+        `members` keeps those with all these records, and narrows a group to them: one member
+        gives its pairs with the others.
         """
         from graph_kb.analysis.likenesses import likeness_table, open_likenesses
 
         context = self._context()
         about = None if claim is None else context.require(claim, "claim").record.id
-        found = open_likenesses(context, about, set(map(LikenessKind, kinds)), all_open=all_open)
+        wanted, named = set(map(LikenessKind, kinds)), set(id_list(members))
+        found = open_likenesses(context, about, wanted, all_open=all_open, members=named)
         return Listing(found, likeness_table)
 
     def tracing(self, claim: str) -> Tracing:

@@ -117,5 +117,5 @@ def _alike(context: ReadContext, id: str, text: str) -> set[str]:
     identities = EvidenceResolver(facts).identities
     works = {identities.group_of(each) for each in ids if isinstance(facts.record(each), Document)}
     matches = Copies(facts, identities).matches(Candidates(works, works))
-    pairs = ({match.one, match.other} for match in matches)
+    pairs = ({one, other} for each in matches for one in each.ones for other in each.others)
     return {other for pair in pairs if id in pair for other in pair} - {id}

@@ -1,5 +1,6 @@
 """The open likenesses under claims, with what a curator needs to settle each."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,13 +14,14 @@ from graph_kb.counting.consequences import Consequence, consequences
 from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.independence import Independence
-from graph_kb.counting.likeness.finder import LikenessFinder
-from graph_kb.counting.likeness.rule import Match, rule_of
+from graph_kb.counting.likeness.grouping import preference, without_repeats
+from graph_kb.counting.likeness.rule import Match, group_key, rule_of
+from graph_kb.counting.origins import Origin
 from graph_kb.counting.papers import is_paper
 from graph_kb.counting.states import ClaimAssessor
 from graph_kb.loading.context import ReadContext
 from graph_kb.loading.facts import facts_of_claims
-from graph_kb.model.content import Citation, Document, Evidence, Source
+from graph_kb.model.content import Citation, Document, Evidence, Source, stable_id
 from graph_kb.model.policy import LikenessKind
 from graph_kb.model.selection import ClaimFilter
 from graph_kb.presentation.labels import label_of, quoted
@@ -31,11 +33,14 @@ _NAMED = 3
 
 @dataclass(frozen=True, slots=True)
 class Likeness:
-    """Two records that count as one origin until a curator settles whether they are."""
+    """Records that count as one origin until a curator settles whether they are.
+
+    They are a pair, or a group of ten or more that share one thing, such as a page that they cite.
+    """
 
     kind: LikenessKind
-    members: tuple[str, str]
-    labels: tuple[str, str]
+    members: tuple[str, ...]
+    labels: tuple[str, ...]
     # What matched: the two spellings, the shared passage and its share, or the reference.
     reason: str
     # The claims whose range it helps to hold open. Only `likenesses` fills in these last three.
@@ -47,20 +52,31 @@ class Likeness:
     # Only for papers that share authors, which bears on the number of studies and on no line: a
     # score from 0 to 100, higher if they are likelier to be one study. It is no probability.
     study_score: int | None = None
+    # Only for a group: a key for the thing that its members share.
+    group: str | None = None
 
     def settled(self, *, same: bool) -> Settlement:
         """The decision that its members are one origin, or are not. Pass it to `settle`."""
-        return Settlement(self.kind, *self.members, same)
+        one, other, *rest = self.members
+        return Settlement(self.kind, one, other, same, rest=tuple(rest), group=self.group)
 
     def position(self) -> tuple[int, int, str, str]:
         """Its place in a listing: by the lines at stake, then by the claims; studies last."""
+        one, other = self.members[:2]
+        # Two groups may begin with the same members.
+        other = stable_id(other, self.group, *self.members) if self.group else other
         if self.study_score is not None:
-            return 1, -self.study_score, *self.members
-        return -self.gain, -len(self.claims), *self.members
+            return 1, -self.study_score, one, other
+        return -self.gain, -len(self.claims), one, other
 
 
 def open_likenesses(
-    context: ReadContext, claim: str | None, kinds: Collection[LikenessKind], *, all_open: bool
+    context: ReadContext,
+    claim: str | None,
+    kinds: Collection[LikenessKind],
+    *,
+    all_open: bool,
+    members: Collection[str] = (),
 ) -> list[Likeness]:
     """The likenesses that change a count, or all with `all_open`, the weightiest first.
 
@@ -78,7 +94,13 @@ def open_likenesses(
     across = all_open and set(kinds) == {LikenessKind.STUDY}
     assessor = ClaimAssessor(facts_of_claims(context.view, claims, context.policy, neutral=across))
     return open_likenesses_of(
-        assessor, claims, kinds, all_open=all_open, has_studies=has_studies, across=across
+        assessor,
+        claims,
+        kinds,
+        all_open=all_open,
+        has_studies=has_studies,
+        across=across,
+        members=members,
     )
 
 
@@ -90,22 +112,23 @@ def open_likenesses_of(
     all_open: bool = False,
     has_studies: bool = False,
     across: bool = False,
+    members: Collection[str] = (),
 ) -> list[Likeness]:
     """The same, for claims that are loaded already."""
     profiles = _Profiles(assessor.resolver)
     profile = cache(profiles.of)
-    found: dict[frozenset[str], Likeness] = {}
+    found: dict[object, Likeness] = {}
     for id in claims:
         studies = has_studies and (len(kinds) == 1 or _has_papers(assessor, id))
         others = _across_stances(assessor, id) if across else ()
-        for match, changes_count, gain in (*_consequences(assessor, id, studies=studies), *others):
-            pair = match.one, match.other
+        own = [*_consequences(assessor, id, studies=studies), *others]
+        for (_, match, _), changes_count, gain in _with_members(own, members) if members else own:
             is_wanted = match.kind in kinds and (changes_count or all_open)
-            if is_wanted and not is_confirmed(assessor.facts, match.kind, *pair):
-                key = frozenset(pair)
+            if is_wanted and not is_confirmed(assessor.facts, match.kind, *match.members):
+                key = frozenset(match.members), bool(match.rest) and group_key(match)
                 known = found.get(key) or replace(
                     describe_match(assessor.facts, match),
-                    profiles=list(map(profile, pair)),
+                    profiles=list(map(profile, match.members)),
                     study_score=profiles.study_score(match) if match.authors else None,
                 )
                 affected = sorted({*known.claims, id}) if changes_count else known.claims
@@ -113,14 +136,46 @@ def open_likenesses_of(
     return sorted(found.values(), key=Likeness.position)
 
 
+def _with_members(found: Sequence[Consequence], named: Collection[str]) -> Iterator[Consequence]:
+    """Those that have all the named records, and of a group, only the part that concerns them."""
+    parts: list[Consequence] = []
+    for each in found:
+        origins, match, between = each.alike
+        chosen = {id: o for id, o in zip(match.members, origins, strict=True) if id in named}
+        if chosen.keys() != set(named):
+            continue
+        if not between or len(chosen) == len(origins):
+            parts.append(each)
+            continue
+        alike = (
+            each.alike._replace(origins=tuple(chosen.values())) if len(chosen) > 1 else each.alike
+        )
+        if len(chosen) > 2:
+            one, other, *rest = chosen
+            narrowed = [
+                alike._replace(match=match._replace(one=one, other=other, rest=tuple(rest)))
+            ]
+        else:
+            narrowed = list(alike.pairs_with([*chosen.values()][:1]))
+        parts += (Consequence(part, each.changes_count, 0) for part in narrowed)
+    # A pair that is alike in several ways goes by the most telling, as it does outside a group.
+    kept = set(without_repeats(sorted((p.alike for p in parts), key=lambda a: preference(a.match))))
+    return (each for each in parts if each.alike in kept)
+
+
 def likeness_table(likenesses: Sequence[Likeness]) -> Table:
     """The likenesses as a sheet with two empty columns for a curator, which `settle` reads back."""
     columns = (
         *("kind", "one", "other", "decision", "note", "reason", "about_one", "about_other"),
-        *("gain", "claims", "one_id", "other_id"),
+        *("gain", "claims", "one_id", "other_id", "more_ids", "group"),
     )
     rows = (
-        (x.kind, *x.labels, None, None, x.reason, *x.profiles, x.gain, x.claims, *x.members)
+        (
+            *(x.kind, *x.labels[:2], None, None, x.reason, *x.profiles[:2], x.gain, x.claims),
+            *x.members[:2],
+            json.dumps(x.members[2:], ensure_ascii=False) if x.group else None,
+            x.group,
+        )
         for x in likenesses
     )
     return table_of("likenesses", columns, rows)
@@ -185,7 +240,7 @@ def _has_papers(assessor: ClaimAssessor, claim: str) -> bool:
 def _consequences(assessor: ClaimAssessor, claim: str, *, studies: bool) -> Iterator[Consequence]:
     def among(counter: Independence, citations: Iterable[Citation]) -> Iterator[Consequence]:
         groups = counter.conflicts({each.evidence for each in citations})
-        return consequences(groups, assessor.facts.policy.packing_steps)
+        return consequences(groups, counter.finder, assessor.facts.policy.packing_steps)
 
     facts, assessment = assessor.facts, assessor.assess(claim)
     for side in (assessment.support, assessment.refutation):
@@ -193,27 +248,57 @@ def _consequences(assessor: ClaimAssessor, claim: str, *, studies: bool) -> Iter
         found = list(among(assessor.independence, eligible))
         if len(possible) > len(eligible):
             # These can gain no line, but confirming one may lower the upper figure.
-            found += (each._replace(gain=0) for each in among(assessor.independence, possible))
+            more = among(assessor.independence, possible)
+            found = _within_groups(found, [each._replace(gain=0) for each in more])
         yield from found
         if studies:
             # `distinct` ends every likeness of a pair, so one that bears on lines is asked first.
-            matches = (m for m, _, _ in found if not is_confirmed(facts, m.kind, m.one, m.other))
-            for_lines = {frozenset((m.one, m.other)): m for m in matches}
-            for match, changes_count, _ in among(assessor.studies, possible):
-                asked = for_lines.get(frozenset((match.one, match.other)), match)
+            for_lines = {
+                frozenset(alike.match.members): alike
+                for alike, _, _ in found
+                if not alike.match.rest
+                and not is_confirmed(facts, alike.match.kind, *alike.match.members)
+            }
+            for alike, changes_count, _ in among(assessor.studies, possible):
+                asked = for_lines.get(frozenset(alike.match.members), alike)
                 yield Consequence(asked, changes_count, 0)
+
+
+def _within_groups(few: Sequence[Consequence], more: list[Consequence]) -> list[Consequence]:
+    """Both lists, where a likeness of the first that is part of a group in the second is in it."""
+    groups: dict[tuple[str, Origin], set[int]] = defaultdict(set)
+    for at, (alike, _, _) in enumerate(more):
+        for origin in alike.origins if alike.match.rest else ():
+            groups[group_key(alike.match), origin].add(at)
+    apart = []
+    for each in few:
+        key = group_key(each.alike.match)
+        if within := set.intersection(*(groups[key, origin] for origin in each.alike.origins)):
+            alike, changes_count, gain = more[at := min(within)]
+            more[at] = Consequence(alike, changes_count or each.changes_count, max(gain, each.gain))
+        else:
+            apart.append(each)
+    return [*apart, *more]
 
 
 def _across_stances(assessor: ClaimAssessor, claim: str) -> Iterator[Consequence]:
     facts = assessor.facts
     cited = {c.evidence for c in facts.citations_of(claim) if not facts.is_retracted(c.id)}
-    finder = LikenessFinder(assessor.resolver, assessor.studies.origins)
-    for _, _, match in finder.among(ancestors_first(sorted(cited), facts.parents)):
-        yield Consequence(match, False, 0)
+    for alike in assessor.studies.finder.among(ancestors_first(sorted(cited), facts.parents)):
+        yield Consequence(alike, False, 0)
 
 
 def describe_match(facts: Facts, match: Match) -> Likeness:
     """A match with its records' labels, and its reason in a sentence."""
-    one, other = (name_of(facts, id) for id in (match.one, match.other))
-    reason = rule_of(match.kind).reason(facts, match, quoted(one), quoted(other))
-    return Likeness(match.kind, (match.one, match.other), (one, other), reason)
+    labels, rule = tuple(name_of(facts, id) for id in match.members), rule_of(match.kind)
+    if not match.rest:
+        reason = rule.reason(facts, match, *map(quoted, labels))
+        return Likeness(match.kind, match.members, labels, reason)
+    reason = f"{named_in_brief(labels)} {rule.shared_by_group(facts, match)}."
+    return Likeness(match.kind, match.members, labels, reason, group=group_key(match))
+
+
+def named_in_brief(labels: Sequence[str], length: int = 80) -> str:
+    """A likeness's members, such as: “A”, “B” and 298 more."""
+    one, other = (quoted(each, length) for each in labels[:2])
+    return f"{one}, {other} and {len(labels) - 2:,} more" if labels[2:] else f"{one} and {other}"

@@ -61,7 +61,7 @@ def task_position(task: Task) -> tuple[int, int, str, str]:
     """
     rank = list(TaskKind).index(task.kind)
     if task.likeness:
-        return rank, -task.likeness.gain, *task.likeness.members
+        return rank, -task.likeness.gain, *task.likeness.position()[2:]
     if task.pivot:
         return rank, -len(task.pivot.turns), " ".join(task.pivot.records), task.pivot.supposing
     cited = task.claim.support.reports + task.claim.refutation.reports

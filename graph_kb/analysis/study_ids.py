@@ -38,11 +38,10 @@ def open_pairs(resolver: EvidenceResolver, ids: StudyIds) -> set[tuple[str, str]
     finder = LikenessFinder(resolver, origins)
     roots = [id for id in ids.studies if not resolver.facts.parents(id) and not ids.studies[id][1:]]
     study_of = {origin: ids.studies[id][0] for id in roots for origin in origins.of(id)}
-    alike = [(one, other) for one, other, _ in finder.among(roots)]
-    # An author with too many papers to pair would otherwise go unmentioned.
-    alike += [(crowd[0], other) for crowd in finder.crowds(roots).values() for other in crowd]
-    pairs = ((study_of.get(one), study_of.get(other)) for one, other in alike)
-    return {(min(a, b), max(a, b)) for a, b in pairs if a and b and a != b}
+    # In a group, each is paired with one other only.
+    alike = ([study_of[o] for o in each.origins if o in study_of] for each in finder.among(roots))
+    pairs = ((own[0], other) for own in alike for other in own[1:])
+    return {(min(a, b), max(a, b)) for a, b in pairs if a != b}
 
 
 def _ids(resolver: EvidenceResolver, records: list[str], unit: CountUnit) -> dict[str, list[str]]:

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from graph_kb.algorithms.packing import members
 from graph_kb.analysis.details import name_of
-from graph_kb.analysis.likenesses import open_likenesses_of
+from graph_kb.analysis.likenesses import named_in_brief, open_likenesses_of
 from graph_kb.counting.conflicts import lines_resting_on
 from graph_kb.counting.standings import Cited
 from graph_kb.counting.states import Assessment, ClaimAssessor
@@ -160,9 +160,10 @@ class Disputes:
             if any(side.independent < side.independent_at_most for side in sides)
         ]
         for each in open_likenesses_of(self.assessor, ranged):
-            label = " and ".join(quoted(name, 60) for name in each.labels)
-            # A likeness is between two origins, so it changes a side's count by one line at most.
-            reach = dict.fromkeys(each.claims, (1, 1))
+            label = named_in_brief(each.labels, 60)
+            # Of the lines that it joins, one is counted either way.
+            most = len(each.members) - 1
+            reach = dict.fromkeys(each.claims, (most, most))
             for same, said in ((False, "they are separate"), (True, "they are one origin")):
                 settle = partial(_settling, context, each.settled(same=same))
                 yield Supposition(

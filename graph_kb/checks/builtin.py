@@ -142,8 +142,9 @@ def likenesses_settled(
     """No open likeness may change a chosen claim's count."""
     chosen = {claim.id for claim in _claims(snapshot, status, kind)}
     for likeness in snapshot.likenesses() if chosen else ():
-        one, other = likeness.members
-        message = f"{likeness.reason} Settle whether {one!r} and {other!r} are one origin."
+        one, other, *rest = likeness.members
+        named = f"{one!r}, {other!r} and the rest" if rest else f"{one!r} and {other!r}"
+        message = f"{likeness.reason} Settle whether {named} are one origin."
         for id in chosen.intersection(likeness.claims):
             yield Finding("OPEN_LIKENESS", message, id)
 

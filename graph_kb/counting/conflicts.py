@@ -1,25 +1,27 @@
 """Which lines conflict: the groups that the packing search is run on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import combinations, product
-from types import MappingProxyType
 from typing import NamedTuple
 
 from graph_kb.algorithms.graphs import Partition, ancestors_first, marks_above
-from graph_kb.counting.likeness.finder import AlikeOrigins, LikenessFinder
-from graph_kb.counting.likeness.namesakes import MOST_PAIRED, SharedName
-from graph_kb.counting.likeness.rule import Match
+from graph_kb.algorithms.packing import union
+from graph_kb.counting.likeness.finder import LikenessFinder
+from graph_kb.counting.likeness.grouping import AlikeOrigins, without_repeats
+from graph_kb.counting.likeness.namesakes import SharedName, with_two_names
 from graph_kb.counting.origins import Origin
-from graph_kb.model.policy import LikenessKind
 
 
 class OpenConflict(NamedTuple):
-    """A likeness, and the lines that carry each of its two origins, as bits."""
+    """A likeness, and the lines that carry each of its origins, as bits."""
 
     alike: AlikeOrigins
-    one: int
-    other: int
+    sides: Sequence[int]
+
+    @property
+    def clique(self) -> int:
+        return union(self.sides)
 
 
 class ConflictGroup(NamedTuple):
@@ -31,29 +33,27 @@ class ConflictGroup(NamedTuple):
     lines: Sequence[str]
     recorded: Collection[int] = ()
     open: Sequence[OpenConflict] = ()
+    # Short names, such as "Wang Y", and the cliques that hold if each is one person's.
     names: Sequence[SharedName] = ()
+    by_name: Collection[int] = ()
 
     @property
     def cliques(self) -> set[int]:
         """With every likeness taken as a shared origin."""
-        by_name = (clique for name in self.names for clique in name.cliques() if clique)
-        return {*self.recorded, *(each.one | each.other for each in self.open), *by_name}
+        return {*self.recorded, *(each.clique for each in self.open), *self.by_name}
 
-    def in_pairs(self) -> "ConflictGroup":
-        """The same conflicts, with a likeness for each two reports that share a short name."""
-        by_pair: dict[frozenset[Origin], list[OpenConflict]] = defaultdict(list)
-        for name in (each for each in self.names if len(each.lines) <= MOST_PAIRED):
-            for one, other in combinations(sorted(name.lines), 2):
-                if (pair := frozenset((one, other))) not in name.parted:
-                    match = Match(LikenessKind.NAME, one[1], other[1], through=name.source)
-                    alike = AlikeOrigins(one, other, match)
-                    by_pair[pair].append(OpenConflict(alike, name.lines[one], name.lines[other]))
-        for each in self.open:
-            by_pair.pop(frozenset(each.alike[:2]), None)
-        # Two names in common are a recorded tie.
-        pairs = [own[0] for own in by_pair.values() if len(own) == 1]
-        crowded = [each for each in self.names if len(each.lines) > MOST_PAIRED]
-        return self._replace(open=[*self.open, *pairs], names=crowded)
+    def with_names_open(self, finder: LikenessFinder) -> "ConflictGroup":
+        """The same conflicts, with a likeness for the reports that share just one short name."""
+        tied = with_two_names(self.names)
+        found = [
+            OpenConflict(alike, [name.lines[each] for each in alike.origins])
+            for name in self.names
+            if not all(name.lines.keys() <= tied[each] for each in name.lines)
+            for alike in finder.open(name.matches(tied))
+        ]
+        kept = set(without_repeats(each.alike for each in (*self.open, *found)))
+        conflicts = [*self.open, *(each for each in found if each.alike in kept)]
+        return ConflictGroup(self.lines, self.recorded, conflicts)
 
 
 def conflict_groups(
@@ -61,12 +61,8 @@ def conflict_groups(
     parents: Callable[[str], Sequence[str]],
     finder: LikenessFinder,
     likenesses: Sequence[AlikeOrigins],
-    crowds: Mapping[str, Sequence[Origin]] = MappingProxyType({}),
 ) -> Iterator[ConflictGroup]:
-    """The smallest group first, each with its lines in the order given.
-
-    `crowds` has reports that are all alike, by their author.
-    """
+    """The smallest group first, each with its lines in the order given."""
     origins = finder.origins
     partition: Partition[str] = Partition()
     carrier: dict[Origin, str] = {}
@@ -78,16 +74,13 @@ def conflict_groups(
             if carrier.setdefault(origin, id) != id:
                 shared.add(origin)
                 partition.join(carrier[origin], id)
-    for one, other, _ in likenesses:
-        shared |= {one, other}
-        partition.join(carrier[one], carrier[other])
-    for reports in crowds.values():
-        shared.update(reports)
-        partition.join_all([carrier[each] for each in reports])
+    for alike in likenesses:
+        shared.update(alike.origins)
+        partition.join_all(carrier[each] for each in alike.origins)
     short = set(filter(finder.namesakes.is_short, shared))
     by_group: dict[str, list[AlikeOrigins]] = {}
     for alike in likenesses:
-        by_group.setdefault(partition.find(carrier[alike.one]), []).append(alike)
+        by_group.setdefault(partition.find(carrier[alike.origins[0]]), []).append(alike)
     for group in sorted(partition.groups(lines), key=len):
         if len(group) == 1:
             yield ConflictGroup(group)
@@ -116,22 +109,36 @@ def conflict_groups(
             for origin, papers in named.items()
         }
         conflicts = [
-            OpenConflict(each, *pair)
+            OpenConflict(each, sides)
             for each in own
-            for pair in product(*(parts.get(origin) or [by_origin[origin]] for origin in each[:2]))
+            for sides in _choices(
+                [parts.get(origin) or [by_origin[origin]] for origin in each.origins]
+            )
         ]
         cliques.update(unnamed.values(), *parts.values())
         for papers in named.values():
             across = (pair for two in combinations(papers.values(), 2) for pair in product(*two))
             cliques.update(one | other for one, other in across)
-        tied, names = finder.namesakes.ties(carriers, finder.distinct)
-        for author, reports in crowds.items():
-            if reports[0] in by_origin:
-                own_lines = {each: by_origin[each] for each in reports}
-                parted = [pair for pair in finder.distinct if pair <= own_lines.keys()]
-                apart = {each for each in reports if origins.names_a_study(carrier[each])}
-                names.append(SharedName(author, own_lines, parted, apart))
-        yield ConflictGroup(group, cliques | tied, conflicts, names)
+        tied, names = finder.namesakes.ties(carriers)
+        by_name = {clique for name in names for clique in _cliques_of(name, finder)}
+        yield ConflictGroup(group, cliques | tied, conflicts, names, by_name)
+
+
+def _choices(parts: Sequence[Sequence[int]]) -> Iterator[Sequence[int]]:
+    """The sides of a likeness, where a paper's several studies do not conflict with each other."""
+    whole = [each[0] for each in parts if len(each) == 1]
+    split = [each for each in parts if len(each) > 1]
+    if len(parts) == 2 or len(split) < 2:
+        return product(*parts)
+    return ((*whole, *pair) for two in combinations(split, 2) for pair in product(*two))
+
+
+def _cliques_of(name: SharedName, finder: LikenessFinder) -> Iterator[int]:
+    if not any(report in finder.partings for report in name.lines):
+        yield union(name.lines.values())
+        return
+    for alike in finder.open(name.matches({})):
+        yield union(name.lines[each] for each in alike.origins)
 
 
 def lines_resting_on(

@@ -22,11 +22,11 @@ def connected_groups(
     facts, origins = resolver.facts, Origins(resolver, unit)
     records = list(ancestors_first(sorted(evidence), facts.parents))
     roots = [id for id in records if not facts.parents(id)]
-    alike: dict[Origin, list[Origin]] = defaultdict(list)
-    for one, other, match in LikenessFinder(resolver, origins).among(roots):
-        if unit == "lines" or match.kind is LikenessKind.RETELLING:
-            alike[one].append(other)
-            alike[other].append(one)
+    alike = [
+        each.origins
+        for each in LikenessFinder(resolver, origins).among(roots)
+        if unit == "lines" or each.match.kind is LikenessKind.RETELLING
+    ]
 
     def joined(ids: list[str]) -> tuple[dict[str, frozenset[str]], dict[Origin, str]]:
         same: Partition[str] = Partition()
@@ -35,14 +35,20 @@ def connected_groups(
         for id in ids:
             own = {o for o in origins.of(id) if o in whole or _joins_studies(origins, o)}
             same.join_all([id, *(carrier.setdefault(origin, id) for origin in own)])
-            same.join_all([id, *(carrier[o] for each in own for o in alike[each] if o in carrier)])
+        for each in alike:
+            if carriers := [carrier[origin] for origin in each if origin in carrier]:
+                same.join_all(carriers)
         return {id: frozenset([min(group)]) for group in same.groups(ids) for id in group}, carrier
 
     second_hand = {id for id in roots if resolver.is_second_hand(resolver.lineage(id).reading)}
     groups, carrier = joined([id for id in roots if id not in second_hand])
+    near: dict[Origin, set[str]] = defaultdict(set)
+    for each in (*alike, *((origin,) for origin in carrier)):
+        reached = {group for o in each if o in carrier for group in groups[carrier[o]]}
+        for origin in each:
+            near[origin] |= reached
     for id in second_hand:
-        near = (o for each in origins.of(id) for o in (each, *alike[each]) if o in carrier)
-        groups[id] = frozenset(group for origin in near for group in groups[carrier[origin]])
+        groups[id] = frozenset().union(*(near.get(origin, ()) for origin in origins.of(id)))
     groups |= joined(sorted(id for id in second_hand if not groups[id]))[0]
     for id in records:
         if parents := facts.parents(id):

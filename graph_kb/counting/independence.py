@@ -10,7 +10,8 @@ from graph_kb.algorithms.graphs import ancestors_first
 from graph_kb.algorithms.packing import Budget, pack, union
 from graph_kb.counting.conflicts import ConflictGroup, conflict_groups, lines_resting_on
 from graph_kb.counting.evidence import EvidenceResolver
-from graph_kb.counting.likeness.finder import AlikeOrigins, LikenessFinder
+from graph_kb.counting.likeness.finder import LikenessFinder
+from graph_kb.counting.likeness.grouping import AlikeOrigins, preference, without_repeats
 from graph_kb.counting.likeness.rule import Match
 from graph_kb.counting.origins import CountUnit, Origin, Origins
 
@@ -108,9 +109,8 @@ class Independence:
         lines = self._without_descendants(eligible)
         if len(lines) < 2:
             return [ConflictGroup(lines)] if lines else []
-        crowds = self.finder.crowds(ancestors_first(lines, self._parents))
         alike = self._likenesses(tuple(lines))
-        return conflict_groups(lines, self._parents, self.finder, alike, crowds)
+        return conflict_groups(lines, self._parents, self.finder, alike)
 
     def _find_likenesses(self, lines: tuple[str, ...]) -> list[AlikeOrigins]:
         return self.finder.among(ancestors_first(lines, self._parents))
@@ -166,11 +166,12 @@ class Independence:
         matches: dict[Origin, Match] = {}
         stand_ins: dict[Origin, list[Origin]] = defaultdict(list)
         lines = tuple(self._without_descendants({*witness, *others}))
-        for number, (one, other, match) in enumerate(self._likenesses(lines)):
-            if (one in owner) != (other in owner):
-                stand_in: Origin = ("likeness", f"{number:09}")
-                matches[stand_in], owner[stand_in] = match, owner.get(one) or owner[other]
-                stand_ins[other if one in owner else one].append(stand_in)
+        pairs = [pair for each in self._likenesses(lines) for pair in each.pairs_with(owner)]
+        pairs.sort(key=lambda each: preference(each.match))
+        for number, ((one, other), match, _) in enumerate(without_repeats(pairs)):
+            stand_in: Origin = ("likeness", f"{number:09}")
+            matches[stand_in], owner[stand_in] = match, owner.get(one) or owner[other]
+            stand_ins[other if one in owner else one].append(stand_in)
 
         def parents(id: str) -> Sequence[str]:
             return () if id in counted_records else self._parents(id)

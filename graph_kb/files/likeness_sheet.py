@@ -1,6 +1,9 @@
 """Reads a curator's decisions from the table of likenesses."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+
+from pydantic import TypeAdapter, ValidationError
 
 from graph_kb.files.decision_sheet import DecisionSheet
 from graph_kb.model.findings import excerpt
@@ -20,7 +23,20 @@ def _settlement(cells: Mapping[str, str]) -> Settlement | None:
     if kind not in list(LikenessKind) or not (cells["one_id"] and cells["other_id"]):
         raise ValueError("Its kind or one of its ids was changed; put it back as it was written.")
     one, other = unguarded(cells["one_id"]), unguarded(cells["other_id"])
-    return Settlement(LikenessKind(kind), one, other, _DECISIONS[decision], cells["note"] or None)
+    same, note, group = _DECISIONS[decision], cells["note"] or None, cells["group"] or None
+    return Settlement(LikenessKind(kind), one, other, same, note, _rest(cells), group)
+
+
+def _rest(cells: Mapping[str, str]) -> list[str]:
+    if not (cells["more_ids"] or cells["group"]):
+        return []
+    with suppress(ValidationError):
+        if cells["group"]:
+            return TypeAdapter(list[str]).validate_json(cells["more_ids"])
+    raise ValueError(
+        "Its group or its more_ids was changed, or was too long for a workbook's cell; "
+        "put it back as it was written, or use a CSV file."
+    )
 
 
 read_sheet = DecisionSheet(
@@ -28,4 +44,5 @@ read_sheet = DecisionSheet(
     _settlement,
     "likenesses --csv",
     "write `same` or `distinct` in that column",
+    ("more_ids", "group"),
 ).read

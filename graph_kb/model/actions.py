@@ -116,13 +116,17 @@ class SameOrigin(Action):
 
 @validated
 class Distinct(Action):
-    """Two alike records are not one origin, or two claims are neither one nor at odds."""
+    """Two alike records are not one origin, or two claims are neither one nor at odds.
+
+    With `group`, the key of a group's likeness, it ends only that likeness, among all its members.
+    """
 
     type: Literal["distinct"] = "distinct"
     members: Ids
+    group: Id | None = None
 
     def __post_init__(self) -> None:
-        if len(self.members) != 2:
+        if len(self.members) < 2 or (len(self.members) > 2 and not self.group):
             raise ValueError(
                 "`members` must name exactly two different sources, documents or claims"
             )

@@ -100,11 +100,11 @@ class Proposer:
     def _copies(self) -> Iterator[tuple[str, Hashable, Clue]]:
         side = self._side
         group_of = side.resolver.identities.group_of
-        for _, _, match in LikenessFinder(side.resolver, Origins(side.resolver)).among(
+        for _, match, _ in LikenessFinder(side.resolver, Origins(side.resolver)).among(
             side.reports
         ):
             if match.kind is LikenessKind.COPY:
-                works = map(group_of, (match.one, match.other))
+                works = map(group_of, match.members)
                 for id in (id for work in works for id in side.reports_in(work)):
                     yield id, match, self._passage(id, "copies", "shares wording")
         for id in side.reports:

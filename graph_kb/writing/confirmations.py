@@ -1,4 +1,4 @@
-"""How a confirmed likeness is recorded where its two records cannot be merged: a shared study."""
+"""How a confirmed likeness is recorded where its records cannot be merged: a shared study."""
 
 from collections.abc import Collection
 
@@ -9,9 +9,9 @@ from graph_kb.text.studies import AUTHOR_CONFIRMATION, CONFIRMATION, is_confirma
 
 
 def confirmations_of(members: Collection[str]) -> tuple[str, str]:
-    """The studies that tie two records: for one origin, and for one author in common."""
-    pair = stable_id("", *sorted(members))[:12]
-    return CONFIRMATION + pair, AUTHOR_CONFIRMATION + pair
+    """The studies that tie these records: for one origin, and for one author in common."""
+    digest = stable_id("", *sorted(members))[:12]
+    return CONFIRMATION + digest, AUTHOR_CONFIRMATION + digest
 
 
 def confirmation_in(record: Record) -> str | None:

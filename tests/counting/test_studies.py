@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from benchmarks import origins
 from graph_kb import KnowledgeBase
-from graph_kb.counting.likeness import namesakes
+from graph_kb.counting.likeness import shared_authors
 from tests.counting.reports import lines, reasons, report
 from tests.counting.worlds import some
 from tests.samples import add, cite, claim, evidence, sources
@@ -83,11 +83,14 @@ def test_the_likeliest_pair_is_first(local_kb):
     assert local_kb.likenesses("c")[0].members == ("x", "z")
 
 
-def test_an_author_with_too_many_papers_to_pair_still_bounds_the_count(local_kb):
+def test_the_papers_of_an_author_with_too_many_to_pair_are_one_group(local_kb):
     people(local_kb)
-    many = namesakes.MOST_PAIRED + 1
+    many = shared_authors.MOST_PAIRED + 1
     add(local_kb, [paper(f"p{n}", "a") for n in range(many)], paper("other", "b"))
-    assert (studies(local_kb), local_kb.likenesses("c")) == ((2, many + 1), [])
+    (group,) = local_kb.likenesses("c")
+    assert (studies(local_kb), len(group.members)) == ((2, many + 1), many)
+    local_kb.settle([group.settled(same=False)], "Separate trials.")
+    assert studies(local_kb) == (many + 1, many + 1)
 
 
 @pytest.mark.parametrize(
@@ -175,7 +178,7 @@ def test_two_spellings_of_a_study_in_one_paper_are_alike(local_kb):
 
 def test_a_prolific_authors_registered_trials_stay_apart(local_kb):
     people(local_kb)
-    many = namesakes.MOST_PAIRED + 1
+    many = shared_authors.MOST_PAIRED + 1
     add(local_kb, [paper(f"p{n}", "a", studies=[f"NCT0999{n:04}"]) for n in range(many)])
     add(local_kb, paper("unnamed", "a"))
     assert studies(local_kb) == (many, many + 1)

@@ -4,6 +4,7 @@ import pytest
 
 from graph_kb import Actor
 from graph_kb_api.explorer.pages import likenesses, retraction
+from tests.counting.reports import report
 from tests.explorer.reader import sign_in_as
 from tests.samples import add, cite, claim, document, evidence, sources
 
@@ -73,6 +74,20 @@ def test_the_rest_means_every_page_but_nothing_that_came_later(kb, reader, monke
     add(kb, cite("x y"))
     reader.fill(preview, "main form", reason="All different.")
     assert [set(each.members) for each in kb.likenesses()] == [{"co", "co2"}]
+
+
+def test_a_group_is_one_card_and_a_member_can_be_judged_apart(kb, reader):
+    for id in (f"story{n:02}" for n in range(12)):
+        told = {"kind": "news", "rests_on": [f"by-{id}"], "cites": ["https://example.org/a"]}
+        add(kb, report(id, title=f"The {id}", **told))
+    assert "3 alike pairs and groups" in reader.page("/claim", id="c").text("#likenesses")
+    page = reader.page("/likenesses", claim="c")
+    own = reader.page(page.href(".group a"))
+    assert (len(page.select(".likeness")), len(own.select(".likeness"))) == (3, 11)
+    preview = reader.fill(page, "#settle", **{answer_for(page, "10 more"): "distinct"})
+    assert "with the other 10 of their group" in preview.text()
+    reader.fill(preview, "main form", reason="Everybody links to it.")
+    assert lines(kb) == (14, 16)
 
 
 def test_only_a_curator_is_offered_answers(kb, reader):

@@ -39,6 +39,7 @@ _NAMED_IDS = 10
 _NAMED_CAUSES = 5
 _NAME_LENGTH = 40
 _SHOWN_LIKENESSES = 5
+_SHOWN_MEMBERS = 5
 
 
 def states_of(claim: AssessedClaim) -> Text:
@@ -120,9 +121,12 @@ def print_likenesses(out: Console, found: Sequence[Likeness], limit: int) -> Non
             stake = f"changes {claims} together with others" if each.claims else "changes no count"
         out.print(Text.assemble((each.kind.upper(), "bold"), f" · {stake}"))
         out.print(Text("  ") + plain(each.reason), soft_wrap=True)
-        for id, label, profile in zip(each.members, each.labels, each.profiles, strict=True):
+        members = list(zip(each.members, each.labels, each.profiles, strict=True))
+        for id, label, profile in members[:_SHOWN_MEMBERS]:
             named = plain(label, "cyan", 90), " ", plain(id, "dim"), " ", plain(profile)
             out.print(Text.assemble("  - ", *named), soft_wrap=True)
+        if rest := len(members[_SHOWN_MEMBERS:]):
+            out.print(f"  and {rest:,} more. --json has all, and --member gives one's pairs.")
         out.print()
     print_rest(out, found, limit)
 

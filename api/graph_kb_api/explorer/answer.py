@@ -1,12 +1,13 @@
 """What a claim's page says first: how well the claim is supported, and the one next step."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from graph_kb.model.actors import Role
 from graph_kb.model.verdict import Standing
 from graph_kb.presentation.count_wording import counted, lines_figure, lines_phrase
-from graph_kb.results import AssessedClaim, Explanation, Side
+from graph_kb.results import AssessedClaim, Explanation, Likeness, Side
 from graph_kb_api.explorer.page_request import PageRequest
 
 _VERDICTS = {
@@ -74,7 +75,15 @@ def _side(side: Side, one: str, several: str, lines: str) -> str:
     return f"{reports} and {'makes' if is_one else 'make'} {lines}"
 
 
-def next_step(request: PageRequest, explanation: Explanation, likenesses: int) -> NextStep | None:
+def noun_for(likenesses: Sequence[Likeness]) -> str:
+    """Such as "pair", "groups" or "pairs and groups"."""
+    nouns = sorted({"group" if each.group else "pair" for each in likenesses}, reverse=True)
+    return " and ".join(f"{noun}s" if likenesses[1:] else noun for noun in nouns)
+
+
+def next_step(
+    request: PageRequest, explanation: Explanation, likenesses: Sequence[Likeness]
+) -> NextStep | None:
     """First what ends a doubt, then what ends a dispute, and then more evidence."""
     claim = explanation.claim
     sides, id = (claim.support, claim.refutation), claim.id
@@ -94,7 +103,9 @@ def next_step(request: PageRequest, explanation: Explanation, likenesses: int) -
         address = request.url("/trace", id=id)
         return by_role("contributor", "Trace the reports", "See what they may rest on", address)
     if likenesses:
-        pairs = "the alike pair" if likenesses == 1 else f"the {likenesses:,} alike pairs"
+        pairs = (
+            f"the {f'{len(likenesses):,} ' if likenesses[1:] else ''}alike {noun_for(likenesses)}"
+        )
         address = request.url("/likenesses", claim=id)
         return by_role("curator", f"Settle {pairs}", f"See {pairs}", address)
     if any(side.authorless for side in sides):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import islice
+from itertools import combinations, islice
 from typing import NamedTuple, TypeVar
 
 from graph_kb.algorithms.graphs import ancestors_first
@@ -44,9 +44,9 @@ def authors_under(reports: ClaimReports, evidence: Iterable[str]) -> Authors:
         merged[resolver.identities.group_of(source)].append(source)
     alike: networkx.Graph[str] = networkx.Graph()
     finder = LikenessFinder(resolver, reports.assessor.independence.origins)
-    for (_, one), (_, other), match in finder.among(records):
-        if match.kind is LikenessKind.NAME and one in merged and other in merged:
-            alike.add_edge(one, other)
+    for each in finder.among(records):
+        if each.match.kind is LikenessKind.NAME:
+            alike.add_edges_from(combinations((id for _, id in each.origins if id in merged), 2))
     cliques = list(islice(networkx.find_cliques(alike), _MOST_ALIKE_SETS))
     groups = cliques + [[group] for group in merged.keys() - set().union(*cliques)]
     sets = sorted(tuple(sorted(id for group in each for id in merged[group])) for each in groups)

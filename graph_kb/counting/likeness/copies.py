@@ -7,7 +7,7 @@ from functools import cached_property
 from graph_kb.algorithms.linking import Link, Numbers
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.identities import Identities
-from graph_kb.counting.likeness.rule import Candidates, LikenessRule, Match
+from graph_kb.counting.likeness.rule import Candidates, LikenessRule, Match, Matches
 from graph_kb.model.actions import Amend
 from graph_kb.model.content import Document, Evidence
 from graph_kb.model.policy import LikenessKind, Policy
@@ -39,7 +39,7 @@ class Copies(LikenessRule):
         self._run_words = facts.policy.verbatim_words
         self._runs: dict[str, Sequence[int]] = {}
 
-    def matches(self, among: Candidates) -> Iterator[Match]:
+    def matches(self, among: Candidates) -> Iterator[Matches]:
         """The copies among these works, and the quotes of this evidence that they hold."""
         works, evidence = among.works, [each.record for each in among.readings]
         documents = [
@@ -61,8 +61,8 @@ class Copies(LikenessRule):
         holders = _holders(runs, {run for own in quotes.values() for run in own})
         yield from self._copies(runs, holders)
         for each in evidence:
-            for id in {id for run in quotes.get(each.id, ()) for id in holders.get(run, ())}:
-                yield Match(self.kind, each.document or each.id, id, through=each.id)
+            if holding := set().union(*(holders.get(run, ()) for run in quotes.get(each.id, ()))):
+                yield Matches(self.kind, [each.document or each.id], holding, through=each.id)
 
     def links(self, among: Candidates) -> Iterator[Link]:
         for document in (d for work in among.works for d in self.identities.documents(work)):
@@ -90,13 +90,17 @@ class Copies(LikenessRule):
         return f"{subject} is also in the text of {other}: {passage}."
 
     @staticmethod
+    def shared_by_group(facts: Facts, match: Match) -> str:
+        return "share much of their wording, or a quoted passage"
+
+    @staticmethod
     def method(policy: Policy) -> str:
         share = f"{100 * policy.copy_share:g}%"
         return f"copied wording (at least {share} of the shorter text, or a quoted passage)"
 
     def _copies(
         self, runs: Mapping[str, Sequence[int]], holders: Mapping[int, Sequence[str]]
-    ) -> Iterator[Match]:
+    ) -> Iterator[Matches]:
         # A passage's runs have the same holders, so each set of holders is gone through once.
         passages: dict[str, list[tuple[Sequence[str], int]]] = defaultdict(list)
         for ids, length in Counter(tuple(ids) for ids in holders.values() if len(ids) > 1).items():
@@ -110,9 +114,12 @@ class Copies(LikenessRule):
             for sharing, length in own:
                 for other in sharing:
                     shared[other] += length
+            longer: dict[int, list[str]] = defaultdict(list)
             for other, count in shared.items():
                 if count >= needed and (len(runs[id]), id) < (len(runs[other]), other):
-                    yield Match(self.kind, id, other, share=count / len(runs[id]))
+                    longer[count].append(other)
+            for count, others in longer.items():
+                yield Matches(self.kind, [id], others, share=count / len(runs[id]))
 
     def _runs_of(self, document: str) -> Sequence[int]:
         if document not in self._runs:

@@ -1,33 +1,22 @@
 """The open likenesses among the records under one claim."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple, cast
 
 from graph_kb.algorithms.graphs import Partition
 from graph_kb.algorithms.linking import Link
 from graph_kb.counting.evidence import EvidenceResolver, Reading
+from graph_kb.counting.likeness.grouping import AlikeOrigins, grouped
 from graph_kb.counting.likeness.namesakes import Namesakes
-from graph_kb.counting.likeness.rule import Candidates, Match, rule_of
+from graph_kb.counting.likeness.partings import Partings
+from graph_kb.counting.likeness.rule import Candidates, Matches, rule_of
 from graph_kb.counting.likeness.shared_authors import SharedAuthors
-from graph_kb.counting.origins import Origin, Origins
-from graph_kb.model.actions import Distinct, Succession
-from graph_kb.model.log import Entry
+from graph_kb.counting.origins import Origins
 from graph_kb.model.policy import LikenessKind
-
-_RANK = {kind: rank for rank, kind in enumerate(LikenessKind)}
-
-
-class AlikeOrigins(NamedTuple):
-    """Two origins that count as one until a curator says otherwise, and why."""
-
-    one: Origin
-    other: Origin
-    match: Match
 
 
 class LikenessFinder:
-    """Runs the policy's kinds of likeness, and leaves out the pairs marked as distinct."""
+    """Runs the policy's kinds of likeness, and leaves out the records marked as distinct."""
 
     def __init__(self, resolver: EvidenceResolver, origins: Origins) -> None:
         self._resolver, self.origins, self._facts = resolver, origins, resolver.facts
@@ -37,15 +26,14 @@ class LikenessFinder:
         self._names = rule_of(LikenessKind.NAME)(self._facts, resolver.identities)
 
     def among(self, evidence: Iterable[str]) -> list[AlikeOrigins]:
-        """One for each pair of origins that these records carry, in an order fixed by their ids."""
-        found: dict[frozenset[Origin], AlikeOrigins] = {}
-        for match in sorted(self._matches(evidence), key=_preference):
-            one, other = self.origins.named(match.one), self.origins.named(match.other)
-            if one != other and (pair := frozenset((one, other))) not in self.distinct:
-                found.setdefault(pair, AlikeOrigins(one, other, match))
-        return list(found.values())
+        """Those between the origins that these records carry, in an order fixed by their ids."""
+        return self.open(self._matches(evidence))
 
-    def _matches(self, evidence: Iterable[str]) -> Iterator[Match]:
+    def open(self, found: Iterable[Matches]) -> list[AlikeOrigins]:
+        """These matches as groups and pairs, without those that a curator has ended."""
+        return grouped(found, self.origins.named, self.partings)
+
+    def _matches(self, evidence: Iterable[str]) -> Iterator[Matches]:
         if not self._rules:
             return
         among = self._candidates(evidence)
@@ -71,22 +59,14 @@ class LikenessFinder:
         works = {group for group in groups if self._resolver.identities.documents(group)}
         return Candidates(groups, works, readings)
 
-    def crowds(self, evidence: Iterable[str]) -> dict[str, list[Origin]]:
-        """For the study count: by author, the reports that are alike and too many to pair."""
-        shared = self._shared_authors(self._resolver.lineage(id).reading for id in evidence)
-        crowds = shared.crowds() if shared else {}
-        return {author: sorted(map(self.origins.named, each)) for author, each in crowds.items()}
-
-    def _shared_authors(self, among: Iterable[Reading]) -> SharedAuthors | None:
+    def _shared_authors(self, readings: Sequence[Reading]) -> SharedAuthors | None:
         policy, identities = self._facts.policy, self._resolver.identities
         if self.origins.unit == "lines" or LikenessKind.STUDY not in policy.likeness_kinds:
             return None
-        readings = list(among)
         authors = {identities.group_of(id) for each in readings for id in each.authors}
         people: Partition[str] = Partition()
-        for match in self._names.matches(Candidates(authors, ())):
-            if frozenset(map(self.origins.named, match[1:3])) not in self.distinct:
-                people.join(identities.group_of(match.one), identities.group_of(match.other))
+        for each in self.open(self._names.matches(Candidates(authors, ()))):
+            people.join_all(id for _, id in each.origins)
         person = {id: min(group) for group in people.groups(authors) for id in group}
         return SharedAuthors(
             readings,
@@ -95,31 +75,5 @@ class LikenessFinder:
         )
 
     @cached_property
-    def distinct(self) -> set[frozenset[Origin]]:
-        """The pairs that a curator has marked as two."""
-        return {
-            frozenset(map(self.origins.named, entry.record.members))
-            for id, entry in self._facts.entries.items()
-            if isinstance(entry.record, Distinct)
-            and not self._is_on_claims(entry.record)
-            and not self._facts.is_retracted(id)
-            and not self._was_edited_since(entry)
-        }
-
-    def _is_on_claims(self, distinct: Distinct) -> bool:
-        members = (self._facts.entries.get(id) for id in distinct.members)
-        return any(entry and entry.record.type == "claim" for entry in members)
-
-    def _was_edited_since(self, distinct: Entry) -> bool:
-        """The curator judged the records as they were, so the judgement does not pass on."""
-        return any(
-            cast(Succession, succession.record).target == id and succession.order > distinct.order
-            for id in cast(Distinct, distinct.record).members
-            for succession in self._facts.standing_actions_on(id, "succession")
-        )
-
-
-def _preference(match: Match) -> tuple[object, ...]:
-    """Of several matches between two origins, the most telling one gives the reason."""
-    rank = _RANK[match.kind], bool(match.authors), -(match.share or 0)
-    return *rank, match.through or "", match.one, match.other, match.names
+    def partings(self) -> Partings:
+        return Partings(self._facts, self.origins.named)

@@ -1,12 +1,13 @@
 """Sources whose names may be one name."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations, product
 
 from graph_kb.algorithms.linking import Key, Link, offering, seeking
 from graph_kb.counting.facts import Facts
-from graph_kb.counting.likeness.rule import Candidates, LikenessRule, Match
+from graph_kb.counting.likeness.rule import Candidates, LikenessRule, Match, Matches
 from graph_kb.model.content import Source
 from graph_kb.model.policy import LikenessKind, Policy
 from graph_kb.presentation.labels import label_of, quoted
@@ -37,27 +38,37 @@ class AlikeNames(LikenessRule):
     title = "Alike names"
     answers = "The same", "Different"
     merges = "source"
+    is_unordered = True
 
-    def matches(self, among: Candidates) -> Iterator[Match]:
-        facts, identities = self.facts, self.identities
+    def matches(self, among: Candidates) -> Iterator[Matches]:
+        credited = {id for each in among.readings for id in each.rests_on}
+        # Sources that differ in nothing but their ids are compared as one.
+        twins: dict[object, list[str]] = defaultdict(list)
+        for id in sorted(each for group in among.groups for each in self.identities.members(group)):
+            if isinstance(source := self.facts.record(id), Source):
+                is_plain = _keys_of(source) and not self.identities.identifiers(id)
+                named = source.name, source.family, source.given, source.kind, id in credited
+                twins[named if is_plain else id].append(id)
+        same = {ids[0]: ids for ids in twins.values()}
+        yield from (Matches(self.kind, ids, ids) for ids in same.values() if ids[1:])
+        for one, other in self._pairs(same, credited):
+            if one != other and not self._are_proven_two(one, other):
+                yield Matches(self.kind, same[one], same[other])
+
+    def _pairs(self, sources: Iterable[str], credited: set[str]) -> set[tuple[str, str]]:
         by_key: dict[str, list[str]] = defaultdict(list)
         by_family: dict[str, list[tuple[str, tuple[str, ...]]]] = defaultdict(list)
         by_given: dict[tuple[str, ...], list[str]] = defaultdict(list)
         by_name: dict[str, list[str]] = defaultdict(list)
         hidden: list[tuple[str, str]] = []
-        for id in sorted(member for group in among.groups for member in identities.members(group)):
-            if not isinstance(source := facts.record(id), Source):
-                continue
+        for id in sources:
+            source = self.facts.get(id, Source)
             by_name[source.name or ""].append(id)
-            is_person = source.kind == "person" or has_affiliation(source.name or "")
-            keys = name_keys(source.name or "", is_person=is_person)
-            for key in keys.union(
-                *map(site_keys, {source.name or "", *identities.identifiers(id)})
-            ):
+            for key in _keys_of(source).union(*map(site_keys, self.identities.identifiers(id))):
                 by_key[key].append(id)
             people = hidden_people(source.name or "", source.family, source.given, source.kind)
             hidden += ((id, name) for name in people)
-            if is_person:
+            if _is_person(source):
                 for family, given in readings_of(source.name, source.family, source.given):
                     by_family[family].append((id, given))
                     by_given[given].append(id)
@@ -69,12 +80,7 @@ class AlikeNames(LikenessRule):
         for name, ids in by_name.items():
             shortened = (id for each in abbreviations_of(name) for id in by_name.get(each, ()))
             pairs.update((min(pair), max(pair)) for pair in product(shortened, ids))
-        pairs.update(
-            (one, other)
-            for namesakes in by_family.values()
-            for (one, first), (other, second) in combinations(namesakes, 2)
-            if given_names_agree(first, second)
-        )
+        pairs.update(pair for each in by_family.values() if each[1:] for pair in _agreeing(each))
         pairs.update(
             (min(id, other), max(id, other))
             for id, name in hidden
@@ -82,18 +88,19 @@ class AlikeNames(LikenessRule):
             for other, second in by_family.get(family, ())
             if first and second and other != id and given_names_agree(first, second)
         )
-        if credited := {id for each in among.readings for id in each.rests_on}:
+        if credited:
             names = {id: name for name, ids in by_name.items() for id in ids}
             pairs.update((min(pair), max(pair)) for pair in alike_credits(names, credited))
-        return (Match(self.kind, *pair) for pair in pairs if not self._are_proven_two(*pair))
+        return pairs
 
     def by_group(self, among: Candidates) -> dict[str, set[str]]:
         """For any group of sources, the groups that are like it."""
         alike: dict[str, set[str]] = defaultdict(set)
-        for match in self.matches(among):
-            one, other = map(self.identities.group_of, (match.one, match.other))
-            alike[one].add(other)
-            alike[other].add(one)
+        for each in self.matches(among):
+            ones, others = (set(map(self.identities.group_of, s)) for s in (each.ones, each.others))
+            for own, theirs in ((ones, others), (others, ones)):
+                for group in own:
+                    alike[group] |= theirs
         return alike
 
     def links(self, among: Candidates) -> Iterator[Link]:
@@ -102,12 +109,13 @@ class AlikeNames(LikenessRule):
             if not isinstance(source := self.facts.record(id), Source):
                 continue
             name = source.name or ""
-            is_person = source.kind == "person" or has_affiliation(name)
-            sites = map(site_keys, {name, *self.identities.identifiers(id)})
-            yield from map(Key, name_keys(name, is_person=is_person).union(*sites))
+            sites = map(site_keys, self.identities.identifiers(id))
+            yield from map(Key, _keys_of(source).union(*sites))
             yield offering("name", name)
             yield from (seeking("name", each) for each in abbreviations_of(name))
-            readings = [*readings_of(name, source.family, source.given)] if is_person else []
+            readings = (
+                [*readings_of(name, source.family, source.given)] if _is_person(source) else []
+            )
             for hidden in hidden_people(name, source.family, source.given, source.kind):
                 readings += readings_of(hidden, None, None)
             yield from (link for each in readings for link in _links_of_a_person(*each))
@@ -131,8 +139,15 @@ class AlikeNames(LikenessRule):
         if match.through:
             name = quoted(label_of(facts.record(match.through)))
             return f"{one} and {other} both have the author {name}, who may be two people."
-        kinds = {facts.get(id, Source).kind for id in (match.one, match.other)}
-        return f"{one} and {other} may be one {'person' if kinds == {'person'} else 'source'}."
+        return f"{one} and {other} {AlikeNames.shared_by_group(facts, match)}."
+
+    @staticmethod
+    def shared_by_group(facts: Facts, match: Match) -> str:
+        if match.through:
+            name = quoted(label_of(facts.record(match.through)))
+            return f"all have the author {name}, who may be several people"
+        kinds = {facts.get(id, Source).kind for id in match.members}
+        return f"may be one {'person' if kinds == {'person'} else 'source'}"
 
     @staticmethod
     def method(policy: Policy) -> str:
@@ -157,3 +172,28 @@ def _links_of_a_credit(name: str, *, is_credited: bool) -> Iterator[Link]:
     for is_ours in (True, False) if is_credited else (False,):
         yield from (offering("credit", is_ours, key) for key in offered)
         yield from (seeking("credit", not is_ours, key) for key in sought)
+
+
+def _is_person(source: Source) -> bool:
+    return source.kind == "person" or has_affiliation(source.name or "")
+
+
+def _keys_of(source: Source) -> frozenset[str]:
+    return _keys(source.name or "", _is_person(source))
+
+
+@lru_cache(maxsize=100_000)
+def _keys(name: str, is_person: bool) -> frozenset[str]:
+    return frozenset(name_keys(name, is_person=is_person) | site_keys(name))
+
+
+def _agreeing(namesakes: Sequence[tuple[str, tuple[str, ...]]]) -> Iterator[tuple[str, str]]:
+    """The pairs whose given names agree. One's first name then begins the other's, or is absent."""
+    by_first: dict[str, list[tuple[str, tuple[str, ...]]]] = defaultdict(list)
+    for id, given in namesakes:
+        by_first[given[0] if given else ""].append((id, given))
+    for first, own in by_first.items():
+        shorter = [each for end in range(len(first)) for each in by_first.get(first[:end], ())]
+        for (one, names), (other, theirs) in (*combinations(own, 2), *product(own, shorter)):
+            if given_names_agree(names, theirs):
+                yield min(one, other), max(one, other)

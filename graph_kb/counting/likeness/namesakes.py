@@ -1,12 +1,12 @@
 """Papers that have in common only an author such as "Wang Y", who may be two people."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import combinations, product
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from graph_kb.algorithms.packing import union
+from graph_kb.algorithms.packing import members, union
 from graph_kb.counting.evidence import EvidenceResolver, Reading
+from graph_kb.counting.likeness.rule import Matches
 from graph_kb.counting.origins import Origin, Origins
 from graph_kb.model.content import Source
 from graph_kb.model.policy import LikenessKind
@@ -14,29 +14,39 @@ from graph_kb.text.identifiers import names_a_work
 from graph_kb.text.kinds import is_record, is_research
 from graph_kb.text.names import NameDetail, detail_of
 
-# A name on more papers than this has too many pairs to offer to a curator.
-MOST_PAIRED = 150
-
 
 class SharedName(NamedTuple):
     """A short name, and for each report that has it, the lines that rest on that report as bits."""
 
     source: str
     lines: Mapping[Origin, int]
-    # The pairs of reports that a curator has marked as distinct.
-    parted: Collection[frozenset[Origin]]
-    # Reports that are like the others, and not like each other.
-    apart: Collection[Origin] = frozenset()
 
-    def cliques(self) -> Iterator[int]:
-        """The sets of lines that conflict if the name is one person's, bar the parted pairs."""
-        judged = {report for pair in self.parted for report in pair}.union(self.apart)
-        rest = union(lines for report, lines in self.lines.items() if report not in judged)
-        yield rest
-        yield from (rest | self.lines[report] for report in judged)
-        for one, other in product(judged.difference(self.apart), judged):
-            if frozenset((one, other)) not in self.parted:
-                yield self.lines[one] | self.lines[other]
+    def matches(self, tied: Mapping[Origin, frozenset[Origin]]) -> Iterator[Matches]:
+        """Its reports are all alike, but for those that `tied` has for each."""
+        ids = [id for _, id in self.lines]
+        every = Matches(LikenessKind.NAME, ids, ids, through=self.source)
+        yield every._replace(are_tied=True)
+        by_ties: dict[frozenset[Origin], list[str]] = defaultdict(list)
+        for report in self.lines:
+            by_ties[tied.get(report, frozenset())].append(report[1])
+        for ties, ones in by_ties.items():
+            if others := [each[1] for each in self.lines if each not in ties]:
+                yield every._replace(ones=ones, others=others)
+
+
+def with_two_names(names: Sequence[SharedName]) -> dict[Origin, frozenset[Origin]]:
+    """For each report, those with which it has two of these names in common, itself included."""
+    numbers: dict[Origin, int] = {}
+    once: dict[Origin, int] = defaultdict(int)
+    twice: dict[Origin, int] = defaultdict(int)
+    for name in names:
+        reports = union(1 << numbers.setdefault(each, len(numbers)) for each in name.lines)
+        for report in name.lines:
+            twice[report] |= once[report] & reports
+            once[report] |= reports
+    listed = list(numbers)
+    sets = {bits: frozenset(listed[n] for n in members(bits)) for bits in set(twice.values())}
+    return {report: sets[bits] for report, bits in twice.items()}
 
 
 class Namesakes:
@@ -52,9 +62,7 @@ class Namesakes:
         return is_sought and self._detail(origin[1]) is not NameDetail.FULL
 
     def ties(
-        self,
-        carriers: Mapping[Origin, Sequence[tuple[str, int]]],
-        distinct: Collection[frozenset[Origin]],
+        self, carriers: Mapping[Origin, Sequence[tuple[str, int]]]
     ) -> tuple[set[int], list[SharedName]]:
         """The recorded ties, and the names that may be a coincidence.
 
@@ -71,8 +79,7 @@ class Namesakes:
                 others |= 0 if self._is_on_a_paper(source, reading) else resting
             recorded.add(others)
             if others != union(lines.values()) and len(lines) > 1:
-                parted = [pair for pair in distinct if pair <= lines.keys()]
-                names.append(SharedName(source, lines, parted))
+                names.append(SharedName(source, lines))
         return (recorded | _by_two_names(names)) - {0}, names
 
     def _detail(self, group: str) -> NameDetail:
@@ -114,12 +121,20 @@ def _by_two_names(names: Sequence[SharedName]) -> set[int]:
         by_reports[frozenset(name.lines)].append(name)
     # The authors of a large team all have the same reports, so one stands for the rest.
     tied = {union(same[0].lines.values()) for same in by_reports.values() if len(same) > 1}
+    rivals: dict[int, int] = defaultdict(int)
     on_report: dict[Origin, list[SharedName]] = defaultdict(list)
     for name in (same[0] for same in by_reports.values() if len(same) == 1):
-        for report in name.lines:
+        lines = union(name.lines.values())
+        # Large teams have thousands of names, and after a few, nearly all add no tie.
+        if all(lines & ~rivals[line] == 0 for line in members(lines)):
+            continue
+        shared: dict[str, int] = defaultdict(int)
+        for report, own in name.lines.items():
+            for other in on_report[report]:
+                shared[other.source] |= own & other.lines[report]
             on_report[report].append(name)
-    by_pair: dict[tuple[str, str], int] = defaultdict(int)
-    for report, own in on_report.items():
-        for one, other in combinations(own, 2):
-            by_pair[one.source, other.source] |= one.lines[report] & other.lines[report]
-    return tied.union(by_pair.values())
+        for clique in set(shared.values()) - tied:
+            tied.add(clique)
+            for line in members(clique):
+                rivals[line] |= clique
+    return tied

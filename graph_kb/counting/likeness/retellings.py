@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from itertools import combinations
 
 from graph_kb.algorithms.graphs import distances
 from graph_kb.algorithms.linking import Key, Link
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.likeness.names import AlikeNames
-from graph_kb.counting.likeness.rule import Candidates, LikenessRule, Match
+from graph_kb.counting.likeness.rule import Candidates, LikenessRule, Match, Matches
 from graph_kb.model.policy import LikenessKind, Policy
 from graph_kb.presentation.labels import identifier_in_words, label_of, quoted
 
@@ -30,12 +29,12 @@ class Retellings(LikenessRule):
     # Each study of each review is a retelling, so they would fill pages.
     is_always_listed = False
 
-    def matches(self, among: Candidates) -> Iterator[Match]:
+    def matches(self, among: Candidates) -> Iterator[Matches]:
         yield from self._by_references(among)
         if any(each.rests_on for each in among.readings):
             yield from self._through_outlets(among)
 
-    def _through_outlets(self, among: Candidates) -> Iterator[Match]:
+    def _through_outlets(self, among: Candidates) -> Iterator[Matches]:
         """A report that rests on an outlet is like whatever that outlet's own report rests on."""
         group_of = self.identities.group_of
         alike = AlikeNames(self.facts, self.identities).by_group(among)
@@ -48,24 +47,20 @@ class Retellings(LikenessRule):
                 behind[source].update(bases[id], self.facts.parents(id))
         for id, outlets in bases.items():
             for outlet in sorted(outlets):
-                for basis in distances([outlet], lambda each: behind.get(each, ())):
-                    if basis not in outlets and basis != id:
-                        yield Match(self.kind, id, basis, through=outlet)
+                reached = distances([outlet], lambda each: behind.get(each, ()))
+                if others := reached.keys() - outlets - {id}:
+                    yield Matches(self.kind, [id], others, through=outlet)
 
-    def _by_references(self, among: Candidates) -> Iterator[Match]:
+    def _by_references(self, among: Candidates) -> Iterator[Matches]:
         works, cited_by = among.works, cache(self._cited_by)
         citing: dict[str, list[str]] = defaultdict(list)
         for work in sorted(works):
             for cited in list(distances([work], cited_by))[1:]:
                 citing[cited].append(work)
-                if cited in works:
-                    yield Match(self.kind, work, cited)
-        paired = set()
-        for cited in sorted(citing):
-            for pair in combinations(citing[cited], 2):
-                if pair not in paired:
-                    paired.add(pair)
-                    yield Match(self.kind, *pair, through=cited.removeprefix(_ABSENT))
+        for cited, ones in citing.items():
+            others = [*ones, cited] if cited in works else ones
+            if others[1:]:
+                yield Matches(self.kind, ones, others, through=cited.removeprefix(_ABSENT))
 
     def _cited_by(self, work: str) -> list[str]:
         facts, identities = self.facts, self.identities
@@ -84,7 +79,7 @@ class Retellings(LikenessRule):
 
     @staticmethod
     def reason(facts: Facts, match: Match, one: str, other: str) -> str:
-        if match.through is None:
+        if match.through is None or match.through == match.other:
             return f"{one} is a secondary document, and its references lead to {other}."
         if match.through in facts.entries:
             work = quoted(label_of(through := facts.record(match.through)))
@@ -95,6 +90,17 @@ class Retellings(LikenessRule):
         return (
             f"{one} and {other} are secondary documents, and the references of both lead to {work}."
         )
+
+    @staticmethod
+    def shared_by_group(facts: Facts, match: Match) -> str:
+        assert match.through
+        if match.through not in facts.entries:
+            return f"have references that lead to {identifier_in_words(match.through)}"
+        work = quoted(label_of(through := facts.record(match.through)))
+        if through.type == "source":
+            return f"rest on {work}, or are behind its own report"
+        verb = "are, or have references that lead to," if match.through in match.members else ""
+        return f"{verb or 'have references that lead to'} {work}"
 
     @staticmethod
     def method(policy: Policy) -> str:

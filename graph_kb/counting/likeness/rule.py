@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import ClassVar, NamedTuple
@@ -12,11 +12,12 @@ from graph_kb.counting import likeness
 from graph_kb.counting.evidence import Reading
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.identities import Identities
+from graph_kb.model.content import stable_id
 from graph_kb.model.policy import LikenessKind, Policy
 
 
 class Match(NamedTuple):
-    """Two records that are alike."""
+    """Two records that are alike or, with `rest`, a group of which every two are."""
 
     kind: LikenessKind
     one: str
@@ -24,12 +25,56 @@ class Match(NamedTuple):
     # For a copy: the share of the shorter text that is in the other. None if only a quote is.
     share: float | None = None
     # For a copy: the evidence whose quote is in the other text. For a retelling: the work that
-    # both cite, as an id or an identifier; None where `one` cites `other`; or the outlet that `one`
-    # rests on. For two papers with a name in common: that author.
+    # is cited, as an id or an identifier, which may be `other`; or the outlet that `one` rests on.
+    # For papers with a name in common: that author.
     through: str | None = None
     # For a study: its two names; or else the shared authors, which bear on the study count alone.
     names: Sequence[str] = ()
     authors: Sequence[str] = ()
+    rest: Sequence[str] = ()
+
+    @property
+    def members(self) -> tuple[str, ...]:
+        return self.one, self.other, *self.rest
+
+
+class Matches(NamedTuple):
+    """Each of `ones` is like each of `others` but itself. The next four fields are a `Match`'s."""
+
+    kind: LikenessKind
+    ones: Collection[str]
+    others: Collection[str]
+    share: float | None = None
+    through: str | None = None
+    names: Sequence[str] = ()
+    authors: Sequence[str] = ()
+    # Instead, the records tie them already. They are no likeness, and may be in one group.
+    are_tied: bool = False
+
+    def pair(self, one: str, other: str) -> Match:
+        return Match(self.kind, one, other, self.share, self.through, self.names, self.authors)
+
+    def group(self, members: Sequence[str]) -> Match:
+        """The match of a group that shares what these share."""
+        one, other, *rest = members
+        through = _shared_through(self)
+        return Match(self.kind, one, other, None, through, self.names, self.authors, tuple(rest))
+
+
+def _shared_through(match: Match | Matches) -> str | None:
+    """A quote is one record's own, so it does not tell one group of copies from another."""
+    return None if rule_of(match.kind).shares_wording else match.through
+
+
+def group_key(match: Match | Matches) -> str:
+    """Names the thing that is shared. A ruling on a group stores it, so it must never change."""
+    shared = "authors" if match.authors else _shared_through(match) or ""
+    return _digest(match.kind, shared, *sorted(match.names))
+
+
+@lru_cache(maxsize=1_000)
+def _digest(kind: str, *shared: str) -> str:
+    return f"{kind}-{stable_id('', *shared)[:12]}"
 
 
 class Candidates(NamedTuple):
@@ -53,6 +98,8 @@ class LikenessRule(ABC):
     merges: ClassVar[str | None] = None
     # Whether the two are shown with the longest passage that they share.
     shares_wording: ClassVar[bool] = False
+    # Whether the reason reads the same both ways, so that a pair is put in order of id.
+    is_unordered: ClassVar[bool] = False
     # Whether a report lists the pairs that change no count. If not, it gives their number.
     is_always_listed: ClassVar[bool] = True
 
@@ -60,8 +107,8 @@ class LikenessRule(ABC):
         self.facts, self.identities = facts, identities
 
     @abstractmethod
-    def matches(self, among: Candidates) -> Iterator[Match]:
-        """The alike pairs, in any order. A pair may be given more than once."""
+    def matches(self, among: Candidates) -> Iterator[Matches]:
+        """The alike records, in any order. A pair may be given more than once."""
 
     def links(self, among: Candidates) -> Iterator[Link]:
         """For one piece of evidence: what links it to each that it could be like, or help to match.
@@ -74,6 +121,11 @@ class LikenessRule(ABC):
     @abstractmethod
     def reason(facts: Facts, match: Match, one: str, other: str) -> str:
         """A sentence that says what matched. `one` and `other` are the records' quoted labels."""
+
+    @staticmethod
+    @abstractmethod
+    def shared_by_group(facts: Facts, match: Match) -> str:
+        """The end of a sentence that starts by naming a group's members."""
 
     @staticmethod
     @abstractmethod

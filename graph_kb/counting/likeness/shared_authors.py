@@ -1,14 +1,16 @@
 """Papers that may be reports of one study, because they share authors. They are one line anyway."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations
 
 from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.counting.evidence import Reading
-from graph_kb.counting.likeness.namesakes import MOST_PAIRED
-from graph_kb.counting.likeness.rule import Match
+from graph_kb.counting.likeness.rule import Matches
 from graph_kb.model.policy import LikenessKind
+
+# The papers of an author who has more are not compared: they may all be one study.
+MOST_PAIRED = 150
 
 
 class SharedAuthors:
@@ -34,7 +36,7 @@ class SharedAuthors:
             for author in authors:
                 self._reports[author].append(report)
 
-    def matches(self) -> Iterator[Match]:
+    def matches(self) -> Iterator[Matches]:
         # The authors of a large team all have the same reports, so those are paired once.
         teams = {tuple(each) for each in self._reports.values() if len(each) <= MOST_PAIRED}
         pairs: set[tuple[str, str]] = set()
@@ -45,12 +47,10 @@ class SharedAuthors:
             one, other = (self._authors[report] for report in pair)
             is_alike = len(shared := one & other) >= min(2, len(one), len(other))
             if is_alike and not self._name_a_study.issuperset(pair):
-                yield Match(LikenessKind.STUDY, *pair, authors=tuple(sorted(shared)))
-
-    def crowds(self) -> dict[str, Collection[str]]:
-        """The reports of each author who has too many to pair. They may all be one study."""
-        return {
-            author: reports
-            for author, reports in self._reports.items()
-            if len(reports) > MOST_PAIRED and not self._name_a_study.issuperset(reports)
+                yield Matches(LikenessKind.STUDY, pair[:1], pair[1:], authors=tuple(sorted(shared)))
+        crowds = {
+            tuple(each): by for by, each in sorted(self._reports.items()) if each[MOST_PAIRED:]
         }
+        for reports, author in crowds.items():
+            unnamed = [each for each in reports if each not in self._name_a_study]
+            yield Matches(LikenessKind.STUDY, unnamed, reports, authors=(author,))

@@ -7,7 +7,7 @@ from itertools import combinations, product
 from graph_kb.algorithms.linking import Key, Link
 from graph_kb.counting.evidence import Reading
 from graph_kb.counting.facts import Facts
-from graph_kb.counting.likeness.rule import Candidates, LikenessRule, Match
+from graph_kb.counting.likeness.rule import Candidates, LikenessRule, Match, Matches
 from graph_kb.model.policy import LikenessKind, Policy
 from graph_kb.presentation.labels import label_of, quoted
 from graph_kb.text.cohorts import cohorts_in
@@ -25,7 +25,7 @@ class AlikeStudies(LikenessRule):
     answers = "One study", "Different studies"
     is_always_listed = False
 
-    def matches(self, among: Candidates) -> Iterator[Match]:
+    def matches(self, among: Candidates) -> Iterator[Matches]:
         stated: dict[str, set[str]] = defaultdict(set)
         # For each base: its readings, each with the text that has it, and the reports with that.
         filed: dict[str, dict[tuple[StudyName, str], set[str]]] = defaultdict(dict)
@@ -42,17 +42,24 @@ class AlikeStudies(LikenessRule):
         for spellings in filed.values():
             for (_, text), reports in sorted(spellings.items()):
                 if text in cohorts_in(text):
-                    yield from self._pairs(combinations(sorted(reports), 2), stated, text, text)
+                    yield from self._between(reports, reports, stated, text, text)
             for (one, first), (other, second) in combinations(sorted(spellings.items()), 2):
                 if one[0].fits(other[0]) and one[1] != other[1]:
-                    yield from self._pairs(product(first, second), stated, one[1], other[1])
+                    yield from self._between(first, second, stated, one[1], other[1])
 
-    def _pairs(
-        self, pairs: Iterator[tuple[str, str]], stated: dict[str, set[str]], *names: str
-    ) -> Iterator[Match]:
-        for one, other in pairs:
-            if not _is_settled_by_records(stated[one], stated[other]):
-                yield Match(self.kind, one, other, names=names)
+    def _between(
+        self, first: set[str], second: set[str], stated: dict[str, set[str]], *names: str
+    ) -> Iterator[Matches]:
+        """The reports that state the same studies are compared as one."""
+        sides: list[dict[frozenset[str], list[str]]] = [defaultdict(list), defaultdict(list)]
+        for side, reports in zip(sides, (first, second), strict=True):
+            for id in reports:
+                side[frozenset(stated[id])].append(id)
+            tied = (ids for studies, ids in side.items() if studies and ids[1:])
+            yield from (Matches(self.kind, ids, ids, names=names, are_tied=True) for ids in tied)
+        for (one, ones), (other, others) in product(sides[0].items(), sides[1].items()):
+            if not _is_settled_by_records(one, other):
+                yield Matches(self.kind, ones, others, names=names)
 
     def links(self, among: Candidates) -> Iterator[Link]:
         for name, text in (each for reading in among.readings for each in _names(reading)):
@@ -60,13 +67,17 @@ class AlikeStudies(LikenessRule):
 
     @staticmethod
     def reason(facts: Facts, match: Match, one: str, other: str) -> str:
+        return f"{one} and {other} {AlikeStudies.shared_by_group(facts, match)}."
+
+    @staticmethod
+    def shared_by_group(facts: Facts, match: Match) -> str:
         if match.authors:
             only = label_of(facts.record(match.authors[0]))
             shared = counted(len(match.authors), "author")
             shared = shared if match.authors[1:] else f"the author {quoted(only)}"
-            return f"{one} and {other} share {shared}, and may be reports of one study."
+            return f"share {shared}, and may be reports of one study"
         names = " and ".join(map(quoted, dict.fromkeys(match.names)))
-        return f"{one} and {other} may be reports of one study, since they name {names}."
+        return f"may be reports of one study, since they name {names}"
 
     @staticmethod
     def method(policy: Policy) -> str:
@@ -93,7 +104,7 @@ def _add_stated_acronyms(filed: dict[str, dict[tuple[StudyName, str], set[str]]]
             filed[other].setdefault((name._replace(base=other), text), reports)
 
 
-def _is_settled_by_records(one: set[str], other: set[str]) -> bool:
+def _is_settled_by_records(one: frozenset[str], other: frozenset[str]) -> bool:
     """Whether two reports name one study, or two registered trials."""
     first, second = ({key for text in texts for key in study_keys(text)} for texts in (one, other))
     are_registered = all(any(map(trial_numbers, texts)) for texts in (one, other))

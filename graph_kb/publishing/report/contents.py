@@ -156,7 +156,7 @@ class _Writer:
         alike = [each for each in found if each.study_score is None]
         pairs = [each for each in found if each.study_score is not None and each.claims]
         if alike:
-            yield Paragraph("Each pair counts as one origin until a curator settles it.")
+            yield Paragraph("Each pair or group counts as one origin until a curator settles it.")
             listed = tables.likenesses_table(alike)
             yield from [listed] if listed.rows else map(Paragraph, listed.notes)
         elif not pairs:

@@ -27,7 +27,8 @@ def check_successions(batch: Batch) -> Iterator[Finding]:
 
 def check_distinct_claims(batch: Batch) -> Iterator[Finding]:
     for distinct in batch.records(Distinct):
-        if sum(batch.facts.record(id).type == "claim" for id in distinct.members) == 1:
+        claims = sum(batch.facts.record(id).type == "claim" for id in distinct.members)
+        if claims == 1 or (claims and distinct.group):
             message = "A claim can be distinct only from another claim; name two claims."
             yield Finding("MISSING_REFERENCE", message, distinct.id)
 

@@ -197,7 +197,7 @@ def queue(
         proposed = snapshot.proposals() if TaskKind.PROPOSAL in kinds else []
     rows = table("Why", "Claim", "Detail")
     for task in tasks[:limit]:
-        ids = ", ".join(task.likeness.members) if task.likeness else task.record
+        ids = ", ".join(task.likeness.members[:2]) if task.likeness else task.record
         detail = f"{task.detail} ({ids})" if ids else task.detail
         rows.add_row(state(task.kind), plain(task.claim.id), plain(detail))
     queued = {task.record for task in tasks}

@@ -39,7 +39,11 @@ Kinds = Annotated[
 ]
 Members = Annotated[
     list[str] | None,
-    typer.Option("--member", metavar="ID", help="Only with this record. Twice names one likeness."),
+    typer.Option(
+        "--member",
+        metavar="ID",
+        help="Only with this record. Twice names one pair, in a group too.",
+    ),
 ]
 AllOpen = Annotated[bool, typer.Option("--all", help="Also those that change no count.")]
 
@@ -57,13 +61,12 @@ def _chosen(
         choices = ", ".join(LikenessKind)
         raise typer.BadParameter(f"{unknown[0]!r} is not one of {choices}.", param_hint="--kind")
     named = {reads.record(id).id for id in ids_of(reads, members, "source", "document", "evidence")}
-    found = reads.likenesses(
+    return reads.likenesses(
         None if claim is None else id_of(reads, claim, "claim"),
         kinds=[LikenessKind(kind.lower()) for kind in kinds or LikenessKind],
         all_open=all_open,
+        members=named,
     )
-    found[:] = [each for each in found if named.issubset(each.members)]
-    return found
 
 
 @app.command()

@@ -8,7 +8,7 @@ from starlette.responses import Response
 from graph_kb import ClaimFilter, Snapshot
 from graph_kb.presentation.count_wording import STUDIES_NOTE, has_range
 from graph_kb.results import Explanation, Provenance, RecordDetails
-from graph_kb_api.explorer.answer import next_step, support_in_words, verdict_of
+from graph_kb_api.explorer.answer import next_step, noun_for, support_in_words, verdict_of
 from graph_kb_api.explorer.drawing.chart import history_chart
 from graph_kb_api.explorer.lines import RECORD_ORIGINS, lines_of, set_aside, untraced
 from graph_kb_api.explorer.page_request import PageRequest
@@ -38,7 +38,7 @@ def claim(request: PageRequest) -> Response:
     present = request.kb.at() if request.at else request.recorded
     events = present.history(id)
     between_lines = [each for each in likenesses if each.study_score is None]
-    in_doubt = len(between_lines) if is_ranged else 0
+    in_doubt = between_lines if is_ranged else []
     panel = open_panel(request, id)
     return request.render(
         "claim.html",
@@ -49,7 +49,8 @@ def claim(request: PageRequest) -> Response:
         verdict=verdict_of(explanation.claim),
         support_in_words=support_in_words(explanation),
         step=next_step(request, explanation, in_doubt),
-        pairs_in_doubt=in_doubt,
+        pairs_in_doubt=len(in_doubt),
+        alike_noun=noun_for(between_lines),
         likenesses=between_lines,
         studies=studies,
         studies_note=STUDIES_NOTE,

@@ -85,12 +85,13 @@ def _decision(request: PageRequest) -> _Decision:
 
 def _settle(request: PageRequest, kb: KnowledgeBase) -> _Decision:
     answers = likenesses.answers(request)
-    named = kb.records(id for each in answers for id in (each.one, each.other))
+    named = kb.records(id for each in answers for id in each.members[:2])
     items = [
         f"{'One origin' if each.same else 'Different'}: "
         + " and ".join(
             f"“{named[id].label[:120] if id in named else id}”" for id in (each.one, each.other)
         )
+        + (f", with the other {len(each.rest):,} of their group" if each.rest else "")
         for each in answers
     ]
     documents = {id for id, each in named.items() if each.type == "document"}

@@ -1,4 +1,4 @@
-"""The open likenesses, each with its two sides, and a form that answers them."""
+"""The open likenesses, each with two of its members side by side, and a form that answers them."""
 
 import json
 from collections import defaultdict
@@ -16,6 +16,7 @@ from graph_kb_api.explorer.passages import Excerpt, in_context
 
 PAGE_SIZE = 20
 _ANSWER = "answer:"
+_ON_A_GROUP = f"{_ANSWER}group:"
 _MEANINGS = {"same": True, "distinct": False}
 _OPENING = 320
 
@@ -31,6 +32,7 @@ def listing(request: PageRequest) -> Response:
     return request.render(
         "likenesses.html",
         claim=snapshot.claim(chosen) if chosen else None,
+        member=snapshot.record(request.text("member")) if request.text("member") else None,
         claims={each.id: each for each in snapshot.claims(ClaimFilter(ids=named))},
         pairs=list(zip(shown, map(_field_name, shown), sides_of(snapshot, shown), strict=True)),
         paging=paging,
@@ -49,14 +51,17 @@ def is_answer(name: str) -> bool:
 
 def answers(request: PageRequest) -> list[Settlement]:
     """The settlements that the form gives. `rest` covers the others listed at revision `seen`."""
-    given = {}
-    for name, value in request.http.query_params.items():
-        if name.startswith(_ANSWER) and value:
-            answer = _answer(name, value)
-            given[answer.one, answer.other] = answer
-    if rest := request.text("rest"):
+    query = request.http.query_params.items()
+    values = {name: value for name, value in query if name.startswith(_ANSWER) and value}
+    # An address has no room for a group's members, so they are read from the list that was seen.
+    on_groups = {name for name in values if name.startswith(_ON_A_GROUP)}
+    given = {name: _answer(name, value) for name, value in values.items() if name not in on_groups}
+    if (rest := request.text("rest")) or on_groups:
         for each in _listed(request, request.kb.at(request.number("seen", 0))):
-            given.setdefault(each.members, each.settled(same=_is_same(rest)))
+            if value := values.get(name := _field_name(each), rest):
+                given.setdefault(name, each.settled(same=_is_same(value)))
+    if on_groups - given.keys():
+        raise InputError("An answered group is not in this list; start again from their page.")
     if not given:
         raise InputError("No likeness is answered. Answer one or more.")
     return list(given.values())
@@ -69,11 +74,14 @@ def _listed(request: PageRequest, snapshot: Snapshot) -> Sequence[Likeness]:
         request.text("claim") or None,
         kinds=kinds or tuple(LikenessKind),
         all_open=bool(request.text("all")),
+        members=request.texts("member"),
     )
-    return [each for each in found if kinds or each.study_score is None]
+    return [each for each in found if kinds or request.text("member") or each.study_score is None]
 
 
 def _field_name(likeness: Likeness) -> str:
+    if likeness.group:
+        return _ON_A_GROUP + likeness.position()[-1]
     return _ANSWER + json.dumps([likeness.kind, *likeness.members], separators=(",", ":"))
 
 
@@ -125,8 +133,8 @@ class Member:
 
 
 def sides_of(snapshot: Snapshot, likenesses: Sequence[Likeness]) -> list[tuple[Member, Member]]:
-    """The members of each likeness, read together."""
-    pairs = [each.members for each in likenesses]
+    """The first two members of each likeness, read together."""
+    pairs = [each.members[:2] for each in likenesses]
     records = snapshot.records({id for pair in pairs for id in pair})
 
     def read(ids: Iterable[str]) -> None:
@@ -155,7 +163,7 @@ def sides_of(snapshot: Snapshot, likenesses: Sequence[Likeness]) -> list[tuple[M
         return Member(records[id], sorted(own, key=lambda each: -(each.year or 0)), passage)
 
     def sides(likeness: Likeness) -> tuple[Member, Member]:
-        one, other = likeness.members
+        one, other = likeness.members[:2]
         is_copy = rule_of(likeness.kind).shares_wording
         shared = _shared_passages(snapshot, records[one], records[other]) if is_copy else {}
         return member(one, shared.get(one)), member(other, shared.get(other))

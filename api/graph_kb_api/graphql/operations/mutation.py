@@ -164,7 +164,7 @@ class RecordMutation:
     def settle(
         self, act: Act, decisions: list[SettlementInput], reason: Reason
     ) -> ActionResult | None:
-        settlements = [Settlement(**vars(each)) for each in decisions]
+        settlements = [Settlement(**as_fields(each) | {"kind": each.kind}) for each in decisions]
         return act(lambda kb: kb.settle(settlements, reason, dry_run=act.dry_run))
 
     @field(

@@ -65,11 +65,9 @@ class SameOrigin(Action):
     pass
 
 
-@strawberry.type(
-    description="Its two targets are not one origin or, if claims, not one or at odds."
-)
+@strawberry.type(description="Its targets are not one origin or, if claims, not one or at odds.")
 class Distinct(Action):
-    pass
+    group: str | None = read("record.group", "For a group: the one likeness that it ends.")
 
 
 @strawberry.type(description="A passage is no evidence on its claim. It changes no count.")

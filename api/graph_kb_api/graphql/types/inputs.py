@@ -126,6 +126,10 @@ class SettlementInput:
     one: ID = about("One of its members.")
     other: ID = about("The other.")
     same: bool = about("Whether they are one origin.")
+    rest: list[ID] | None = _maybe(
+        "For a group: its other members. Without them, only two are settled."
+    )
+    group: str | None = _maybe("With `rest`: the likeness's `group`.")
 
 
 @strawberry.input(description="What some reports rest on. Give `names`, `own` or `document`.")

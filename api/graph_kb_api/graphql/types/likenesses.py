@@ -1,4 +1,4 @@
-"""Two records that are probably one origin."""
+"""Records that are probably one origin."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,9 @@ from graph_kb_api.graphql.types.nodes import Node
 from graph_kb_api.graphql.types.paging import Connection, Found, Page, page_at
 
 
-@strawberry.type(description="Two records that count as one origin until a curator settles it.")
+@strawberry.type(
+    description="A pair or a group that counts as one origin until a curator settles it."
+)
 class Likeness(Found[results.Likeness]):
     kind: LikenessKind = read("found.kind", "How they are alike.")
     reason: str = read("found.reason", "What matched, in a sentence.")
@@ -27,8 +29,10 @@ class Likeness(Found[results.Likeness]):
         "found.profiles", "For each member, what helps to judge it. Empty under a citation."
     )
     members: list[Node] = records_at(
-        "found.members", "The two sources or documents; or a document, and evidence that has none."
+        "found.members",
+        "Sources, documents or evidence that has none: two, or a group's ten or more.",
     )
+    group: str | None = read("found.group", "Only for a group: a key for what its members share.")
     claims: Connection[refs.Claim] = page_at(
         "found.claims", "The claims whose range it helps to hold open. Empty under a citation."
     )
