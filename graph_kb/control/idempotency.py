@@ -5,25 +5,43 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 
-# The key, and how many ids of each kind were made under it.
-_request: ContextVar[tuple[str, Counter[str]] | None] = ContextVar("graph_kb_key", default=None)
+
+@dataclass
+class Attempt:
+    """One try of a request, which may have been tried before under the same key."""
+
+    key: str
+    # How many ids of each kind were made under the key.
+    made: Counter[str] = field(default_factory=Counter)
+    # Whether a write found that an earlier try had stored its actions.
+    is_repeat: bool = False
+
+
+_attempt: ContextVar[Attempt | None] = ContextVar("graph_kb_key", default=None)
 
 
 @contextmanager
-def idempotent(actor: str, key: str | None) -> Iterator[None]:
+def idempotent(actor: str, key: str | None) -> Iterator[Attempt]:
     """An action that this actor has written before with this key is found stored, and skipped."""
-    token = _request.set((json.dumps([actor, key]), Counter()) if key else None)
+    attempt = Attempt(json.dumps([actor, key]))
+    token = _attempt.set(attempt if key else None)
     try:
-        yield
+        yield attempt
     finally:
-        _request.reset(token)
+        _attempt.reset(token)
 
 
 def next_id_parts(kind: str) -> tuple[str, ...] | None:
     """What the next id of a kind is made from, the same on every try; None if there is no key."""
-    if not (request := _request.get()):
+    if not (attempt := _attempt.get()):
         return None
-    key, made = request
-    made[kind] += 1
-    return key, kind, str(made[kind])
+    attempt.made[kind] += 1
+    return attempt.key, kind, str(attempt.made[kind])
+
+
+def note_already_stored() -> None:
+    """Say that a write found all of its records stored."""
+    if (attempt := _attempt.get()) and attempt.made:
+        attempt.is_repeat = True

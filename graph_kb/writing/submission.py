@@ -8,7 +8,7 @@ from typing import Any
 from uuid import uuid4
 
 from graph_kb.control.garbage import collecting_rarely
-from graph_kb.control.idempotency import next_id_parts
+from graph_kb.control.idempotency import next_id_parts, note_already_stored
 from graph_kb.control.progress import Progress, no_progress
 from graph_kb.errors import InputError, RefusedError
 from graph_kb.loading.context import ReadContext
@@ -74,6 +74,8 @@ class Submitter:
             plan = commit(self.store, planner, self.actor, self.clock, dataset, progress)
         if not plan.report.accepted:
             raise RefusedError(plan.report)
+        if plan.report.unchanged and not (plan.report.inserted or dry_run):
+            note_already_stored()
         return plan
 
 

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from graph_kb import Actor
-from tests.explorer.reader import Page
-from tests.samples import add, claim
+from tests.explorer.reader import Page, Reader
+from tests.samples import add, claim, sources
 
 CHALLENGE = 'mutation { challenge(claim: "c", reason: "No.") { __typename } }'
 
@@ -38,6 +38,36 @@ def test_a_form_sent_many_times_at_once_and_again_later_writes_once(kb, reader):
         pages = [*pool.map(send, [reader] * 4, [form] * 4), send(reader, form)]
     assert {page.text(".notice") for page in pages} == {"Recorded as revision 2."}
     assert kb.revision == 2
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "/retract?id=ann",
+        "/decide?action=transition&id=c&status=rejected",
+        "/decide?action=merge&id=ann&picked=bo",
+    ],
+)
+def test_another_process_answers_a_form_as_the_first_did(kb, reader, address):
+    add(kb, sources("ann bo"))
+    form = filled(reader.page(address), reason="Checked.")
+    first = send(reader, form).response
+    add(kb, claim("later"))
+    with Reader(kb) as other:
+        other.cookies = reader.cookies
+        again = send(other, form).response
+    assert (again.url, again.history[0].headers["X-Repeated"]) == (first.url, "true")
+    assert kb.revision == 4
+
+
+def test_another_process_does_not_repeat_a_decision_that_was_undone(kb, reader):
+    form = filled(reader.page("/console"), query=CHALLENGE)
+    send(reader, form)
+    kb.retract(kb.ids("challenge"), "Answered.")
+    with Reader(kb) as other:
+        other.cookies = reader.cookies
+        assert send(other, form).response.headers["X-Repeated"] == "true"
+    assert kb.revision == 3
 
 
 def test_other_words_or_a_fresh_form_write_again(kb, reader):

@@ -18,6 +18,7 @@ from starlette.types import Scope
 
 from graph_kb import InputError, NotFoundError, RefusedError
 from graph_kb.control.cancellation import WorkStoppedError
+from graph_kb.control.idempotency import idempotent
 from graph_kb_api.explorer import security
 from graph_kb_api.explorer.page_request import PageRequest
 from graph_kb_api.explorer.pages import sign_in
@@ -179,7 +180,8 @@ class _Form:
 class Repeats:
     """Makes each form write once: a double click, a reload or a retry gets the first answer again.
 
-    The same form with other content is a new write.
+    The same form with other content is a new write. Only this process keeps the answer, so the
+    form is also an idempotency key, under which any other finds the first try's actions stored.
     """
 
     def __init__(self) -> None:
@@ -196,7 +198,10 @@ class Repeats:
                 headers = {**last.headers, "X-Repeated": "true"}
                 return Response(zlib.decompress(last.packed_body), last.status, headers)
             revision = request.kb.revision
-            response = handler(request)
+            with idempotent(request.actor.name if request.actor else "", content.hex()) as attempt:
+                response = handler(request)
+            if attempt.is_repeat:
+                response.headers["X-Repeated"] = "true"
             # Queries, previews and refusals are answered afresh.
             if response.status_code < 400 and request.has_written_since(revision):
                 body = zlib.compress(response.body)

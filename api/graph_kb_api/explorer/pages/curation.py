@@ -9,6 +9,7 @@ from graph_kb.model.actions import ReviewOutcome
 from graph_kb.results import Outcome, Task, TaskKind
 from graph_kb_api.explorer.page_request import PageRequest
 from graph_kb_api.explorer.security import local_address, with_parameters
+from graph_kb_api.shared.retries import as_first_answered
 
 _MOST_COUNTED = 100
 _OF_ANY_CLAIM = (
@@ -71,5 +72,5 @@ def go_back(
     """
     back = local_address(request.field("back"), otherwise)
     said = ("done", "named") if named else ("done",)
-    revision = str(outcome.report.revision)
+    revision = str(as_first_answered(request.kb, outcome).report.revision)
     return request.redirect(with_parameters(back, {name: [revision] for name in said}))

@@ -67,7 +67,8 @@ def _filled_in(request: PageRequest) -> dict[str, list[str]]:
 
 
 def _checked(outcome: Outcome) -> Outcome:
-    if not outcome.report.inserted:
+    # A form that is sent again inserts nothing, but names the actions of its first try.
+    if not (outcome.report.inserted or outcome.actions):
         raise InputError("This is already decided in just this way, so nothing was written.")
     return outcome
 

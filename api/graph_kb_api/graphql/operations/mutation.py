@@ -1,7 +1,7 @@
 """A mutation for a batch, and one for each action."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any, cast
 
@@ -9,7 +9,6 @@ import strawberry
 from strawberry import ID
 
 from graph_kb import Coherence, InputError, KnowledgeBase, RefusedError
-from graph_kb.model.actions import Action, Retract
 from graph_kb.results import Basis, Outcome, Settlement
 from graph_kb_api.graphql.runtime.context import Info
 from graph_kb_api.graphql.types import enums
@@ -29,6 +28,7 @@ from graph_kb_api.graphql.types.outcomes import (
     accepted_action,
 )
 from graph_kb_api.shared.parameters import MadeBy
+from graph_kb_api.shared.retries import as_first_answered
 
 DryRun = Annotated[bool, strawberry.argument(description="Check and report, but write nothing.")]
 Reason = Annotated[str, strawberry.argument(description="Why. It is kept in the log.")]
@@ -230,23 +230,3 @@ class RecordMutation:
     @field("Upgrade an earlier release's store, unless opening it did. Takes a curator.")
     def upgrade(self, act: Act) -> ActionResult | None:
         return act(lambda kb: kb.upgrade(dry_run=act.dry_run))
-
-
-def as_first_answered(kb: KnowledgeBase, outcome: Outcome) -> Outcome:
-    """The outcome of a write. For a retry under an idempotency key, that of the first try."""
-    report = outcome.report
-    if report.dry_run or report.inserted or not (report.unchanged and outcome.actions):
-        return outcome
-    number = max(each.revision.number for each in kb.records(outcome.actions).values())
-    then = kb.at(number)
-    ids = then.added_in([number])[number]
-    details = then.records(ids)
-    actions = [record for id in ids if isinstance(record := details[id].written, Action)]
-    changes = (event.change for event in then.changes_after(number - 1))
-    retracted = [action.target for action in actions if isinstance(action, Retract)]
-    return Outcome(
-        replace(report, revision=number),
-        [action.id for action in actions],
-        [change for change in changes if change.differences],
-        kb.at(number - 1).impact(retracted) if retracted else None,
-    )
