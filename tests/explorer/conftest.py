@@ -26,14 +26,19 @@ def demo(kb, reader):
     return reader
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = os.environ.get("GRAPH_KB_BROWSER") or next(filter(None, map(shutil.which, BROWSERS)), "")
+def find_browser(name, variable, *programs):
+    path = os.environ.get(variable) or next(filter(None, map(shutil.which, programs)), "")
     if not path:
-        reason = "no Chromium on PATH; install it, or name one in GRAPH_KB_BROWSER"
+        reason = f"no {name} on PATH; install it, or name one in {variable}"
         if os.environ.get("GRAPH_KB_REQUIRE_BROWSER") == "1":
             pytest.fail(reason)
         pytest.skip(reason)
+    return path
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = find_browser("Chromium", "GRAPH_KB_BROWSER", *BROWSERS)
     # For one module only: while Playwright runs, this thread can start no other event loop.
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(
