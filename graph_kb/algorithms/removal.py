@@ -12,6 +12,7 @@ from graph_kb.control.cancellation import stop_if_asked, work_limits
 
 _MOST_NODES = 2_000
 _MOST_ROUNDS = 50
+_NEARLY = 1.05
 # The limit on nodes gives every machine the same answer. This one only stops a runaway search.
 _MOST_SECONDS = 10.0
 
@@ -144,6 +145,23 @@ def fewest_to_tie(ours: Sequence[Group], theirs: Sequence[Group], lead: int, ste
             program.require([size, *(variables[n] for n in lines)], [], len(lines))
         trial = program.solve()
     return Choice(best.removals, False)
+
+
+def few_to_tie(
+    ours: Sequence[Group], theirs: Sequence[Group], cover: set[int], lead: int, steps: int
+) -> Choice | None:
+    """Removals that tie the sides and are nearly as few as the `lead`, if they are easy to find.
+
+    `cover` takes away all our lines that can be taken. Each of its removals that is not made leaves
+    us one line at most, so this makes all but as many as they have lines, and spares those lines.
+    """
+    budget = Budget(steps)
+    spared = [group.removed_by[n] for group in theirs for n in _packed(group, set(), budget)]
+    harmless = sorted(cover.difference(*spared))
+    lasting = sum(not removals for group in ours for removals in group.removed_by)
+    needed = max(0, len(cover) + lasting - len(spared))
+    is_found = needed <= min(len(harmless), _NEARLY * lead)
+    return Choice(set(harmless[:needed]), False) if is_found else None
 
 
 def _by_covering(ours: Sequence[Group], theirs: Sequence[Group]) -> Choice | None:

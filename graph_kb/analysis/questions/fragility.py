@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from graph_kb.algorithms.packing import members
-from graph_kb.algorithms.removal import Choice, Group, fewest_to_none, fewest_to_tie
+from graph_kb.algorithms.removal import Choice, Group, few_to_tie, fewest_to_none, fewest_to_tie
 from graph_kb.analysis.questions.authors import Authors, authors_under, resting_on
 from graph_kb.analysis.questions.subsets import (
     COUNT_COLUMNS,
@@ -79,9 +79,12 @@ def fragility(reports: ClaimReports) -> Fragility:
     # One untraced report is enough to keep a line, so those must go too.
     every = _groups(reports, authors, sides[0].lines()) if sides[0].untraced() else ours
     nothing_left = fewest_to_none(list(every))
-    tie = Choice(set(), True)
+    tie, steps = Choice(set(), True), reports.facts.policy.packing_steps
     if lead > 0:
-        tie = fewest_to_tie(ours, theirs, lead, reports.facts.policy.packing_steps)
+        # Where a count was cut short no size is exact, so the search for the least may be spared.
+        is_exact = all(side.counts.exact for side in sides)
+        quick = None if is_exact else few_to_tie(ours, theirs, nothing_left.removals, lead, steps)
+        tie = quick or fewest_to_tie(ours, theirs, lead, steps)
     # The solver does not know that untraced reports keep a line once the others have gone.
     is_sure = all(s.counts.exact and not (s.untraced() and s.eligible()) for s in sides)
     to_none = _removal(reports, authors, nothing_left)

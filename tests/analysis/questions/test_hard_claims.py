@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from graph_kb import KnowledgeBase
+from graph_kb.algorithms import removal
 from graph_kb.counting import independence
 from tests.samples import add, cite, claim, evidence, sources
 
@@ -47,3 +48,15 @@ def test_one_search_is_not_repeated_for_each_year_or_source(tangled, question, m
     monkeypatch.setattr(independence, "Budget", lambda n: budgets.append(budget(n)) or budgets[-1])
     getattr(tangled, question)("c")
     assert 1 <= sum(each.spent >= STEPS for each in budgets) <= 4
+
+
+def test_a_tie_is_found_without_a_search_for_the_least(tangled, monkeypatch):
+    against = [evidence(f"against{n}", f"critic{n}") for n in range(4)]
+    people = sources(" ".join(f"critic{n}" for n in range(4)))
+    add(tangled, people, against, [cite(each["id"], stance="refutes") for each in against])
+    monkeypatch.setattr(removal, "_NEARLY", 2)
+    monkeypatch.delattr(removal, "_by_covering")
+    found = tangled.fragility("c")
+    assert (found.to_tie.size, found.to_tie.exact) == (found.to_none.size - 4, False)
+    tangled.retract(found.to_tie.sources, "Invented.")
+    assert tangled.claim("c").support.independent <= tangled.claim("c").refutation.independent == 4
