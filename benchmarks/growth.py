@@ -1,6 +1,6 @@
 """How costs change from a small store to a large one, and what HTTP adds to a read.
 
-uv run python -m benchmarks.growth [SMALL LARGE]
+uv run python -m benchmarks.growth [RECORDS ...]
 """
 
 import http.client
@@ -110,10 +110,9 @@ def side_by_side(stores):
 
 
 def report(name, seconds):
-    small, large = seconds
-    print(
-        f"{name}: {small * 1000:.2f} ms, {large * 1000:.2f} ms ({large / small:.2f}×)", flush=True
-    )
+    times = ", ".join(f"{each * 1000:.2f} ms" for each in seconds)
+    growth = f" ({seconds[-1] / seconds[0]:.2f}×)" if seconds[1:] else ""
+    print(f"{name}: {times}{growth}", flush=True)
 
 
 def over_http(db, topics):
@@ -140,8 +139,9 @@ def over_http(db, topics):
                     client.connect()
                     break
                 time.sleep(0.1)
+            waited = partial(timed, clock=time.perf_counter)
             rounds = [
-                (timed(ask, "{ revision }")[0], timed(partial(ask, WITNESS, id=f"c{n}"))[0])
+                (waited(ask, "{ revision }")[0], waited(partial(ask, WITNESS, id=f"c{n}"))[0])
                 for n in range(min(topics, 500))
             ]
         finally:
@@ -151,10 +151,10 @@ def over_http(db, topics):
 
 
 if __name__ == "__main__":
-    small, large = map(int, sys.argv[1:] or (100_000, 1_000_000))
+    sizes = list(map(int, sys.argv[1:] or (100_000, 1_000_000)))
     with tempfile.TemporaryDirectory() as folder:
-        stores = {size: Path(folder, f"{size}.db") for size in (small, large)}
+        stores = {size: Path(folder, f"{size}.db") for size in sizes}
         for size, db in stores.items():
             import_literature(size, db)
         side_by_side(stores)
-        over_http(stores[large], large // 25)
+        over_http(stores[sizes[-1]], sizes[-1] // 25)

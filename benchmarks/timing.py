@@ -1,14 +1,21 @@
-"""Helpers that time calls."""
+"""Helpers that time calls.
 
+With `PROCESSOR_TIME=1` they count this process's processor time, which a busy machine changes
+less. That leaves out the wait for a disk, and all that a server does.
+"""
+
+import os
 import statistics
 import time
 
+CLOCK = time.process_time if os.environ.get("PROCESSOR_TIME") == "1" else time.perf_counter
 
-def timed(function, *arguments):
+
+def timed(function, *arguments, clock=CLOCK):
     """The seconds that a call takes, and its result."""
-    start = time.perf_counter()
+    start = clock()
     result = function(*arguments)
-    return time.perf_counter() - start, result
+    return clock() - start, result
 
 
 def median_seconds(function, arguments):

@@ -67,14 +67,16 @@ def union(sets: Iterable[int]) -> int:
 
 def members(lines: int) -> Iterator[int]:
     """The numbers of the bits that are set, lowest first."""
+    # From the top, since that needs no negation, and the integer gets shorter.
+    found = []
     while lines:
-        lowest = lines & -lines
-        yield lowest.bit_length() - 1
-        lines ^= lowest
+        found.append(highest := lines.bit_length() - 1)
+        lines ^= 1 << highest
+    return reversed(found)
 
 
 def _first(lines: int) -> int:
-    return (lines & -lines).bit_length() - 1
+    return (lines ^ (lines - 1)).bit_length() - 1
 
 
 class Packing(NamedTuple):
@@ -272,9 +274,9 @@ class _Conflicts:
             stop_if_asked()
             candidates = alive
             while candidates:
-                bit = candidates & -candidates
+                bit = 1 << (line := _first(candidates))
                 alive ^= bit
-                candidates = candidates & self.rivals[bit.bit_length() - 1] ^ bit
+                candidates = candidates & self.rivals[line] ^ bit
         return cliques
 
 

@@ -1,6 +1,7 @@
 """The table of node and edge types. It drives the reference checks and both stores."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from graph_kb.model.actions import AMENDABLE
@@ -69,7 +70,8 @@ class Edge(NamedTuple):
         return self.target if heading == "out" else self.source
 
 
-class Link(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Link:
     """A field that names other records, the types it may name, and the edge that it makes."""
 
     field: str

@@ -51,6 +51,10 @@ def _name_of_at_most(limit: int) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _sorted_set(values: tuple[str, ...]) -> tuple[str, ...]:
+    return values if len(values) < 2 else tuple(sorted(set(values)))
+
+
 def _not_blank(value: str) -> str:
     if value.isspace():
         raise ValueError("is blank; write something in it")
@@ -115,14 +119,14 @@ Id = Annotated[str, _text(MAX_LABEL_LENGTH, 1), _name_of_at_most(MAX_ID_BYTES)]
 Ids = Annotated[
     Sequence[str],
     checked_as(Annotated[tuple[Id, ...], FailFast()]),
-    AfterValidator(lambda ids: tuple(sorted(set(ids)))),
+    AfterValidator(_sorted_set),
 ]
 AlgorithmPart = Annotated[str, _text(MAX_LABEL_LENGTH, 1), _name_of_at_most(MAX_ALGORITHM_BYTES)]
 Label = Annotated[str, _text(MAX_LABEL_LENGTH)]
 Labels = Annotated[
     Sequence[str],
     checked_as(Annotated[tuple[Annotated[str, _text(MAX_LABEL_LENGTH, 1)], ...], FailFast()]),
-    AfterValidator(lambda labels: tuple(sorted(set(labels)))),
+    AfterValidator(_sorted_set),
 ]
 Passage = Annotated[str, _text(MAX_PASSAGE_LENGTH, 1), AfterValidator(_not_blank)]
 FullText = Annotated[str, _text(MAX_DOCUMENT_LENGTH)]

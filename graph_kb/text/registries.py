@@ -40,21 +40,25 @@ REGISTRIES = (
     ("UMIN", "UMIN", rf"(?:UMIN(?:[ -]?CTR)?|JPRN){_GAP}(C?\d{{9}})"),
     ("Universal Trial Number", "U1111-", r"U1111-(\d{4}-\d{4})"),
 )
-# Most words of an abstract are far from any figure, and need not be compared with each prefix.
-_START = r"(?<![^\W_])(?=\D{0,25}+\d)"
 _ANY_NUMBER = re.compile(
-    rf"{_START}(?:{'|'.join(pattern for _, _, pattern in REGISTRIES)})(?![^\W_])", re.I
+    rf"(?<![^\W_])(?:{'|'.join(pattern for _, _, pattern in REGISTRIES)})(?![^\W_])", re.I
 )
+# Every number has such figures, or else such a label. Most abstracts have neither, and these
+# patterns tell that far sooner.
+_LONG_FIGURE = re.compile(r"\d\d\d(?:\d\d|[-/]\d)")
+_SHORT_LABEL = re.compile(r"ntr(?![a-z])|nl\d|rbr")
 _DASH = re.compile("[‐-―−]")
 
 
 def _plain(text: str) -> str:
-    return _DASH.sub("-", unicodedata.normalize("NFKC", text))
+    return text if text.isascii() else _DASH.sub("-", unicodedata.normalize("NFKC", text))
 
 
 def trial_numbers(text: str) -> list[str]:
     """The trial registrations that a text names, each once and in one spelling: `NCT01234567`."""
-    matches = _ANY_NUMBER.finditer(_plain(text))
+    if not (_LONG_FIGURE.search(text := _plain(text)) or _SHORT_LABEL.search(text.lower())):
+        return []
+    matches = _ANY_NUMBER.finditer(text)
     found = (
         REGISTRIES[m.lastindex - 1][1] + m[m.lastindex].upper() for m in matches if m.lastindex
     )

@@ -16,7 +16,7 @@ from graph_kb.store.protocol import View
 
 
 def first_used_algorithms(view: View, records: Iterable[Record]) -> list[Algorithm]:
-    methods = {r.derivation.algorithm for r in records if isinstance(r, Evidence) and r.derivation}
+    methods = (r.derivation.algorithm for r in records if isinstance(r, Evidence) and r.derivation)
     used = {method.id: method for method in methods}
     new = sorted(used.keys() - view.entries(used).keys())
     return [Algorithm(id=id, name=used[id].name, version=used[id].version) for id in new]

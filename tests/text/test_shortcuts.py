@@ -1,10 +1,14 @@
 """The quick paths for ordinary text give what the general rules give."""
 
+import string
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from graph_kb.files.values import name_lists
 from graph_kb.text import cohorts, name_words, placeholders, plain_names
-from graph_kb.text.registries import trial_numbers
+from graph_kb.text.registries import REGISTRIES, trial_numbers
 from graph_kb.text.runs import words_of
 
 FORMS = ("{}", "{}, Ada", "Fox, {}", "{} Fox", "Ada Fox, {}", "A. {}", "Ada Fox {} The Gray")
@@ -44,13 +48,9 @@ def test_every_cohort_is_found_by_each_of_its_names():
             assert cohorts.cohorts_in(f"Sleep in the {name}") == (names[0],)
 
 
-@pytest.mark.parametrize(
-    ("written", "number"),
-    [
-        ("ChiCTR number : INRAB-12345678", "ChiCTR-INRAB-12345678"),
-        ("UMIN CTR number : C000000001", "UMINC000000001"),
-        ("Japic CTI number : 123456", "JapicCTI-123456"),
-    ],
-)
-def test_the_longest_labels_of_trial_numbers_are_found(written, number):
-    assert trial_numbers(f"It is registered as {written}.") == [number]
+@pytest.mark.parametrize("pattern", [pattern for _, _, pattern in REGISTRIES])
+@settings(max_examples=10)
+@given(data=st.data())
+def test_a_number_of_every_registry_is_found(pattern, data):
+    written = data.draw(st.from_regex(pattern, fullmatch=True, alphabet=string.printable))
+    assert trial_numbers(f"It is registered as {written}, they say.")

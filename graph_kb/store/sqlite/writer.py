@@ -49,7 +49,8 @@ class SQLiteWriter:
             self._connection.execute(statement, list(chain.from_iterable(chunk)))
 
     def put_records(self, rows: Iterable[StoredRecord]) -> None:
-        for chunk in chunks(rows):
+        # A few at a time, so that their values are still in the processor's cache.
+        for chunk in chunks(rows, _ROWS_PER_STATEMENT):
             self._insert(
                 "records",
                 [

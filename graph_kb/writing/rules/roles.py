@@ -38,10 +38,13 @@ LEAST_ROLE: dict[str, Role] = {
     "redact": "admin",
 }
 HUMAN_ONLY = ("confirm", "review")
+_RESTRICTED = frozenset({*LEAST_ROLE, *HUMAN_ONLY})
 
 
 def check_role(record: Record, actor: Actor) -> Finding | None:
     """What can be told without the store. It applies to records that are already stored, too."""
+    if record.type not in _RESTRICTED and actor.role != "reader":
+        return None
     # Unless the claim is their own to move, a contributor's transition becomes a proposal.
     is_offered = isinstance(record, Transition) and record.status != "active"
     least = (

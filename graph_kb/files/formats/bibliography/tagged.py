@@ -45,7 +45,10 @@ class Tags:
         return next(filter(None, map(self.all, tags.split())), [])
 
     def first(self, tags: str) -> str:
-        return next(iter(self.all(tags)), "")
+        for tag in tags.split():
+            if values := self._values.get(tag):
+                return values[0]
+        return ""
 
     def text(self, tags: str) -> str:
         """A value that may run over several lines."""
