@@ -63,65 +63,85 @@ def conflict_groups(
     likenesses: Sequence[AlikeOrigins],
 ) -> Iterator[ConflictGroup]:
     """The smallest group first, each with its lines in the order given."""
-    origins = finder.origins
     partition: Partition[str] = Partition()
     carrier: dict[Origin, str] = {}
     shared = set()
     for id in ancestors_first(lines, parents):
         for parent in parents(id):
             partition.join(parent, id)
-        for origin in origins.of(id):
+        for origin in finder.origins.of(id):
             if carrier.setdefault(origin, id) != id:
                 shared.add(origin)
                 partition.join(carrier[origin], id)
     for alike in likenesses:
         shared.update(alike.origins)
         partition.join_all(carrier[each] for each in alike.origins)
-    short = set(filter(finder.namesakes.is_short, shared))
-    by_group: dict[str, list[AlikeOrigins]] = {}
+    by_group: dict[str, list[AlikeOrigins]] = defaultdict(list)
     for alike in likenesses:
-        by_group.setdefault(partition.find(carrier[alike.origins[0]]), []).append(alike)
+        by_group[partition.find(carrier[alike.origins[0]])].append(alike)
     for group in sorted(partition.groups(lines), key=len):
         if len(group) == 1:
             yield ConflictGroup(group)
-            continue
-        by_origin: dict[Origin, int] = {}
-        carriers: dict[Origin, list[tuple[str, int]]] = defaultdict(list)
-        cliques = set()
-        # For each paper: the lines from each record that names its own study, and from the others.
-        named: dict[Origin, dict[Origin, set[int]]] = defaultdict(lambda: defaultdict(set))
-        unnamed: dict[Origin, int] = defaultdict(int)
-        for id, resting in lines_resting_on(group, parents):
-            # Lines that share a record share a root too, so the roots speak for every record.
+        else:
+            carriers = _Carriers(group, parents, finder, shared)
+            yield carriers.conflicts(by_group[partition.find(group[0])])
+
+
+class _Carriers:
+    """The lines of one group that carry each of the `shared` origins, as bits."""
+
+    def __init__(
+        self,
+        lines: Sequence[str],
+        parents: Callable[[str], Sequence[str]],
+        finder: LikenessFinder,
+        shared: set[Origin],
+    ) -> None:
+        self._lines, self._finder, origins = lines, finder, finder.origins
+        self._of_origin: dict[Origin, int] = defaultdict(int)
+        # Lines that share a record share a root too, so the roots speak for every record.
+        self._of_roots: set[int] = set()
+        # A carrier is in one of these three. Of a short name, with its evidence. Of a paper's
+        # origin while it names one study in that paper, by paper. Or of the origin as a whole.
+        self._of_short_name: dict[Origin, list[tuple[str, int]]] = defaultdict(list)
+        self._of_one_study: dict[Origin, dict[Origin, set[int]]] = defaultdict(dict)
+        self._of_whole: dict[Origin, int] = defaultdict(int)
+        for id, resting in lines_resting_on(lines, parents):
             if not parents(id) and resting & (resting - 1):
-                cliques.add(resting)
+                self._of_roots.add(resting)
             for origin in origins.of(id) & shared:
-                by_origin[origin] = by_origin.get(origin, 0) | resting
-                if origin in short:
-                    carriers[origin].append((id, resting))
-                elif origins.is_one_of_several(id, origin):
-                    named[origin][origins.report_of(id)].add(resting)
+                self._of_origin[origin] |= resting
+                if finder.namesakes.is_short(origin):
+                    self._of_short_name[origin].append((id, resting))
+                elif origins.is_one_study_of(id, origin):
+                    papers = self._of_one_study[origin]
+                    papers.setdefault(origins.report_of(id), set()).add(resting)
                 else:
-                    unnamed[origin] |= resting
-        own = by_group.get(partition.find(group[0]), ())
-        parts = {
-            origin: [lines | unnamed[origin] for each in papers.values() for lines in each]
-            for origin, papers in named.items()
-        }
-        conflicts = [
-            OpenConflict(each, sides)
-            for each in own
-            for sides in _choices(
-                [parts.get(origin) or [by_origin[origin]] for origin in each.origins]
-            )
+                    self._of_whole[origin] |= resting
+
+    def conflicts(self, likenesses: Sequence[AlikeOrigins]) -> ConflictGroup:
+        alike_lines = [
+            OpenConflict(alike, sides)
+            for alike in likenesses
+            for sides in _choices([self._by_study(origin) for origin in alike.origins])
         ]
-        cliques.update(unnamed.values(), *parts.values())
-        for papers in named.values():
+        tied, names = self._finder.namesakes.ties(self._of_short_name)
+        by_name = {clique for name in names for clique in _cliques_of(name, self._finder)}
+        return ConflictGroup(self._lines, tied.union(self._recorded()), alike_lines, names, by_name)
+
+    def _by_study(self, origin: Origin) -> list[int]:
+        """An origin's cliques: one, or one for each study that a record names in its paper."""
+        if origin not in self._of_one_study:
+            return [self._of_origin[origin]]
+        papers, whole = self._of_one_study[origin].values(), self._of_whole.get(origin, 0)
+        return [lines | whole for studies in papers for lines in studies]
+
+    def _recorded(self) -> Iterator[int]:
+        yield from (*self._of_roots, *self._of_whole.values())
+        for origin, papers in self._of_one_study.items():
+            yield from self._by_study(origin)
             across = (pair for two in combinations(papers.values(), 2) for pair in product(*two))
-            cliques.update(one | other for one, other in across)
-        tied, names = finder.namesakes.ties(carriers)
-        by_name = {clique for name in names for clique in _cliques_of(name, finder)}
-        yield ConflictGroup(group, cliques | tied, conflicts, names, by_name)
+            yield from (one | other for one, other in across)
 
 
 def _choices(parts: Sequence[Sequence[int]]) -> Iterator[Sequence[int]]:

@@ -58,4 +58,4 @@ def connected_groups(
 
 def _joins_studies(origins: Origins, origin: Origin) -> bool:
     """A paper does not join the studies that its rows name, but a curator's tie does."""
-    return origin[0] == "context" or not origins.is_paper_of_studies(origin)
+    return origin[0] == "context" or not origins.is_of_a_whole_paper(origin)
