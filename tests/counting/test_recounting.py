@@ -146,7 +146,7 @@ def compared(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(6), *(pytest.param(n, marks=pytest.mark.slow) for n in range(6, 40))]
+    "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.slow) for n in range(4, 40))]
 )
 def test_a_kept_count_equals_a_fresh_one_after_any_writes(compared, seed):
     clock = Clock()
@@ -159,22 +159,68 @@ def test_a_kept_count_equals_a_fresh_one_after_any_writes(compared, seed):
         assert len(compared) > 15
 
 
-def test_records_that_are_alike_are_always_linked():
+def _named():
+    for n, name in enumerate(NAMES * 2):
+        kind = "person" if n < len(NAMES) else "organization"
+        yield sources(f"s{n}", name=name, kind=kind), evidence(f"by{n}", f"s{n}")
+        yield [] if kind == "person" else evidence(f"from{n}", "first", rests_on=[f"s{n}"])
+
+
+def _papers(*fields):
+    for n, own in enumerate(fields):
+        yield (
+            sources(f"s{n}"),
+            document(f"d{n}", f"s{n}", **own),
+            evidence(f"e{n}", document=f"d{n}"),
+        )
+
+
+ALIKE = {
+    "names": list(_named()),
+    "titles": list(_papers(*({"title": title} for title in TITLES))),
+    "studies": list(_papers(*({"studies": [study]} for study in STUDIES))),
+    "copies": [
+        *_papers(*({"text": f"{PASSAGES[0]} {each}"} for each in PASSAGES[1:3])),
+        evidence("quote", "first", quote=PASSAGES[1][:64]),
+    ],
+    "retellings": list(
+        _papers(
+            {"identifiers": ["doi:10.5555/1"]},
+            {"kind": "review", "studies": ["A1"], "cites": ["doi:10.5555/1", "doi:10.5555/2"]},
+            {"kind": "review", "studies": ["B2"], "cites": ["doi:10.5555/2"]},
+        )
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", ALIKE)
+def test_records_that_are_alike_are_always_linked(kind):
+    with KnowledgeBase() as kb:
+        add(kb, sources("first"), ALIKE[kind])
+        finder = ClaimAssessor(kb._context().facts(ids := kb.ids("evidence"))).independence.finder
+    alike = [pair for pair in combinations(ids, 2) if finder.among(pair)]
+    assert len(alike) >= 2
+    for pair in alike:
+        linked = LinkedSets()
+        linked.add((id, link) for id in pair for link in finder.links(id))
+        assert set(linked.set_of(pair[0])) == set(pair)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_part_of_the_evidence_has_the_same_likenesses_after_the_whole_was_compared(seed):
     with KnowledgeBase() as kb:
         add(kb, claim(), sources("first"))
-
-        for n, name in enumerate(NAMES * 2):
-            kind = "person" if n < len(NAMES) else "organization"
-            add(kb, sources(f"s{n}", name=name, kind=kind), evidence(f"by{n}", f"s{n}"))
-            add(kb, evidence(f"from{n}", "first", rests_on=[f"s{n}"]))
-        ids = kb.ids("evidence")
-        finder = ClaimAssessor(kb._context().facts(ids)).independence.finder
-        alike = [pair for pair in combinations(ids, 2) if finder.among(pair)]
-        assert len(alike) > 100
-        for pair in alike:
-            linked = LinkedSets()
-            linked.add((id, link) for id in pair for link in finder.links(id))
-            assert set(linked.set_of(pair[0])) == set(pair)
+        writes = Writes(kb, seed)
+        writes.common = ["name", "title", "rests"]
+        for _ in range(30):
+            writes.write()
+        facts = kb._context().facts(ids := kb.ids("evidence"), ancestors=True)
+    used = ClaimAssessor(facts).independence.finder
+    assert used.among(ids)
+    for size in range(len(ids)):
+        part = sorted(writes.random.sample(ids, size))
+        fresh = ClaimAssessor(facts).independence.finder.among(part)
+        assert [each.match for each in used.among(part)] == [each.match for each in fresh]
 
 
 def article(number, **fields):

@@ -1,5 +1,6 @@
 """The open likenesses among the records under one claim."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
@@ -24,6 +25,8 @@ class LikenessFinder:
         kinds = self._facts.policy.likeness_kinds
         self._rules = [rule_of(kind)(self._facts, resolver.identities) for kind in kinds]
         self._names = rule_of(LikenessKind.NAME)(self._facts, resolver.identities)
+        # The latest sets of evidence, each with the sources and works in it that are like another.
+        self._compared: deque[tuple[set[str], set[str]]] = deque(maxlen=4)
 
     def among(self, evidence: Iterable[str]) -> list[AlikeOrigins]:
         """Those between the origins that these records carry, in an order fixed by their ids."""
@@ -37,10 +40,24 @@ class LikenessFinder:
         if not self._rules:
             return
         among = self._candidates(evidence)
-        for rule in self._rules:
+        yield from self._pairwise_matches(among)
+        for rule in (each for each in self._rules if not each.is_pairwise):
             yield from rule.matches(among)
         if shared := self._shared_authors(among.readings):
             yield from shared.matches()
+
+    def _pairwise_matches(self, among: Candidates) -> list[Matches]:
+        """Within evidence that was compared before, only what matched then is compared again."""
+        evidence = {each.record.id for each in among.readings}
+        alike = next((groups for ids, groups in self._compared if evidence <= ids), None)
+        if alike is not None:
+            groups, works = alike.intersection(among.groups), alike.intersection(among.works)
+            among = among._replace(groups=groups, works=works)
+        found = [each for rule in self._rules if rule.is_pairwise for each in rule.matches(among)]
+        if alike is None:
+            matched = {id for each in found for id in (*each.ones, *each.others)}
+            self._compared.append((evidence, set(map(self._resolver.identities.group_of, matched))))
+        return found
 
     def links(self, evidence: str) -> Iterator[Link]:
         """What links a record to each that it could be like, in a count of lines."""

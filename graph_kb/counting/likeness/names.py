@@ -39,6 +39,7 @@ class AlikeNames(LikenessRule):
     answers = "The same", "Different"
     merges = "source"
     is_unordered = True
+    is_pairwise = True
 
     def matches(self, among: Candidates) -> Iterator[Matches]:
         credited = {id for each in among.readings for id in each.rests_on}

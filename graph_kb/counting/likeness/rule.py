@@ -102,6 +102,8 @@ class LikenessRule(ABC):
     is_unordered: ClassVar[bool] = False
     # Whether a report lists the pairs that change no count. If not, it gives their number.
     is_always_listed: ClassVar[bool] = True
+    # Whether a source or work that is like no other stays so when some evidence is left out.
+    is_pairwise: ClassVar[bool] = False
 
     def __init__(self, facts: Facts, identities: Identities) -> None:
         self.facts, self.identities = facts, identities

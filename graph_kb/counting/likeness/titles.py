@@ -21,6 +21,7 @@ class AlikeTitles(LikenessRule):
     answers = "One work", "Different works"
     merges = "document"
     is_unordered = True
+    is_pairwise = True
 
     def matches(self, among: Candidates) -> Iterator[Matches]:
         # The documents with one title and year are compared as one.
