@@ -56,8 +56,8 @@ def dependents_of(context: ReadContext, id: str) -> Dependents:
 
 def count_dependents(context: ReadContext, evidence: Sequence[str]) -> dict[str, int]:
     """For each record that any of this evidence rests on, how many of those given rest on it."""
-    facts = context.facts(evidence, ancestors=True)
-    resolver = EvidenceResolver(facts)
+    resolver = context.resolver(evidence, ancestors=True)
+    facts = resolver.facts
     known = [
         id for id in evidence if id in facts.entries and isinstance(facts.record(id), Evidence)
     ]

@@ -142,8 +142,8 @@ def mention(facts: Facts, id: str) -> str:
 
 
 def read_details(context: ReadContext, ids: Collection[str]) -> dict[str, RecordDetails]:
-    facts = context.facts(ids)
-    return describe(EvidenceResolver(facts), [id for id in ids if id in facts.entries])
+    resolver = context.resolver(ids)
+    return describe(resolver, [id for id in ids if id in resolver.facts.entries])
 
 
 def describe(resolver: EvidenceResolver, ids: Collection[str]) -> dict[str, RecordDetails]:

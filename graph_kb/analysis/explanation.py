@@ -22,7 +22,6 @@ from graph_kb.counting.independence import Independence
 from graph_kb.counting.standings import Tally
 from graph_kb.counting.states import ClaimAssessor
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import facts_of_claims
 from graph_kb.model.content import Citation
 from graph_kb.model.counts import Counts
 from graph_kb.model.verdict import Standing, Verdict
@@ -139,8 +138,7 @@ class Explanation:
 def explain(context: ReadContext, ids: Collection[str]) -> dict[str, Explanation]:
     context.view.preload(ids, lineages=True)
     verdicts = context.view.verdicts(ids)
-    facts = facts_of_claims(context.view, verdicts, context.policy, neutral=True)
-    return explain_loaded(context, ClaimAssessor(facts), verdicts)
+    return explain_loaded(context, context.assessor(verdicts, neutral=True), verdicts)
 
 
 def explain_loaded(

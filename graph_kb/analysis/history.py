@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from graph_kb.algorithms.graphs import distances
 from graph_kb.analysis.claims import AssessedClaim, assessed, read_claims
 from graph_kb.analysis.provenance import NODE_TYPES
+from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.identities import Identities
 from graph_kb.counting.workflow import DECIDING
@@ -64,12 +65,12 @@ def histories(context: ReadContext, ids: Collection[str]) -> dict[str, list[Even
     A claim and its edited forms have one history, whichever of them is asked about.
     """
     claims = read_claims(context, ids)
-    facts = facts_of_claims(context.view, claims, context.policy)
-    forms = {id: _forms_of(facts, id) for id in claims}
+    resolver = context.assessor(claims).resolver
+    forms = {id: _forms_of(resolver.facts, id) for id in claims}
     if others := {form for each in forms.values() for form in each} - claims.keys():
         claims |= read_claims(context, others)
-        facts = facts_of_claims(context.view, claims, context.policy)
-    events = _events(context, facts, claims)
+        resolver = context.assessor(claims).resolver
+    events = _events(context, resolver, claims)
     return {id: _joined([events[form] for form in each]) for id, each in forms.items()}
 
 
@@ -102,9 +103,9 @@ def _joined(forms: Sequence[list[Event]]) -> list[Event]:
 
 
 def _events(
-    context: ReadContext, facts: Facts, claims: Mapping[str, AssessedClaim]
+    context: ReadContext, resolver: EvidenceResolver, claims: Mapping[str, AssessedClaim]
 ) -> dict[str, list[Event]]:
-    timeline, identities = _Timeline(context, claims), Identities(facts)
+    timeline, facts = _Timeline(context, claims), resolver.facts
     numbers = {
         id: sorted({*timeline.changes(id), *(a.revision.number for a in facts.actions_on(id))})
         for id in claims
@@ -112,7 +113,7 @@ def _events(
     revisions = context.store.log.revisions({n for each in numbers.values() for n in each})
     events: dict[str, list[Event]] = {}
     for id, claim in claims.items():
-        causes = _causes(facts, identities, id, timeline.policies)
+        causes = _causes(facts, resolver.identities, id, timeline.policies)
         events[id] = [
             Event(revisions[n], replace(timeline.change(claim, revisions[n]), causes=causes[n]))
             for n in numbers[id]
@@ -196,7 +197,7 @@ def _causes(
             yield from (notice.id for notice in identities.notices(id))
             yield from (notice.id for notice in identities.notices_with_title_of(id))
         if id == claim:
-            yield from (citation.id for citation in facts.citations_of(id))
+            yield from (each.id for each in facts.citations_of(id) if each.stance != "neutral")
         if isinstance(record, Contradiction):
             rivals = (a for rival in record.claims for a in facts.actions_on(rival, *DECIDING))
             yield from (action.record.id for action in rivals)

@@ -20,7 +20,6 @@ from graph_kb.counting.origins import Origin
 from graph_kb.counting.papers import is_paper
 from graph_kb.counting.states import ClaimAssessor
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import facts_of_claims
 from graph_kb.model.content import Citation, Document, Evidence, Source, stable_id
 from graph_kb.model.policy import LikenessKind
 from graph_kb.model.selection import ClaimFilter
@@ -92,7 +91,7 @@ def open_likenesses(
     ]
     # A table for R gives ids across stances, so its reader needs the pairs across them too.
     across = all_open and set(kinds) == {LikenessKind.STUDY}
-    assessor = ClaimAssessor(facts_of_claims(context.view, claims, context.policy, neutral=across))
+    assessor = context.assessor(claims, neutral=across)
     return open_likenesses_of(
         assessor,
         claims,

@@ -10,7 +10,7 @@ from graph_kb.analysis.claims import AssessedClaim, read_claims
 from graph_kb.analysis.details import RecordDetails, describe, read_details
 from graph_kb.counting.states import ClaimAssessor
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import facts_of_claims, standing_edges
+from graph_kb.loading.facts import standing_edges
 from graph_kb.model.content import Citation
 from graph_kb.model.graph import CITATION_EDGES, EDGE_TYPES, Edge, edges_of
 from graph_kb.model.source_order import shown_attributes
@@ -72,7 +72,8 @@ def _citations(assessor: ClaimAssessor, claims: Iterable[str]) -> Citations:
 
 
 def provenance_of(context: ReadContext, claim: str) -> Provenance:
-    facts = facts_of_claims(context.view, [claim], context.policy, neutral=True)
+    assessor = context.assessor([claim])
+    facts = assessor.facts
     leading_on: dict[str, list[Edge]] = defaultdict(list)
     for id, entry in facts.entries.items():
         for edge in edges_of(entry.record, entry.revision.number):
@@ -87,7 +88,6 @@ def provenance_of(context: ReadContext, claim: str) -> Provenance:
     depths = distances([claim], behind)
     ids = sorted(depths, key=lambda id: (depths[id], id))
     edges = sorted(edge for id in ids for edge in leading_on[id])
-    assessor = ClaimAssessor(facts)
     nodes = describe(assessor.resolver, ids)
     claims = read_claims(context, [id for id in ids if nodes[id].type == "claim"])
     return Provenance(nodes, edges, claims, _citations(assessor, [claim]))
@@ -98,7 +98,7 @@ def whole_graph(context: ReadContext) -> Provenance:
     ids = view.ids(NODE_TYPES)
     edges = standing_edges(view, view.edges(ids, EDGE_TYPES, "out"))
     claims = read_claims(context, view.ids(["claim"]))
-    assessor = ClaimAssessor(facts_of_claims(view, claims, context.policy, neutral=True))
+    assessor = context.assessor(claims, neutral=True)
     return Provenance(
         read_details(context, ids), sorted(edges), claims, _citations(assessor, claims)
     )

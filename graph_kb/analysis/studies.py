@@ -12,7 +12,6 @@ from graph_kb.counting.origins import CountUnit, Origins
 from graph_kb.counting.papers import is_paper
 from graph_kb.counting.states import ClaimAssessor
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import facts_of_claims
 from graph_kb.model.counts import Counts
 from graph_kb.presentation import count_wording
 from graph_kb.presentation.brief_repr import brief_repr
@@ -85,7 +84,7 @@ class Studies:
 def studies_of(context: ReadContext, ids: Collection[str]) -> dict[str, Studies]:
     context.view.preload(ids, lineages=True)
     claims = list(context.view.verdicts(ids))
-    assessor = ClaimAssessor(facts_of_claims(context.view, claims, context.policy))
+    assessor = context.assessor(claims)
     return {id: count_studies(assessor, id) for id in claims}
 
 

@@ -166,6 +166,8 @@ class EvidenceResolver:
         return self._works[first]
 
     def reading(self, id: str) -> Reading:
+        if id in self._lineages:
+            return self._lineages[id].reading
         facts = self.facts
         record = facts.get(id, Evidence)
         sources = all_sources = record.sources

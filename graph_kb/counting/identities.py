@@ -29,6 +29,8 @@ class Identities:
         self._holders: dict[str, list[str]] = defaultdict(list)
         self._notices: dict[str, list[Notice]] = defaultdict(list)
         self._notices_by_title: dict[str, list[Notice]] = defaultdict(list)
+        self._with_versions: dict[str, Sequence[str]] = {}
+        self._is_secondary: dict[str, bool] = {}
         partition: Partition[str] = Partition()
         for group in facts.aliases.groups():
             partition.join_all(group)
@@ -64,9 +66,13 @@ class Identities:
 
     def members(self, id: str) -> Sequence[str]:
         """The records that are one with this one, itself and every version included."""
-        group = self.group_of(id)
-        versions = self._facts.versions
-        return [each for first in self._members.get(group, [group]) for each in versions(first)]
+        if id not in self._with_versions:
+            group = self.group_of(id)
+            if group not in self._with_versions:
+                firsts, versions = self._members.get(group, [group]), self._facts.versions
+                self._with_versions[group] = tuple(each for id in firsts for each in versions(id))
+            self._with_versions[id] = self._with_versions[group]
+        return self._with_versions[id]
 
     def documents(self, id: str) -> list[Document]:
         """The documents of a work, as amended."""
@@ -106,7 +112,10 @@ class Identities:
 
     def is_secondary(self, document: str) -> bool:
         """Whether a work is a review, a news story or the like, by any of its documents."""
-        return any(says_secondary(each.kind, each.title) for each in self.documents(document))
+        if document not in self._is_secondary:
+            copies = self.documents(document)
+            self._is_secondary[document] = any(says_secondary(d.kind, d.title) for d in copies)
+        return self._is_secondary[document]
 
     def cited_identifiers(self, document: str) -> set[str]:
         """What the documents of a work list in `cites`."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from graph_kb.algorithms.graphs import ancestors_first
 from graph_kb.algorithms.linking import Key, Link, LinkedSets
-from graph_kb.counting.standings import Cited, Tally
+from graph_kb.counting.standings import Cited, Tally, tally
 from graph_kb.counting.states import ClaimAssessor, SideSummary, SupportDates
 from graph_kb.model.content import Citation
 from graph_kb.model.counts import COUNT_NAMES, Counts
@@ -90,14 +90,7 @@ class Sections:
 
     def summary(self, packing_steps: int) -> SideSummary | None:
         """The whole side. None if its sections' searches may have taken steps from each other."""
-        lines, steps, opposing, *sums = self._total.sums
-        # With three quarters left, a search of the whole side goes as each section's did.
-        if steps > packing_steps // 4:
-            return None
-        figures = dict(zip(_COUNTS_THAT_ADD_UP, sums, strict=True))
-        lines = lines or min(1, figures["untraced"] + figures["authorless"])
-        counts = Counts(independent=lines, exact=True, **figures)
-        return SideSummary(counts, bool(opposing), SupportDates(*self._total.dates))
+        return _summary_of(self._total, packing_steps)
 
     def standings(self) -> Iterator[Cited]:
         """Every citation. One untraced is counted only where the whole side has none eligible."""
@@ -106,6 +99,52 @@ class Sections:
         yield from (cited for each in sections for cited in each.cited)
         for place, (_, cited) in enumerate(stand_ins):
             yield cited._replace(standing=Standing.UNTRACED) if place or has_lines else cited
+
+
+class Trials:
+    """A counted side, with some further citations that are each tried on it alone."""
+
+    def __init__(self, assessor: ClaimAssessor, side: Tally, tried: Iterable[Citation]) -> None:
+        self._assessor, self._side = assessor, side
+        self._total = _section_of(assessor, side).total
+        self._linked = LinkedSets()
+        if cited := {each.citation.evidence for each in side.with_repeats}:
+            self._linked.add(_links_under(assessor, cited.union(c.evidence for c in tried)))
+
+    def near(self, citation: Citation) -> list[Cited]:
+        """The side's citations that this one could bear on."""
+        section = set(self._linked.set_of(citation.evidence))
+        return [each for each in self._side.with_repeats if each.citation.evidence in section]
+
+    def counts_with(self, citation: Citation) -> Counts:
+        """Those of the whole side, with one more citation."""
+        steps = self._assessor.facts.policy.packing_steps
+        if _summary_of(self._total, steps):
+            near = [each.citation for each in self.near(citation)]
+            before, after = (
+                _section_of(self._assessor, self._tally(each)).total.sums
+                for each in (near, [*near, citation])
+            )
+            sums = zip(self._total.sums, before, after, strict=True)
+            if summary := _summary_of(
+                _Total([whole - old + new for whole, old, new in sums]), steps
+            ):
+                return summary.counts
+        return self._tally([*(each.citation for each in self._side.with_repeats), citation]).counts
+
+    def _tally(self, citations: list[Citation]) -> Tally:
+        return tally(self._assessor.resolver, self._assessor.independence, citations)
+
+
+def _summary_of(total: _Total, packing_steps: int) -> SideSummary | None:
+    lines, steps, opposing, *sums = total.sums
+    # With three quarters left, a search of the whole side goes as each section's did.
+    if steps > packing_steps // 4:
+        return None
+    figures = dict(zip(_COUNTS_THAT_ADD_UP, sums, strict=True))
+    lines = lines or min(1, figures["untraced"] + figures["authorless"])
+    counts = Counts(independent=lines, exact=True, **figures)
+    return SideSummary(counts, bool(opposing), SupportDates(*total.dates))
 
 
 def _section_of(assessor: ClaimAssessor, tally: Tally) -> _Section:

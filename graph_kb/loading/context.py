@@ -1,13 +1,16 @@
 """The context of a read: the revision that it sees, and the time that it is made at."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TypeAlias
+from threading import get_ident
+from typing import NamedTuple, TypeAlias
 
+from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.facts import Facts
+from graph_kb.counting.states import ClaimAssessor
 from graph_kb.errors import InputError, NotFoundError
-from graph_kb.loading.facts import gather, load_policy
+from graph_kb.loading.facts import facts_of_claims, gather, load_policy
 from graph_kb.model.actors import Actor
 from graph_kb.model.as_of import AsOfText, last_instant
 from graph_kb.model.log import Entry, Revision
@@ -18,6 +21,17 @@ from graph_kb.store.protocol import Store, View
 
 # A revision's number, or a time.
 When: TypeAlias = int | datetime | str
+
+# A claim's facts have all that bears on each record of these types that is among them.
+_WHOLE_UNDER_A_CLAIM = ("source", "document", "evidence", "citation")
+
+
+class _Loaded(NamedTuple):
+    claim: str
+    assessor: ClaimAssessor
+    # An assessor is not safe to share, and any later revision may be a redaction of its text.
+    thread: int
+    head: Revision | None
 
 
 @dataclass(frozen=True)
@@ -30,6 +44,8 @@ class ReadContext:
     # Whether the reader chose the moment.
     is_as_of: bool = False
     _policies: list[tuple[Policy, int]] = field(default_factory=list, repr=False)
+    # The claim that was last read alone, since a page or a command asks several things about one.
+    _loaded: list[_Loaded] = field(default_factory=list, init=False, repr=False, compare=False)
 
     @property
     def _versioned_policy(self) -> tuple[Policy, int]:
@@ -49,6 +65,29 @@ class ReadContext:
     def facts(self, ids: Iterable[str], *, ancestors: bool = False) -> Facts:
         """These records with all that bears on them; with `ancestors`, their lineages too."""
         return Facts(gather(self.view, ids, ancestors=ancestors), self.policy)
+
+    def assessor(self, claims: Collection[str], *, neutral: bool = False) -> ClaimAssessor:
+        """One for these claims, with their neutral citations if asked or if there is just one."""
+        if len(claims) != 1:
+            return ClaimAssessor(facts_of_claims(self.view, claims, self.policy, neutral=neutral))
+        (claim,) = claims
+        if not (loaded := self._still_loaded()) or loaded.claim != claim:
+            head = self.store.log.head()
+            facts = facts_of_claims(self.view, claims, self.policy, neutral=True)
+            self._loaded[:] = [loaded := _Loaded(claim, ClaimAssessor(facts), get_ident(), head)]
+        return loaded.assessor
+
+    def resolver(self, ids: Collection[str], *, ancestors: bool = False) -> EvidenceResolver:
+        """One for these records' `facts`, or that of the loaded claim if they are all under it."""
+        if loaded := self._still_loaded():
+            found = map(loaded.assessor.facts.entries.get, ids)
+            if all(entry and entry.record.type in _WHOLE_UNDER_A_CLAIM for entry in found):
+                return loaded.assessor.resolver
+        return EvidenceResolver(self.facts(ids, ancestors=ancestors))
+
+    def _still_loaded(self) -> _Loaded | None:
+        own = (each for each in self._loaded if each.thread == get_ident())
+        return next((each for each in own if each.head == self.store.log.head()), None)
 
     def overlay(self, actor: Actor) -> Overlay:
         """An empty next revision, in which to try records out."""

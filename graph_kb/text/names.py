@@ -109,7 +109,7 @@ def _joined(words: Sequence[str]) -> str:
 
 def has_affiliation(name: str) -> bool:
     """Whether a body is named only in brackets, as in "Ada Fox (Harbour University)"."""
-    return not names_a_body(name) and any(names_a_body(each[1:-1]) for each in REMARK.findall(name))
+    return any(names_a_body(each[1:-1]) for each in REMARK.findall(name)) and not names_a_body(name)
 
 
 def site_keys(site: str) -> set[str]:

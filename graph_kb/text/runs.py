@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 CJK = "\u2e80-\u2fdf\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
 _WORD = re.compile(f"[{CJK}]|[^ {CJK}]+")
@@ -23,7 +24,8 @@ class _WordCharacters(dict[int, str]):
 
 _WORD_CHARACTERS = _WordCharacters()
 _ASCII_WORDS = bytes(ord(_WORD_CHARACTERS[code].lower() or " ") for code in range(128)).ljust(256)
-_INNER_MARKS = re.compile(r"(?<=\w)(?:[-‐]\s*\n\s*|[-‐.,](?=\w))")
+# The mark comes first, so that the search skips the text between marks at once.
+_INNER_MARKS = re.compile(r"[-‐.,](?<=\w.)(?:(?<=[-‐])\s*\n\s*|(?=\w))")
 _UNACCENTED = str.maketrans("øØłŁđĐðÐı", "oOlLdDdDi") | str.maketrans(
     {"æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe"}
 )
@@ -64,7 +66,9 @@ def joined_words(text: str) -> list[str]:
 
 def runs_in(words: Sequence[str], length: int) -> Iterator[str]:
     """Every run of `length` consecutive words, in order."""
-    return (" ".join(words[at : at + length]) for at in range(len(words) - length + 1))
+    if len(words) < length:
+        return iter(())
+    return map(" ".join, zip(*(islice(words, at, None) for at in range(length)), strict=False))
 
 
 def word_runs(quote: str, length: int) -> set[str]:

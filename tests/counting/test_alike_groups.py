@@ -9,6 +9,7 @@ import pytest
 from graph_kb import InputError, KnowledgeBase, RefusedError
 from graph_kb.counting.likeness import grouping
 from graph_kb.counting.likeness.rule import Matches
+from graph_kb.counting.sections import Trials
 from graph_kb.results import Settlement
 from tests.counting.reports import lines, prose, report
 from tests.samples import action, add, claim, sources
@@ -181,3 +182,17 @@ def test_counts_with_groups_equal_counts_with_the_pairs_written_out(seed, monkey
             assert groups or turn
             if groups:
                 kb.settle([random.choice(groups).settled(same=False)], "Unrelated.")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_citation_tried_on_its_section_gives_the_whole_sides_counts(seed):
+    random, ids = Random(seed), [f"d{n:02}" for n in range(3 + seed)]
+    with KnowledgeBase() as kb:
+        add(kb, claim(), sources("wang", name="Wang Y"), sources("li", name="Li J"))
+        add(kb, [random_report(random, id) for id in ids])
+        assessor = kb._context().assessor(["c"])
+        citations = sorted(assessor.citations("c", "supports"), key=lambda each: each.evidence)
+        side, tried = citations[3:], citations[:3]
+        trials = Trials(assessor, assessor.tally("c", side), tried)
+        for each in tried:
+            assert trials.counts_with(each) == assessor.tally("c", [*side, each]).counts

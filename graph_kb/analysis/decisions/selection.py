@@ -7,7 +7,7 @@ from graph_kb.algorithms.graphs import distances
 from graph_kb.counting.identities import Identities
 from graph_kb.counting.keys import dismissal_key
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import facts_of_claims, filed_under, neighbours, versions_of
+from graph_kb.loading.facts import filed_under, neighbours, versions_of
 from graph_kb.model.actions import Action, Amend, Reinstate, Retract
 from graph_kb.model.content import AUTO_PREFIX
 from graph_kb.model.graph import CITATION_EDGES, SOURCE_EDGES, links_of
@@ -70,8 +70,8 @@ def concerning(context: ReadContext, subject: Record) -> list[Entry]:
 def _behind_claim(context: ReadContext, claim: str) -> list[Entry]:
     view = context.view
     forms = [claim, *context.facts([claim]).predecessors(claim)]
-    facts = facts_of_claims(view, forms, context.policy, neutral=True)
-    identities = Identities(facts)
+    resolver = context.assessor(forms, neutral=True).resolver
+    facts, identities = resolver.facts, resolver.identities
 
     def bearing(id: str) -> Iterator[str]:
         record = facts.entries[id].record

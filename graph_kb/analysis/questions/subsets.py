@@ -14,7 +14,6 @@ from graph_kb.counting.standings import Cited, Tally, is_report, screen, split_o
 from graph_kb.counting.states import ClaimAssessor
 from graph_kb.errors import check_choice
 from graph_kb.loading.context import ReadContext
-from graph_kb.loading.facts import facts_of_claims
 from graph_kb.model.content import Citation, Document, Evidence
 from graph_kb.model.counts import Counts
 from graph_kb.model.scalars import Scalar
@@ -97,14 +96,12 @@ class ClaimReports:
     def load(cls, context: ReadContext, claim: str, unit: str = "lines") -> "ClaimReports":
         check_choice(unit, UNIT_WORDS, "something to count")
         id = context.require(claim, "claim").record.id
-        facts = facts_of_claims(context.view, [id], context.policy, neutral=True)
-        return cls(ClaimAssessor(facts), id, cast(CountUnit, unit))
+        return cls(context.assessor([id]), id, cast(CountUnit, unit))
 
     @classmethod
     def load_each(cls, context: ReadContext, claims: Collection[str]) -> Iterator["ClaimReports"]:
         for batch in chunks(list(claims), CLAIMS_AT_ONCE):
-            facts = facts_of_claims(context.view, batch, context.policy, neutral=True)
-            assessor = ClaimAssessor(facts)
+            assessor = context.assessor(batch, neutral=True)
             yield from (cls(assessor, claim) for claim in batch)
 
     @cached_property

@@ -31,7 +31,7 @@ class Retellings(LikenessRule):
 
     def matches(self, among: Candidates) -> Iterator[Matches]:
         yield from self._by_references(among)
-        if any(each.rests_on for each in among.readings):
+        if any(set(each.rests_on).difference(each.sources) for each in among.readings):
             yield from self._through_outlets(among)
 
     def _through_outlets(self, among: Candidates) -> Iterator[Matches]:

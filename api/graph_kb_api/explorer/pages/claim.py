@@ -6,6 +6,7 @@ from functools import partial
 from starlette.responses import Response
 
 from graph_kb import ClaimFilter, Snapshot
+from graph_kb.control.garbage import collecting_rarely
 from graph_kb.presentation.count_wording import STUDIES_NOTE, has_range
 from graph_kb.results import Explanation, Provenance, RecordDetails
 from graph_kb_api.explorer.answer import next_step, noun_for, support_in_words, verdict_of
@@ -19,6 +20,7 @@ from graph_kb_api.explorer.passages import excerpt
 _SUGGESTED = 3
 
 
+@collecting_rarely()
 def claim(request: PageRequest) -> Response:
     snapshot = request.snapshot
     details = snapshot.resolve(request.id, "claim")
@@ -68,7 +70,7 @@ def claim(request: PageRequest) -> Response:
         rivals={rival.id: rival for rival in snapshot.claims(ClaimFilter(ids=rivals))},
         panel=panel,
         picture=provenance_picture(request, id) if panel.question is PROVENANCE else None,
-        origins=_origins_to_try(request, explanation),
+        origins=_origins_to_try(request, explanation, records),
         mentioned_by_ai={
             each.id
             for each in snapshot.records(c.id for c in explanation.mentions).values()
@@ -125,17 +127,18 @@ def _named_records(
 
 
 def _origins_to_try(
-    request: PageRequest, explanation: Explanation
+    request: PageRequest, explanation: Explanation, known: Mapping[str, RecordDetails]
 ) -> list[tuple[RecordDetails, int]]:
     """Sources and documents, each with the number of live reports that rest on it, most first."""
     snapshot = request.recorded
     if request.without:
-        explanation = snapshot.explain(explanation.claim.id)
+        explanation, known = snapshot.explain(explanation.claim.id), {}
     citations = (*explanation.support.citations, *explanation.refutation.citations)
     resting = snapshot.count_dependents(c.citation.evidence for c in citations if c.standing.live)
+    records = {**known, **snapshot.records(resting.keys() - known.keys())}
     ranked = [
-        (record, resting[id])
-        for id, record in snapshot.records(resting).items()
+        (record, resting[record.id])
+        for record in filter(None, map(records.get, resting))
         # All versions of a document fall together, so only the newest is listed.
         if record.type in ("source", "document") and not (record.withdrawn_by or record.outdated)
     ]
