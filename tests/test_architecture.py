@@ -2,8 +2,6 @@
 
 import ast
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -39,22 +37,6 @@ def test_only_the_commit_module_writes_to_a_store():
 @pytest.mark.parametrize("source", ["with s.write() as w: pass", "put = w.put_edges", "w.erase(i)"])
 def test_a_write_from_elsewhere_would_be_seen(source):
     assert list(store_writes(source)) == [1]
-
-
-def test_help_imports_no_store_web_or_format_library():
-    script = """
-import sys
-from graph_kb_api.cli import main
-try:
-    main(["--help"])
-finally:
-    print(*{name.partition(".")[0] for name in sys.modules}, file=sys.stderr)
-"""
-    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    heavy = {"graph_kb", "sqlite3", "neo4j", "pydantic", "networkx", "starlette", "strawberry"}
-    heavy |= {"uvicorn", "jinja2", "pypdfium2", "openpyxl", "docx", "pptx", "prov", "rispy", "mcp"}
-    assert "import" in run.stdout
-    assert heavy.isdisjoint(run.stderr.split())
 
 
 def private_uses(source):

@@ -4,6 +4,8 @@ It imports almost nothing, so that it is in charge before the slow imports begin
 """
 
 import _thread
+import atexit
+import gc
 import signal
 import sys
 import time
@@ -41,6 +43,10 @@ def _press_soon() -> None:
 
 
 def _run_command() -> None:
+    # Loading modules makes no garbage, and the shutdown need not search them for any. In between,
+    # each command sets the collector as it needs it.
+    gc.disable()
+    atexit.register(gc.freeze)
     from graph_kb_api.cli import main
 
     main()

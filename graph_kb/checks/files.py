@@ -16,7 +16,7 @@ def read_document(path: Path, format: str, parse: Callable[[str], _T]) -> _T:
     try:
         return parse(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+        raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid {format} ({error}); fix it.") from None
 

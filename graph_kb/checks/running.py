@@ -20,6 +20,7 @@ from graph_kb.model.digests import canonical_json
 from graph_kb.model.findings import Finding, Findings
 from graph_kb.model.records import ACTION_TYPES, RECORD_CLASSES, to_fields
 from graph_kb.model.selection import ClaimFilter
+from graph_kb.presentation.messages import stored_finding_line
 from graph_kb.snapshot import Snapshot, context_of
 from graph_kb.store.rows import chunks
 
@@ -68,11 +69,17 @@ class CheckReport:
         return report_bytes(_SCHEMA, {"passed": self.passed, **asdict(self)})
 
     def __str__(self) -> str:
+        return self.text({})
+
+    def text(self, names: Mapping[str, str]) -> str:
+        """The report for a reader. `names` says what to call the findings' records, by id."""
         lines = []
         for result in self.results:
             effect = "" if result.blocking or result.outcome == "satisfied" else " (not blocking)"
             lines += [f"{result.id}: {result.outcome}{effect}"]
-            lines += [f"  {_printable(str(finding))}" for finding in result.findings]
+            for finding in result.findings:
+                line = stored_finding_line(finding, names.get(finding.record or ""))
+                lines += [f"  {_printable(line)}"]
             if rest := result.total_findings - len(result.findings):
                 lines += [f"  … and {rest:,} more."]
         return "\n".join(lines)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, islice, takewhile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.identities import Identities
@@ -15,12 +15,14 @@ from graph_kb.model.content import Document, Evidence, Source, Unit, sources_of_
 from graph_kb.text.boundaries import splits_a_word
 from graph_kb.text.lookups import name_key
 from graph_kb.text.quotes import MOST_CANDIDATES, Span, occurrences
-from graph_kb.text.repeats import Sentence
 from graph_kb.text.sentences import sentence_spans
 
 # In an export of several conversations, the label 2.1 starts the second.
 _CONVERSATION = re.compile(r"\d+(?=\.\d+$)")
 _ALL = "all"
+
+if TYPE_CHECKING:
+    from graph_kb.text.repeats import Sentence
 
 
 class Place(NamedTuple):
@@ -89,10 +91,13 @@ class Turn:
     run_words: int
 
     @cached_property
-    def sentences(self) -> list[tuple[Span, Sentence]]:
+    def sentences(self) -> list[tuple[Span, "Sentence"]]:
         """Each with its span in the document."""
         return [
-            ((self.start + start, self.start + end), Sentence(self.text[start:end], self.run_words))
+            (
+                (self.start + start, self.start + end),
+                _sentence(self.text[start:end], self.run_words),
+            )
             for start, end in sentence_spans(self.text)
         ]
 
@@ -130,7 +135,7 @@ class Conversations:
         speakers = frozenset(speaker for turn in own for speaker in turn.speakers)
         named = sources_of_units(units) or facts.get(document, Document).sources
         name = (facts.get(named[0], Source).name or named[0]).strip() if named else None
-        sentences = (Sentence(each, facts.policy.verbatim_words, name) for each in said)
+        sentences = (_sentence(each, facts.policy.verbatim_words, name) for each in said)
         firsts = (_first_to_say(sentence, earlier, speakers) for sentence in sentences)
         return next((turn for turn in firsts if turn and turn.is_assistants), None)
 
@@ -163,7 +168,14 @@ class Conversations:
         return Turn(id, start, text, frozenset(speakers), is_ai, name, run_words)
 
 
-def _first_to_say(sentence: Sentence, turns: list[Turn], speakers: frozenset[str]) -> Turn | None:
+def _sentence(text: str, run_words: int, speaker: str | None = None) -> "Sentence":
+    # The stemmer and the patterns of English are slow to load, and only conversations need them.
+    from graph_kb.text.repeats import Sentence
+
+    return Sentence(text, run_words, speaker)
+
+
+def _first_to_say(sentence: "Sentence", turns: list[Turn], speakers: frozenset[str]) -> Turn | None:
     """The first turn, of an assistant or of these speakers, that has a sentence."""
     for turn in turns:
         if turn.is_assistants:

@@ -1,10 +1,11 @@
 """Fills an empty store from a backup, working out edges, verdicts and indexes afresh."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from graph_kb.control.progress import Progress
-from graph_kb.errors import InputError, refusal
+from graph_kb.errors import InputError, RefusedError, refusal
 from graph_kb.integrity.backup import Backup, BackupReader
 from graph_kb.integrity.hashes import record_in
 from graph_kb.integrity.replay import Replay
@@ -26,7 +27,10 @@ def restore(store: Store, path: Path, progress: Progress) -> Backup:
         with path.open("rb") as file:
             head = commit.restore(store, _checked(BackupReader(file, str(path)), replay, progress))
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+        raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
+    except RefusedError as error:
+        placed = (replace(f, location=f.location or str(path)) for f in error.report.findings)
+        raise RefusedError(replace(error.report, findings=tuple(placed))) from None
     view = replay.view
     return Backup(view.revision, head.hash if head else GENESIS_HASH, len(view.new_entries))
 

@@ -18,6 +18,7 @@ from graph_kb.loading.context import ReadContext
 from graph_kb.model.digests import StoredRecord
 from graph_kb.model.findings import excerpt
 from graph_kb.model.log import Revision
+from graph_kb.presentation.messages import stored_finding_line
 from graph_kb.store.older import OlderStore
 from graph_kb.store.protocol import Log, Store
 from graph_kb.store.rows import DamagedError, known_fields, read_verdict
@@ -58,7 +59,11 @@ def _replayed(store: Store, replay: Replay, progress: Progress) -> Iterator[comm
     try:
         yield from replayed(_revisions(store.log, numbers, progress), replay)
     except (RefusedError, DamagedError) as error:
-        cause = error.what if isinstance(error, DamagedError) else str(error.report.findings[0])
+        cause = (
+            error.what
+            if isinstance(error, DamagedError)
+            else stored_finding_line(error.report.findings[0])
+        )
         raise StoreError(
             f"The store is damaged, so it cannot be upgraded: {cause.rstrip('.')}. Run `graph-kb "
             "verify` to see the damage, and restore a backup."

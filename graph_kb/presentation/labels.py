@@ -161,6 +161,11 @@ def quoted(text: str, longest: int = 120) -> str:
     return f"“{clipped(text, longest + 1)}”"
 
 
+def attribute_label(name: str) -> str:
+    """What a reader calls an attribute. Only the one that an import adds needs other words."""
+    return "Row in its sheet" if name == "row_key" else name
+
+
 def words(name: str) -> str:
     """A constant's name, such as a standing or a state, as a person would say it."""
     return _STANDINGS.get(name) or name.lower().replace("_", " ")

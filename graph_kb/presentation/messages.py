@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 
 from graph_kb.model.findings import Finding
 from graph_kb.model.new_ids import is_chosen
-from graph_kb.presentation.labels import noun_for
+from graph_kb.presentation.labels import noun_for, quoted
 from graph_kb.text.phrases import counted
 
 # Quoted text is the user's own, and is matched only so that it is passed over.
@@ -40,10 +40,23 @@ def readable(message: str, *, ids: bool = False) -> str:
 
 
 def finding_line(finding: Finding) -> str:
-    """A finding for a terminal. Its record is named by an id only if a person chose that id."""
-    subject = finding.record if finding.record and is_chosen(finding.record) else None
-    parts = finding.location, subject, readable(finding.message, ids=True)
-    return ": ".join(filter(None, parts))
+    """A refusal or a warning for a terminal: its place, its cause, and last an id that was chosen.
+
+    An id that the engine made up for a record that it did not store would tell a reader nothing.
+    """
+    is_known = finding.record and is_chosen(finding.record)
+    return _line(finding.location, finding.message, finding.record if is_known else None)
+
+
+def stored_finding_line(finding: Finding, name: str | None = None) -> str:
+    """A finding on a stored record, for a terminal. The id and the code to look up come last."""
+    place = ": ".join(filter(None, (finding.location, name and quoted(name, 70))))
+    return f"{_line(place, finding.message, finding.record)} [{finding.code}]"
+
+
+def _line(place: str | None, message: str, id: str | None) -> str:
+    said = ": ".join(filter(None, (place, readable(message, ids=True))))
+    return with_id(said, id) if id and repr(id) not in message else said
 
 
 def added_in_words(added: Mapping[str, int]) -> str:

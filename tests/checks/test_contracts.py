@@ -184,15 +184,16 @@ def test_the_command(kb, cli, tmp_path):
     assert (failed.status, failed.out.encode()) == (1, run_checks(kb, at="2025").to_bytes())
     add(kb, action("retract", target="hearsay"))
     assert cli("check", *store).status == 0
-    assert "QUOTE_UNVERIFIED hearsay" in cli("check", "--as-of", 1, *store).out
+    assert "(id hearsay) [QUOTE_UNVERIFIED]" in cli("check", "--as-of", 1, *store).out
     assert cli("check", "--db", kb.location, "--at", "soon").status == 2
 
     (tmp_path / "mine.py").write_text(OWN_RULE)
     (tmp_path / "checks.toml").write_text('python = ["mine.py"]\nrules.short-claims.longest = 5')
     advised = cli("check", "--rules", tmp_path / "checks.toml", *store)
     assert advised.status == 0
-    assert "short-claims: violated (not blocking)\n  TOO_LONG c: Shorten�[31m [bold]it." in (
-        advised.out
+    assert (
+        "short-claims: violated (not blocking)\n  “Finding c stands.”: Shorten�[31m [bold]it."
+        in (advised.out)
     )
 
 

@@ -20,7 +20,7 @@ def test_a_failed_assertion_prints_the_findings(tmp_path, monkeypatch):
     (tmp_path / "test_mine.py").write_text(USERS_TESTS)
     output = run("-m", "pytest", "-p", "graph_kb", cwd=tmp_path).stdout
     assert "1 failed, 1 passed" in output
-    assert "TOO_FEW_CLAIMS: The store has 0 claims" in output
+    assert "The store has 0 claims, and needs 1; check the import. [TOO_FEW_CLAIMS]" in output
 
 
 def test_loading_the_plugin_does_not_load_the_engine():

@@ -201,7 +201,7 @@ def test_the_preview_lists_what_cannot_be_erased(kb, cli, location):
     assert listed(left) == ids | {("NAME_STAYS", None), ("TEXT_STAYS", "s")}
     printed = cli("redact", "mine", "-r", "Private.", "--dry-run", "--db", location).out
     assert f"{old}: It is an earlier form of mine." in printed
-    assert all(str(finding) in printed for finding in left)
+    assert all(f"(id {each.record}) [{each.code}]" in printed for each in left)
 
 
 def test_a_row_that_went_as_the_redacted_one_came_is_listed(kb, load):

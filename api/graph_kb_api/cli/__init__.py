@@ -3,7 +3,8 @@
 import gc
 import io
 import sys
-from functools import partial
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -22,6 +23,20 @@ _SERVERS = ("serve", "mcp", "demo")
 _COLLECT_AFTER = 500_000
 
 
+@contextmanager
+def _collecting_garbage_for(command: str | None) -> Iterator[None]:
+    """Set the collector as the command needs it, and afterwards as it was."""
+    was_enabled, thresholds = gc.isenabled(), gc.get_threshold()
+    if command not in _SERVERS:
+        gc.set_threshold(_COLLECT_AFTER)
+    (gc.disable if command in _BULK_COMMANDS else gc.enable)()
+    try:
+        yield
+    finally:
+        (gc.enable if was_enabled else gc.disable)()
+        gc.set_threshold(*thresholds)
+
+
 def _print_version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version
@@ -38,12 +53,7 @@ def _options(
     ] = False,
 ) -> None:
     """Count the independent lines of evidence behind a claim, and see why."""
-    if context.invoked_subcommand in _BULK_COMMANDS and gc.isenabled():
-        gc.disable()
-        context.call_on_close(gc.enable)
-    elif context.invoked_subcommand not in _SERVERS:
-        context.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
-        gc.set_threshold(_COLLECT_AFTER)
+    context.with_resource(_collecting_garbage_for(context.invoked_subcommand))
 
 
 def build_app() -> typer.Typer:

@@ -67,13 +67,31 @@ def print_json(value: Any) -> None:
     print(json.dumps(jsonable(value), indent=2))
 
 
+def _file_and_line(finding: "Finding") -> tuple[str, int]:
+    """The line is 0 where a finding has none."""
+    file, _, line = (finding.location or "").rpartition(":")
+    return (file, int(line)) if line.isdecimal() else (finding.location or "", 0)
+
+
+def _in_reading_order(findings: Sequence["Finding"]) -> list["Finding"]:
+    """Errors before warnings, and those of each file together, from its first line down."""
+    files = {
+        file: n for n, file in enumerate(dict.fromkeys(_file_and_line(f)[0] for f in findings))
+    }
+
+    def position(finding: "Finding") -> tuple[bool, int, int]:
+        file, line = _file_and_line(finding)
+        return finding.severity != "error", files[file], line
+
+    return sorted(findings, key=position)
+
+
 def _without_repeats(findings: Iterable["Finding"]) -> Iterator[tuple["Finding", list[str]]]:
     """A message that many lines of a file have comes once, with the numbers of the other lines."""
     groups: dict[object, list[tuple[Finding, str]]] = defaultdict(list)
     for number, each in enumerate(findings):
-        file, _, line = (each.location or "").rpartition(":")
-        key = replace(each, location=file) if line.isdecimal() else number
-        groups[key].append((each, line))
+        file, line = _file_and_line(each)
+        groups[replace(each, location=file) if line else number].append((each, str(line)))
     for group in groups.values():
         if len(group) > _MOST_REPEATS:
             yield group[0][0], [line for _, line in group[1:]]
@@ -81,30 +99,40 @@ def _without_repeats(findings: Iterable["Finding"]) -> Iterator[tuple["Finding",
             yield from ((each, []) for each, _ in group)
 
 
-def print_findings(report: "Report", out: Console, *, in_full: bool = False) -> None:
+def print_findings(
+    report: "Report", out: Console, *, in_full: bool = False, of_files: bool = False
+) -> None:
+    """Unless they are `of_files`, a place that is one word, such as "amend", is left out."""
     from graph_kb.presentation.messages import finding_line
 
-    findings = report.findings
+    findings = _in_reading_order(report.findings)
     for finding, more in ((f, []) for f in findings) if in_full else _without_repeats(findings):
+        is_action = not of_files and (finding.location or "").isidentifier()
+        placed = replace(finding, location=None) if is_action else finding
         also = f" The same at lines {', '.join(more)}." if more else ""
         style = "red" if finding.severity == "error" else "yellow"
         out.print(
-            Text(f"{finding.severity}: ", style) + plain(finding_line(finding) + also),
+            Text(f"{finding.severity}: ", style) + plain(finding_line(placed) + also),
             soft_wrap=True,
         )
     if rest := report.total_findings - len(report.findings):
         out.print(f"… and {rest:,} more.")
 
 
-def print_report(report: "Report", as_json: bool, *, in_full: bool = False) -> None:
-    from graph_kb.presentation.messages import added_in_words
-
+def print_report(report: "Report", as_json: bool) -> None:
     if as_json:
         print_json(report)
-        return
-    out = console()
-    print_findings(report, out, in_full=in_full)
-    counts = added_in_words(report.added)
+    else:
+        print_findings(report, console())
+        print_ending(report)
+
+
+def print_ending(report: "Report", given: str = "") -> None:
+    """Whether it was written. `given` is what the user gave, such as "82 rows"."""
+    from graph_kb.presentation.messages import added_in_words
+
+    out, counts = console(), added_in_words(report.added)
+    counts = f"{given}, adding {counts}" if given else counts
     if not report.accepted:
         out.print("Refused. Nothing was written.", style="bold red")
     elif report.dry_run:

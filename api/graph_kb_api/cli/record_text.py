@@ -15,7 +15,7 @@ from rich.text import Text
 from graph_kb import ClaimFilter, Document, Evidence, Snapshot
 from graph_kb.model.source_order import in_source_order, shown_attributes
 from graph_kb.presentation.count_wording import counted
-from graph_kb.presentation.labels import given_date, noun_for, shown_value
+from graph_kb.presentation.labels import attribute_label, given_date, noun_for, shown_value
 from graph_kb.presentation.messages import with_id
 from graph_kb_api.cli.claim_text import claims_table
 from graph_kb_api.cli.output import plain, print_rest, state
@@ -90,7 +90,7 @@ def _facts(snapshot: Snapshot, details: RecordDetails, limit: int) -> Iterator[t
             noun_for(entry.record.type).capitalize(),
             f"{getattr(entry.record, 'reason', '')} ({when})",
         )
-    yield from shown_attributes(record).items()
+    yield from ((attribute_label(name), value) for name, value in shown_attributes(record).items())
 
 
 def _sources(snapshot: Snapshot, details: RecordDetails, limit: int) -> str:

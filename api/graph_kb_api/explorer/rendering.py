@@ -14,6 +14,7 @@ from graph_kb import Snapshot
 from graph_kb.model.log import Revision
 from graph_kb.model.source_order import in_source_order, shown_attributes
 from graph_kb.presentation import count_wording, labels, messages
+from graph_kb.presentation.labels import attribute_label
 from graph_kb.results import AssessedClaim, Cluster, RecordDetails, Scale
 from graph_kb_api.explorer import glossary, security
 from graph_kb_api.explorer.timeline import decision_text, latest_steps
@@ -96,6 +97,7 @@ def templates() -> Environment:
         times_of=times_of,
         latest_steps=latest_steps,
         decision_text=decision_text,
+        attribute_label=attribute_label,
         shown_attributes=shown_attributes,
         summary=count_wording.summary,
         new_form_id=partial(secrets.token_hex, 12),

@@ -13,6 +13,7 @@ from graph_kb.model.actors import Actor
 from graph_kb.model.log import Entry
 from graph_kb.model.records import Located, to_fields
 from graph_kb.model.verdict import Coherence, Status, is_closed
+from graph_kb.presentation.labels import as_given
 from graph_kb.writing.submission import new_action
 
 # The attribute that says of an action whether it upholds a "challenge" or an "appeal".
@@ -32,6 +33,12 @@ def accepting(
         elif type == "citation":
             own = (e for e in facts.standing_actions_on(id, "acceptance") if e.actor == actor)
             yield _again(next(own, None)) or new_action("acceptance", reason, {"target": id})
+        elif type in ("source", "document", "evidence", "algorithm"):
+            # Accepting is reinstating, which would bring a retracted one back.
+            name = as_given(facts.record(id))
+            raise InputError(
+                f"{name} is no proposal, citation or claim; to undo a retraction, reinstate it."
+            )
         else:
             yield new_action("reinstate", reason, {"target": id})
 

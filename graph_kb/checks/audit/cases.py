@@ -51,8 +51,20 @@ def load_case(path: Path) -> Case:
     def parse(text: str) -> Any:
         return jiter.from_json(text.encode(), allow_inf_nan=False, catch_duplicate_keys=True)
 
+    def parse_line(number: int, line: str) -> Fields:
+        try:
+            return to_fields(parse_record(parse(line)))
+        except InvalidRecordError as error:
+            raise InputError(f"{path}:{number}: This is an invalid record: {error}") from None
+        except ValueError as error:
+            cause = str(error).replace("at line 1 ", "at ")
+            raise InputError(
+                f"{path}:{number}: This is not valid JSON ({cause}); fix it."
+            ) from None
+
     def parse_lines(text: str) -> Any:
-        return {"records": [parse(line) for line in text.split("\n") if line.strip()]}
+        lines = enumerate(text.split("\n"), 1)
+        return {"records": [parse_line(number, line) for number, line in lines if line.strip()]}
 
     format, reader = ("JSON", parse) if path.suffix == ".json" else ("JSON Lines", parse_lines)
     try:

@@ -16,6 +16,7 @@ from graph_kb.checks.files import digest, read_document, report_bytes
 from graph_kb.checks.running import RULE_ERROR, ContractLike, as_contract, digest_of_rules
 from graph_kb.errors import InputError, RefusedError
 from graph_kb.model.records import suggest
+from graph_kb.presentation.messages import finding_line
 
 _SCHEMA = "graph-kb.audit/1"
 _PLACES_PER_MUTATION = 3
@@ -83,7 +84,8 @@ def run_audit(
     Every trial must pass, except those that failed in the `baseline` too.
     """
     contract, own = as_contract(contract), [Path(path) for path in cases]
-    corpus = _load(own or BUILT_IN_CASES.glob("*.json"))
+    paths = own or list(BUILT_IN_CASES.glob("*.json"))
+    corpus, files = _load(paths), {path.stem: path for path in paths}
     names = [*MUTATIONS, *INVARIANCES, *(m.name for c in corpus.values() for m in c.mutations)]
     if unknown := [name for name in only if name not in names]:
         raise InputError(f"There is no trial {unknown[0]!r}; {suggest(unknown[0], names)}")
@@ -93,7 +95,9 @@ def run_audit(
         "rules": digest_of_rules(contract.rules),
     }
     before = _read_baseline(Path(baseline), digests["corpus"], chosen) if baseline else {}
-    trials = [t for name, case in corpus.items() for t in _run_trials(name, case, contract, chosen)]
+    trials = [
+        t for name, case in corpus.items() for t in _run_trials(files[name], case, contract, chosen)
+    ]
     not_applied = sorted(set(chosen) - {trial.name for trial in trials})
     excused = {label for label, passed in before.items() if not passed}
     gone = before.keys() - excused - {trial.label for trial in trials}
@@ -144,9 +148,9 @@ def _rate(outcomes: list[bool]) -> Rate:
 
 
 def _run_trials(
-    name: str, case: Case, contract: Contract, chosen: Collection[str]
+    path: Path, case: Case, contract: Contract, chosen: Collection[str]
 ) -> Iterator[Trial]:
-    untouched = Variant(case.records)
+    name, untouched = path.stem, Variant(case.records)
     mutations = MUTATIONS | {own.name: partial(apply_own, own=own) for own in case.mutations}
     try:
         with stored(untouched) as (snapshot, _):
@@ -159,7 +163,9 @@ def _run_trials(
             ]
             quotes = [each.label for each in original.quotes[:_QUOTES_PER_ANSWER]]
     except RefusedError as refusal:
-        raise InputError(f"The case {name} must be a batch that is accepted. {refusal}") from None
+        errors = (each for each in refusal.report.findings if each.severity == "error")
+        lines = [f"{path}, {finding_line(each).replace('item:', 'record ', 1)}" for each in errors]
+        raise InputError("\n".join([*lines, "A case must be a batch that is accepted."])) from None
     usual = observe(untouched, contract)
     for each, mutant in mutants:
         miss = _why_missed(mutant, usual, observe(mutant.variant, contract))

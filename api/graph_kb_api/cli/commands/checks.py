@@ -59,9 +59,13 @@ def check(
         more = [entailment_rule(model)] if entailment or model else []
         contract = Contract.load(rules, *more) if rules else [*BUILT_IN_RULES.values(), *more]
         report = run_checks(snapshot, contract, at=at)
+        found = {
+            each.record for result in report.results for each in result.findings if each.record
+        }
+        names = {id: each.label for id, each in snapshot.records(found).items()}
     if not as_json:
         out = console()
-        out.print(str(report), soft_wrap=True)
+        out.print(report.text(names), soft_wrap=True)
         out.print(f"\nRecords checked: {report.records:,}. Claims among them: {report.claims:,}.")
     _finish(report, as_json)
 
@@ -98,7 +102,8 @@ def _print_audit(report: "AuditReport") -> None:
         passed = sum(trial.passed for trial in trials)
         line = plain(name, "" if passed == len(trials) else "red")
         line.pad_right(max(24 - len(line), 1))
-        out.print(line + f"{passed}/{len(trials)}  " + plain(trials[0].code or "no change"))
+        outcome = plain(f"caught [{code}]" if (code := trials[0].code) else "changed nothing")
+        out.print(line + f"{passed} of {len(trials)} " + outcome)
     notes = {
         "not applied": report.not_applied,
         "better than the baseline": report.improvements,

@@ -27,7 +27,16 @@ from graph_kb_api.cli.options import (
     Output,
     target_file,
 )
-from graph_kb_api.cli.output import console, plain, print_json, print_report, progress_bar, refusals
+from graph_kb_api.cli.output import (
+    console,
+    plain,
+    print_ending,
+    print_findings,
+    print_json,
+    print_report,
+    progress_bar,
+    refusals,
+)
 
 if TYPE_CHECKING:
     from graph_kb import KnowledgeBase
@@ -175,16 +184,28 @@ def import_files(
                 )
         except RefusedError as refusal:
             report = cast("ImportReport", refusal.report)
-        if not as_json and (dry_run or not report.accepted):
-            _print_columns(report)
-        print_report(report, as_json, in_full=in_full)
-        if not as_json and report.total_findings > len(report.findings):
-            console().print("--all lists every finding.")
-        if not as_json and report.accepted:
-            _print_outcome(kb, report, sys.maxsize if in_full else _LISTED)
+        if as_json:
+            print_json(report)
+        else:
+            _print_import(kb, report, in_full)
         if not report.accepted:
             # Inside the block, so that a new store is not left behind.
             raise typer.Exit(1)
+
+
+def _print_import(kb: "KnowledgeBase", report: "ImportReport", in_full: bool) -> None:
+    from graph_kb.presentation.count_wording import counted
+
+    print_findings(report, console(), in_full=in_full, of_files=True)
+    if report.total_findings > len(report.findings):
+        console().print("--all lists every finding.")
+    if report.dry_run or not report.accepted:
+        _print_columns(report)
+    rows = sum(each.added + each.changed + each.unchanged for each in report.datasets)
+    files = f" and {counted(len(report.documents), 'document')}" if report.documents else ""
+    print_ending(report, counted(rows, "row") + files if rows else "")
+    if report.accepted:
+        _print_outcome(kb, report, sys.maxsize if in_full else _LISTED)
 
 
 def _pairs(option: str, given: list[str] | None) -> dict[str, str]:

@@ -47,6 +47,8 @@ def verify(
     as_json: Json = False,
 ) -> None:
     """Check that nothing but graph-kb has changed the store, and print the head hash."""
+    from graph_kb.presentation.messages import stored_finding_line
+
     with open_kb(db, upgrade=False) as kb, progress_bar() as progress:
         result = kb.verify(head, history=history, progress=progress)
     out = console()
@@ -54,7 +56,7 @@ def verify(
         print_json(result)
         raise typer.Exit(0 if result.sound else 1)
     for finding in result.findings:
-        out.print(plain(finding, "red"), soft_wrap=True)
+        out.print(plain(stored_finding_line(finding), "red"), soft_wrap=True)
     if result.replayed < result.revision:
         out.print(
             f"Rules and verdicts could not be checked from revision {result.replayed + 1} on."
@@ -153,15 +155,17 @@ def redact(
 
 
 def _print_erasure(outcome: "Outcome") -> None:
+    from graph_kb.presentation.messages import readable, stored_finding_line
+
     out, erased, preview = console(), outcome.erased, outcome.report.dry_run
     out.print(f"{'Would erase' if preview else 'Erased'} the text of these records:")
-    why = {each.record: f": {each.message}" for each in outcome.also_erased}
+    why = {each.record: f": {readable(each.message, ids=True)}" for each in outcome.also_erased}
     for id in erased:
         out.print(plain(id + why.get(id, "")), soft_wrap=True)
     if outcome.not_erased:
         out.print("Not erased:")
     for finding in outcome.not_erased:
-        out.print(plain(finding, "yellow"), soft_wrap=True)
+        out.print(plain(stored_finding_line(finding), "yellow"), soft_wrap=True)
     verb = "would change" if preview else "changed"
     out.print(f"Claims whose verdict {verb}: {len(outcome.changes):,}.")
     if not preview:

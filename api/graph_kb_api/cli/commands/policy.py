@@ -1,8 +1,9 @@
 """Commands that show and change the policy."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -24,6 +25,10 @@ from graph_kb_api.cli.table_output import (
     TableOutput,
     write_text,
 )
+
+if TYPE_CHECKING:
+    from graph_kb import KnowledgeBase
+    from graph_kb.results import Outcome
 
 app = Commands()
 policy = app.group("policy", "Show or change the thresholds behind verdicts.")
@@ -73,7 +78,7 @@ def set_policy(
     """Change the policy from now on, and list the claims that change with it."""
     import tomllib
 
-    from graph_kb import InputError
+    from graph_kb import InputError, RefusedError
 
     try:
         values: dict[str, Any] = tomllib.loads(read_text(file)) if file else {}
@@ -91,4 +96,14 @@ def set_policy(
         )
     if not values:
         raise typer.BadParameter("give at least one KEY=VALUE, or --file.")
-    act(lambda kb: kb.set_policy(values, reason, dry_run=act.dry_run))
+
+    def write(kb: "KnowledgeBase") -> "Outcome":
+        try:
+            return kb.set_policy(values, reason, dry_run=act.dry_run)
+        except RefusedError as refusal:
+            if settings:
+                raise
+            findings = tuple(replace(each, location=str(file)) for each in refusal.report.findings)
+            raise RefusedError(replace(refusal.report, findings=findings)) from None
+
+    act(write)
