@@ -6,7 +6,6 @@ from graph_kb.model.content import Citation, Claim, Document, Evidence, Source
 from graph_kb.model.imported import is_dropping
 from graph_kb.model.retractions import standing_retractions
 from graph_kb.text.quotes import Span
-from graph_kb.text.stances import shows_stance
 
 
 def is_unchecked(resolver: EvidenceResolver, citation: Citation) -> bool:
@@ -18,6 +17,9 @@ def is_unchecked(resolver: EvidenceResolver, citation: Citation) -> bool:
 
 def is_borne_out(resolver: EvidenceResolver, citation: Citation) -> bool:
     """Whether someone has accepted a citation, or its quote's wording shows its stance."""
+    # Slow to load, and only an AI's citations need it.
+    from graph_kb.text.stances import shows_stance
+
     facts = resolver.facts
     if facts.standing_actions_on(citation.id, "acceptance"):
         return True

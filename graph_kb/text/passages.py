@@ -9,8 +9,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from rapidfuzz import fuzz
-
 from graph_kb.text.boundaries import splits_a_word
 from graph_kb.text.pages import without_layout
 from graph_kb.text.quotes import MOST_CANDIDATES, Span, fold
@@ -89,6 +87,8 @@ def find_whole_words(quote: str, text: str, pages: Sequence[Span] = ()) -> Span 
 
 def nearest_passage(quote: str, text: str) -> str | None:
     """The words of a text that are most like a quote, if any are much like it. For messages."""
+    from rapidfuzz import fuzz
+
     wanted = " ".join(quote.split())[:_LONGEST_COMPARED]
     text = " ".join(text[:_LONGEST_SEARCHED].split())
     if not (found := fuzz.partial_ratio_alignment(wanted, text, score_cutoff=60)):

@@ -18,11 +18,11 @@ finally:
 """
 NEVER = "neo4j networkx numpy highspy jinja2 uvicorn mcp openpyxl graph_kb_api.explorer"
 NO_READ = f"""{NEVER} strawberry starlette graph_kb.results graph_kb.files graph_kb.publishing
-    graph_kb.tracing graph_kb.integrity.upgrading graph_kb.analysis.clusters"""
+    graph_kb.tracing graph_kb.integrity.upgrading graph_kb.analysis.clusters snowballstemmer"""
 # For each command: its own module of `commands/`, and what it must leave alone.
 UNUSED = {
     "--help": (None, f"{NO_READ} graph_kb pydantic rich"),
-    "claims": ("reading", f"{NO_READ} graph_kb.writing graph_kb.counting.states snowballstemmer"),
+    "claims": ("reading", f"{NO_READ} graph_kb.writing graph_kb.counting.states"),
     "show claim:seaweed": ("reading", NO_READ),
     "query {revision}": ("server", NEVER),
 }

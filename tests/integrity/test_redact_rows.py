@@ -8,6 +8,7 @@ import pytest
 
 from graph_kb import Actor, KnowledgeBase, RefusedError
 from graph_kb.files.formats.registry import file_formats
+from graph_kb.presentation.messages import stored_finding_line
 from tests.files.helpers import codes, lines
 from tests.integrity.test_redact import stored_bytes  # noqa: F401
 from tests.samples import action, add, claim, document, evidence, sources
@@ -201,7 +202,7 @@ def test_the_preview_lists_what_cannot_be_erased(kb, cli, location):
     assert listed(left) == ids | {("NAME_STAYS", None), ("TEXT_STAYS", "s")}
     printed = cli("redact", "mine", "-r", "Private.", "--dry-run", "--db", location).out
     assert f"{old}: It is an earlier form of mine." in printed
-    assert all(f"(id {each.record}) [{each.code}]" in printed for each in left)
+    assert all(stored_finding_line(finding) in printed for finding in left)
 
 
 def test_a_row_that_went_as_the_redacted_one_came_is_listed(kb, load):

@@ -68,6 +68,8 @@ executable = GraphQLSchema(
     _converted(Mutation),
     _converted(Subscription),
     types=[_converted(cls) for cls in NODE_CLASSES],
+    # Strawberry has just validated it.
+    assume_valid=True,
 )
 
 
