@@ -135,8 +135,9 @@ def _each_once(authors: Iterable[Author | None]) -> list[Author]:
 
 
 def _names_in(text: str, *, is_field: bool) -> Iterator[str]:
-    if is_field and is_ordinary(text):
-        yield text
+    listed = text.split("; ")
+    if (is_field or len(listed) > 1 or "," not in text) and all(map(is_ordinary, listed)):
+        yield from listed
         return
     if _PRINTED_LIST.fullmatch(text := text.strip()):
         text = "".join(f"{_unescaped(item[1:-1])};" for item in re.findall(_QUOTED, text))
@@ -149,19 +150,12 @@ def _names_in(text: str, *, is_field: bool) -> Iterator[str]:
     # Once semicolons divide the names, a comma is within one.
     is_field = is_field or len(parts) > 1
     for part in parts:
-        yield from _names_in_part(one_line(part), is_field)
-
-
-@lru_cache(maxsize=100_000)
-def _names_in_part(part: str, is_field: bool) -> tuple[str, ...]:
-    """The names between two semicolons. The same people recur in a file's lists."""
-    names = []
-    for groups in map(_split_at_and, _split_at_group(without_others(part))):
-        # In "Smith, Jones and Lee", the last name shows that the others are surnames too.
-        are_surnames = not is_field and len(groups) > 1 and " " not in groups[-1]
-        for group in groups:
-            names += _split_at_commas(group, is_field, are_surnames)
-    return tuple(name.translate(_SHOW) for name in names)
+        for groups in map(_split_at_and, _split_at_group(without_others(one_line(part)))):
+            # In "Smith, Jones and Lee", the last name shows that the others are surnames too.
+            are_surnames = not is_field and len(groups) > 1 and " " not in groups[-1]
+            for group in groups:
+                names = _split_at_commas(group, is_field, are_surnames)
+                yield from (name.translate(_SHOW) for name in names)
 
 
 def _names_in_objects(text: str) -> str:
@@ -177,8 +171,6 @@ def _names_in_objects(text: str) -> str:
 
 def _without_footnotes(text: str) -> str:
     """Without the figures in "Ada Fox1, Bo Gray2". In "Witness1, Witness2" they are no notes."""
-    if not re.search(r"\d", text):
-        return text
     written = [piece.strip() for piece in re.split("[,;]| and ", text) if piece.strip()]
     names = [_FOOTNOTE.sub("", piece) for piece in written]
     if names == written or not 1 < len(names) == len(set(names)):
@@ -208,8 +200,6 @@ def _split_at_group(text: str) -> list[str]:
 
 def _split_at_and(text: str) -> list[str]:
     pieces = _FOREIGN_AND.split(text)
-    if len(pieces) == 1 and not _AND.search(text):
-        return pieces
     if not all(reads_as_person(" ".join(piece.split(",")[-2:])) for piece in pieces):
         pieces = [text]
     pieces = [each for piece in pieces for each in _AND.split(piece)]
@@ -228,8 +218,6 @@ def _split_at_commas(text: str, is_field: bool, are_surnames: bool) -> list[str]
         return [text]
     if is_cjk(text.replace(",", "")) and _are_whole_cjk_names(names := re.split("[, ]+", text)):
         return names
-    if "," not in text and text[:1].isalpha() and text[-1].isalpha():
-        return [text]
     pieces = _pieces(text, is_field)
     heads = [without_remarks(plain_name(own[0])) for own in pieces]
     are_pairs = _are_pairs(heads) if is_field else not are_surnames and _is_one_name(heads)
