@@ -5,11 +5,16 @@
 Each write adds one piece of evidence and cites it for both claims of a pair. So in any one
 revision the two claims have equal counts, and there is one piece of evidence for each revision
 after the first.
+
+On Linux it also gives the processor time that a request takes in the clients, in the servers, and
+in the process that --db-pid names, such as Neo4j's. For that of a read or a write alone, set
+--writers or --readers to 0.
 """
 
 import argparse
 import itertools
 import json
+import os
 import random
 import re
 import statistics
@@ -80,7 +85,7 @@ def write(connection, token, pair, name):
     return report["revision"]
 
 
-def client(number, act, ports, token, end):
+def client(number, act, ports, token, end, name):
     """Takes turns between the servers. Returns each request's seconds, and the faults."""
     chance, times, faults, newest = random.Random(number), [], Counter(), 0
     turns = itertools.count()
@@ -89,7 +94,7 @@ def client(number, act, ports, token, end):
         port = ports[(number + turn) % len(ports)]
         try:
             with closing(HTTPConnection("127.0.0.1", port, timeout=120)) as connection:
-                revision = act(connection, token, chance.randrange(PAIRS), f"{number}-{turn}")
+                revision = act(connection, token, chance.randrange(PAIRS), f"{name}{number}-{turn}")
             if revision < newest:
                 raise FaultError("revision went back")
             newest = revision
@@ -126,12 +131,32 @@ def ready_port(log):
     return None
 
 
+def processor_seconds(pids):
+    """The user and system time of these processes, or 0 where there is no /proc."""
+    files = (Path(f"/proc/{pid}/stat") for pid in pids)
+    fields = (file.read_text().rpartition(")")[2].split() for file in files if file.exists())
+    return sum(int(each[11]) + int(each[12]) for each in fields) / os.sysconf("SC_CLK_TCK")
+
+
+def run_clients(acts, ports, token, seconds, name):
+    """Returns the seconds of each request, by kind, and the faults."""
+    end = time.monotonic() + seconds
+    with ThreadPoolExecutor(len(acts)) as pool:
+        runs = [pool.submit(client, n, act, ports, token, end, name) for n, act in enumerate(acts)]
+    times, faults = defaultdict(list), Counter()
+    for act, run in zip(acts, runs, strict=True):
+        times[act.__name__] += run.result()[0]
+        faults += run.result()[1]
+    return times, faults
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--db", help="an empty store; by default, a temporary SQLite file")
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--readers", type=int, default=32)
     parser.add_argument("--writers", type=int, default=4)
+    parser.add_argument("--db-pid", type=int, help="the id of the database's process")
     options = parser.parse_args()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))
@@ -142,17 +167,17 @@ def main():
         ids = (f"{twin}{pair}" for pair in range(PAIRS) for twin in "ab")
         kb.add([{"type": "claim", "id": id, "text": f"Gauge {id} is steady."} for id in ids])
         _, token = kb.create_token(Actor("load", "service", "contributor"))
-        ports = [stack.enter_context(server(db, folder / f"{n}.log"))[0] for n in range(2)]
-        acts = [read] * options.readers + [write] * options.writers
-        start = time.monotonic()
-        with ThreadPoolExecutor(len(acts)) as pool:
-            end = start + options.seconds
-            runs = [pool.submit(client, n, act, ports, token, end) for n, act in enumerate(acts)]
-        elapsed, times, faults = time.monotonic() - start, defaultdict(list), Counter()
-        for act, run in zip(acts, runs, strict=True):
-            times[act.__name__] += run.result()[0]
-            faults += run.result()[1]
-        if kb.revision != 1 + len(times["write"]):
+        servers = (stack.enter_context(server(db, folder / f"{n}.log")) for n in range(2))
+        ports, pids = zip(*servers, strict=True)
+        # The servers load their code, and the database plans its statements.
+        first, faults = run_clients([read, write] * 2, ports, token, options.seconds / 6, "w")
+        processes = {"clients": [os.getpid()], "servers": pids, "database": [options.db_pid]}
+        before = {name: processor_seconds(each) for name, each in processes.items()}
+        acts, start = [read] * options.readers + [write] * options.writers, time.monotonic()
+        times, more_faults = run_clients(acts, ports, token, options.seconds, "")
+        elapsed, faults = time.monotonic() - start, faults + more_faults
+        spent = {name: processor_seconds(each) - before[name] for name, each in processes.items()}
+        if kb.revision != 1 + len(first["write"]) + len(times["write"]):
             faults["revisions differ from the writes answered"] += 1
         sound = kb.verify().sound
         print(kb.describe_store()["store"])
@@ -161,6 +186,9 @@ def main():
             cuts = statistics.quantiles(each, n=100, method="inclusive")
             spread = f"median {cuts[49] * 1000:,.0f} ms, 99th percentile {cuts[98] * 1000:,.0f} ms"
             print(f"{len(each):,} {name}s, {len(each) / elapsed:,.1f} a second, {spread}")
+    if requests := sum(map(len, times.values())):
+        shares = (f"{name} {1000 * each / requests:.1f} ms" for name, each in spent.items() if each)
+        print(f"processor time a request: {', '.join(shares)}")
     print(f"faults: {dict(faults) or 'none'}; verify: {'sound' if sound else 'FAILED'}")
     sys.exit(bool(faults) or not sound)
 

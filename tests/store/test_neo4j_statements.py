@@ -1,5 +1,7 @@
 """Everyday work takes few round trips, and what a view keeps changes no answer."""
 
+from functools import partial
+
 import pytest
 from neo4j import Session, Transaction
 
@@ -51,6 +53,14 @@ def test_everyday_work_takes_few_statements(kb, statements):
     assert statements(lambda: kb.challenge("c", "Doubtful")) <= 6
     with Api(kb).http as client:
         assert statements(lambda: client.get("/claim?id=c").raise_for_status()) <= 20
+
+
+def test_a_claim_and_a_total_take_one_statement_each(kb, statements):
+    query = '{ claim(id: "c") { text } allEvidence(first: 0) { totalCount } }'
+    with Api(kb).http as client:
+        ask = partial(client.post, "/graphql")
+        least = statements(lambda: ask(json={"query": "{ revision }"}))
+        assert statements(lambda: ask(json={"query": query}).json()["data"]["claim"]) == least + 2
 
 
 def test_a_snapshot_forgets_what_is_redacted(kb):

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from graph_kb.model.graph import Edge, EdgeType, Heading
 from graph_kb.model.log import Entry, Revision
+from graph_kb.model.selection import ClaimFilter, ClaimOrder
 from graph_kb.model.verdict import Verdict
 from graph_kb.store.neo4j.database import Query
 from graph_kb.store.neo4j.neighbourhood import EdgeSet, read_neighbourhood
@@ -13,6 +15,7 @@ from graph_kb.store.neo4j.view import Neo4jView
 
 # A larger read is worth its round trip, and is neither loaded ahead nor kept.
 _MOST_IDS = 500
+_FEW_CLAIMS = 50
 _MOST_BYTES = 30_000_000
 _BYTES_OF_A_ROW = 500
 
@@ -146,6 +149,22 @@ class CachingView(Neo4jView):
         kept = self._known().verdicts
         found = super().verdicts({id for id in claims if id not in kept})
         return found | {id: verdict for id in claims if (verdict := kept.get(id))}
+
+    def find_claims(
+        self,
+        where: ClaimFilter,
+        now: datetime,
+        order: ClaimOrder = ClaimOrder.ID,
+        after: tuple[int, str] | None = None,
+        limit: int | None = None,
+    ) -> dict[str, Verdict]:
+        is_lookup = order is ClaimOrder.ID and after is None and limit is None
+        if not is_lookup or where.ids is None or len(where.ids) > _FEW_CLAIMS:
+            return super().find_claims(where, now, order, after, limit)
+        # Their records are read next, and the statement that loads those has the verdicts too.
+        self.preload(where.ids)
+        found = sorted(self.verdicts(where.ids).items())
+        return {id: verdict for id, verdict in found if where.matches(id, verdict, now)}
 
     def records_by_key(self, keys: Collection[str]) -> dict[str, list[str]]:
         kept = self._known().keys

@@ -23,6 +23,7 @@ from neo4j.exceptions import (
 
 from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.errors import InputError, StoreError
+from graph_kb.store.neo4j.shared_reads import SharedReads
 
 SCHEMES = ("bolt", "bolt+s", "bolt+ssc", "neo4j", "neo4j+s", "neo4j+ssc")
 # How long to go on trying a server that has answered before, and one that never has.
@@ -127,6 +128,7 @@ class Database:
         # Reads pass bookmarks on too. So once a read has seen a revision's number, the next waits
         # until all of that revision is applied, on whichever server it is routed to.
         self._bookmarks = GraphDatabase.bookmark_manager()
+        self._reads = SharedReads()
         self._closed = self._has_answered = False
 
     def session(
@@ -154,9 +156,16 @@ class Database:
     def query(
         self, statement: str, parameters: Mapping[str, Any], mode: str = READ_ACCESS
     ) -> list[Any]:
-        def attempt() -> list[Any]:
-            with interrupt_deferred(), self.session(mode) as session:
+        def send() -> list[Any]:
+            with self.session(mode) as session:
                 return query_in(session)(statement, parameters)
+
+        def attempt() -> list[Any]:
+            with interrupt_deferred():
+                if mode != READ_ACCESS:
+                    return send()
+                stop_if_asked()
+                return self._reads.read((statement, repr(parameters)), send)
 
         with self.explaining():
             return self.retried(attempt)

@@ -77,7 +77,7 @@ class Connection(Generic[_T]):
     key: strawberry.Private[Callable[[Any], Key]]
     build: strawberry.Private[Build[Any]]
     count: strawberry.Private[Callable[[], int]]
-    has_next: strawberry.Private[bool]
+    has_next: strawberry.Private[Callable[[], bool]]
     has_previous: strawberry.Private[bool]
 
     @field("The items on all pages.")
@@ -98,7 +98,7 @@ class Connection(Generic[_T]):
     @field("The way to the next page.")
     def page_info(self) -> PageInfo:
         return PageInfo(
-            has_next_page=self.has_next,
+            has_next_page=self.has_next(),
             has_previous_page=self.has_previous,
             start_cursor=_cursor(self.key(self.rows[0])) if self.rows else None,
             end_cursor=_cursor(self.key(self.rows[-1])) if self.rows else None,
@@ -121,13 +121,14 @@ class Page:
     ) -> Connection[Any]:
         """A list that `fetch(limit)` gives from the cursor on."""
         size = page_size(self.first)
-        rows = fetch(size + 1)
+        # A query that wants only `totalCount` asks for no rows, and need not wait for one.
+        rows = fetch(size + 1) if size else []
         return Connection(
             rows=rows[:size],
             key=key,
             build=build,
             count=count,
-            has_next=len(rows) > size,
+            has_next=lambda: len(rows if size else fetch(1)) > size,
             has_previous=self.after is not None,
         )
 
