@@ -8,8 +8,9 @@ from pathlib import PurePosixPath
 from graph_kb.files.formats.contents import DocumentDraft, FileContents, Row
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.options import Options
-from graph_kb.files.formats.tables.columns import Layout, Table
+from graph_kb.files.formats.tables.columns import Table
 from graph_kb.files.formats.tables.grids import HEADER_WITHIN, Grid, header_key
+from graph_kb.files.formats.tables.layout import Layout
 from graph_kb.files.formats.tables.rows import missing_columns, read_rows
 
 # Gives every row a document, which its entry then replaces.

@@ -22,8 +22,9 @@ from graph_kb.files.formats.bibliography.wos import orcids_in
 from graph_kb.files.formats.contents import ColumnReading, DocumentDraft, FileContents
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.tables.cells import is_yes
-from graph_kb.files.formats.tables.columns import Layout, Table
+from graph_kb.files.formats.tables.columns import Table
 from graph_kb.files.formats.tables.grids import Grid, header_key
+from graph_kb.files.formats.tables.layout import Layout
 from graph_kb.files.formats.tables.opening import grids_of, openings
 from graph_kb.files.formats.tables.registrations import registration_columns
 from graph_kb.files.values.name_lists import authors_in, has_initials, people_in, with_orcids

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from graph_kb.files.formats.contents import FileContents, Link
 from graph_kb.files.formats.networks.papers import paper_named
 from graph_kb.files.formats.tables.cells import listed_in, read_key
-from graph_kb.files.formats.tables.columns import Layout, Table
+from graph_kb.files.formats.tables.columns import Table
 from graph_kb.files.formats.tables.grids import HEADER_WITHIN, Grid, header_key
+from graph_kb.files.formats.tables.layout import Layout
 from graph_kb.text.placeholders import is_placeholder
 
 Rows = Sequence[Sequence[str]]

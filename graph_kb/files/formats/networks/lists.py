@@ -9,9 +9,10 @@ from graph_kb.files.formats.file import File
 from graph_kb.files.formats.networks.links import Rows, holds_links, read_links
 from graph_kb.files.formats.networks.papers import paper_named
 from graph_kb.files.formats.tables.cells import read_key
-from graph_kb.files.formats.tables.columns import Layout, Table
+from graph_kb.files.formats.tables.columns import Table
 from graph_kb.files.formats.tables.grids import HEADER_WITHIN, Grid, header_key
 from graph_kb.files.formats.tables.identifiers import read_author_id, with_ids
+from graph_kb.files.formats.tables.layout import Layout
 from graph_kb.files.formats.tables.opening import grids_of, openings
 from graph_kb.files.formats.tables.row_cells import RowCells
 from graph_kb.files.formats.tables.rows import missing_columns, read_rows

@@ -11,8 +11,9 @@ from graph_kb.files.formats.contents import Bibliography, DocumentDraft, FileCon
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.networks.matrix_layout import Matrix, header_row, is_square, read_matrix
 from graph_kb.files.formats.networks.papers import paper_named
-from graph_kb.files.formats.tables.columns import Layout, Table
+from graph_kb.files.formats.tables.columns import Table
 from graph_kb.files.formats.tables.grids import Grid
+from graph_kb.files.formats.tables.layout import Layout
 from graph_kb.files.formats.tables.opening import grids_of, openings
 from graph_kb.files.formats.tables.rows import read_rows
 from graph_kb.files.values.labels import label_in

@@ -2,14 +2,12 @@
 
 import re
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from graph_kb.errors import ColumnsError, InputError, check_choice
+from graph_kb.errors import ColumnsError, InputError
 from graph_kb.files.formats.contents import ColumnReading, FileContents
-from graph_kb.files.formats.options import Options
 from graph_kb.files.formats.tables.grids import HEADER_WITHIN, SAVE_FORMULAS, Grid, header_key
 from graph_kb.files.formats.tables.guesses import (
     STUDY_FIELDS,
@@ -19,6 +17,7 @@ from graph_kb.files.formats.tables.guesses import (
     is_sum,
     verdict_on,
 )
+from graph_kb.files.formats.tables.layout import SLOT, Layout, loose_key
 from graph_kb.files.formats.tables.registrations import registration_columns
 from graph_kb.model.records import suggest
 from graph_kb.text.addresses import normal_url
@@ -26,62 +25,6 @@ from graph_kb.text.lookups import title_key
 from graph_kb.text.placeholders import is_placeholder, is_unreported
 from graph_kb.text.registries import trial_numbers
 
-_STUDY_NAMES = (
-    "study name, trial name, cohort name, name of study, name of trial, name of cohort, "
-    "study acronym, trial acronym, study label, study or subgroup, study identifier, parent study"
-)
-# For each role of a table, its fields and their usual headers, the likeliest first.
-USUAL_HEADERS: dict[str, dict[str, str]] = {
-    "citations": {
-        "key": "key, id, row id, evidence id, report id",
-        "claim": "claim, claim text, statement, assertion, hypothesis, proposition",
-        "claim_id": "",
-        "stance": "stance, label, evidence label, attitude, position, verdict, relation, support",
-        "quote": "quote, quotation, excerpt, passage, snippet, evidence, evidence text, annotation",
-        "text": "text, description, summary, finding, observation",
-        "source": "source, author, source name, author name, speaker, said by, who, creator, "
-        "original source, primary source, first author, lead author, author year, "
-        "author and year, first author year",
-        "source_kind": "source kind, source type",
-        "document": "document, doc, file, file name, filename, paper, article, reference, pmcid",
-        "title": "title, document title, paper title, article title",
-        "doi": "doi",
-        "url": "url, link, uri, source url",
-        "date": "date, observed at, published, published at, publication date, year, "
-        "publication year",
-        "derived_from": "derived from, based on, parent, copied from",
-        "rests_on": "rests on, rest on, resting on, relies on, traced to",
-        "context": "context, study group, study grouping, study id, cohort, study, trial, "
-        f"trial id, nct id, nct number, {_STUDY_NAMES}",
-        "strength": "strength, weight",
-        "start": "start, quote start, evidence start, start offset",
-        "end": "end, quote end, evidence end, end offset",
-        "retracted": "retracted, is retracted, withdrawn",
-        "year": "publication year, year, pub year, year published, year of publication",
-        "pmid": "pmid, pubmed id, pubmed",
-        "pmcid": "pmcid, pmc id, pmc",
-        "arxiv": "arxiv, arxiv id",
-        "studies": "studies, cohort, study, trial, trial id, nct id, nct number, nct, "
-        "trial registration, trial number, registration number, trial registration number, "
-        f"study id, {_STUDY_NAMES}",
-        "experiment": "experiment, exp, expt, experiment number, experiment no",
-        "source_id": "orcid, orcid id, author orcid, author id, scopus author id, author scopus id",
-        "kind": "kind, report kind, kind of report, document kind, kind of document",
-        "attribute": "",
-    },
-    "authors": {
-        "key": "key, id, report id",
-        "source": "source, author, author name, name",
-        "source_id": "source id, author id, orcid",
-        "source_kind": "source kind, source type",
-    },
-    "edges": {
-        "from": "from, citing, citing id, child",
-        "to": "to, cited, cited id, parent",
-    },
-}
-# These columns also stay attributes of a citation, to count by. They help to find no header.
-LATER_FIELDS = ("year", "pmid", "pmcid", "arxiv", "studies", "experiment", "source_id", "kind")
 # Leaving out a second column of one of these would overstate independence.
 _REPEATABLE = ("source", "rests_on", "studies", "source_id")
 # A link behind a cell of one of these leads to the row's document.
@@ -94,23 +37,10 @@ _SAMPLE = 2000
 _TELLING = ("quote", "text", "source", "document", "title", "doi", "url", "context")
 # A line of dashes, or the fence around a table that an assistant wrote.
 _RULER = re.compile(r"[-=`~]{3,}")
-_SLOT = re.compile(r"\{([^{}]+)\}")
-_REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-
-
-def _loose_key(header: str) -> str:
-    """A header without its case, spaces, remark in brackets, or plural s."""
-    return header_key(_REMARK.sub("", header[:200])).removesuffix("s")
 
 
 def _has_words(cell: str) -> bool:
     return any(map(str.isalpha, cell)) and not is_placeholder(cell)
-
-
-def field_named(name: str, role: str) -> str:
-    name = re.sub(r"[\s-]+", "_", name.strip().lower())
-    check_choice(name, USUAL_HEADERS[role], f"a field of a table of {role}")
-    return name
 
 
 class TableRow(NamedTuple):
@@ -119,40 +49,6 @@ class TableRow(NamedTuple):
     line: int
     cells: dict[str, str]
     others: dict[str, str]
-
-
-@dataclass
-class Layout:
-    """The fields that a table may have, and what the user said about its columns.
-
-    `columns` gives a field a header, or a pattern such as "{given} {family}", or "" for none.
-    """
-
-    role: str = "citations"
-    columns: Mapping[str, str] = field(default_factory=dict)
-    constants: Mapping[str, str] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        self.columns = {field_named(f, self.role): c for f, c in self.columns.items()}
-        self.constants = {field_named(f, self.role): c for f, c in self.constants.items()}
-        self.usual = {
-            name: [_loose_key(header) for header in headers.split(", ") if header]
-            for name, headers in USUAL_HEADERS[self.role].items()
-        }
-        self.later = LATER_FIELDS if self.role == "citations" else ()
-        given = (h for column in self.columns.values() for h in _SLOT.findall(column) or [column])
-        self._known = {
-            *map(_loose_key, given),
-            *(h for name, usual in self.usual.items() if name not in self.later for h in usual),
-        }
-
-    @classmethod
-    def of_citations(cls, options: Options) -> "Layout":
-        return cls("citations", options.columns, options.constants)
-
-    def score(self, cells: Sequence[str]) -> int:
-        """How much a row looks like the header."""
-        return len((self._known & set(map(_loose_key, cells))) - {""})
 
 
 class Table:
@@ -250,7 +146,7 @@ class Table:
         return next((c[index] for _, c in self._rows if index < len(c) and c[index]), "")[:60]
 
     def _index(self, header: str) -> int:
-        for same in (str.strip, title_key, _loose_key):
+        for same in (str.strip, title_key, loose_key):
             for index, candidate in enumerate(self.headers):
                 if same(header) and same(candidate) == same(header):
                     return index
@@ -261,16 +157,16 @@ class Table:
     def _find_columns(self) -> None:
         layout, self.patterns, self._doubled = self._layout, {}, []
         for name, column in layout.columns.items():
-            if column in self.headers or not _SLOT.search(column):
+            if column in self.headers or not SLOT.search(column):
                 self.patterns |= {name: [self._index(column)]} if column else {}
             else:
-                pieces = enumerate(_SLOT.split(column))
+                pieces = enumerate(SLOT.split(column))
                 self.patterns[name] = [self._index(p) if at % 2 else p for at, p in pieces]
         self._left_alone = [at for at in self.patterns.pop("attribute", ()) if isinstance(at, int)]
         taken = {pattern[0] for pattern in self.patterns.values() if len(pattern) == 1}
         taken.update(self._left_alone, self._fields() if self.is_mapped("studies") else ())
         taken.update(at for at, verdict in self._verdicts.items() if not verdict.question)
-        keys = [_loose_key(header) for header in self.headers]
+        keys = [loose_key(header) for header in self.headers]
         if any(header.strip().casefold() == "covidence #" for header in self.headers):
             # Its "Study" is a first author and a year, which unrelated papers may share.
             taken |= {index for index, key in enumerate(keys) if key == "study"}
@@ -351,7 +247,7 @@ class Table:
     def _declined(self) -> list[int]:
         """The columns headed like a context, where the user has chosen another or none."""
         declined = self._layout.usual["context"] if self.is_mapped("context") else []
-        return [at for at, header in enumerate(self.headers) if _loose_key(header) in declined]
+        return [at for at, header in enumerate(self.headers) if loose_key(header) in declined]
 
     def _fields(self, without: Sequence[str] = ()) -> dict[int, str]:
         fields: dict[int, str] = {}

@@ -11,8 +11,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from graph_kb.files.formats.contents import FileContents, Row
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.tables.cells import listed_in, read_key
-from graph_kb.files.formats.tables.columns import Layout, Table
+from graph_kb.files.formats.tables.columns import Table
 from graph_kb.files.formats.tables.identifiers import read_author_id, with_ids
+from graph_kb.files.formats.tables.layout import Layout
 from graph_kb.files.formats.tables.opening import grids_of
 from graph_kb.files.formats.tables.row_cells import RowCells
 from graph_kb.files.formats.tables.rows import missing_columns, read_rows

@@ -17,9 +17,10 @@ from graph_kb.files.formats.contents import (
 from graph_kb.files.formats.file import File
 from graph_kb.files.formats.options import LONGEST_KIND, Options
 from graph_kb.files.formats.tables import cells, identifiers
-from graph_kb.files.formats.tables.columns import Layout, Table, TableRow
+from graph_kb.files.formats.tables.columns import Table, TableRow
 from graph_kb.files.formats.tables.found import decided_rows, is_found_sheet
 from graph_kb.files.formats.tables.grids import HEADER_WITHIN, Grid, header_key
+from graph_kb.files.formats.tables.layout import Layout
 from graph_kb.files.formats.tables.opening import grids_of, openings
 from graph_kb.files.formats.tables.references import Reference, reference_in
 from graph_kb.files.formats.tables.row_cells import RowCells
