@@ -77,3 +77,20 @@ def test_the_starter_queries_leave_out_what_is_retracted(neo4j_location, cypher)
             assert cypher(queries["claims_resting_on_source"], id=source) == []
         assert cypher(queries["inflated_claims"]) == []
         assert_marked(kb, cypher)
+
+
+def test_marks_are_whole_where_a_write_counts_only_part_of_a_large_claim(neo4j_location, cypher):
+    def story(number, **fields):
+        id = f"e{number}"
+        return sources(f"s{number}"), evidence(id, f"s{number}", **fields), cite(id)
+
+    with KnowledgeBase(neo4j_location) as kb:
+        add(kb, claim(), (story(n, kind="news") for n in range(10, 35)))
+        for batch in (
+            story(40, kind="news"),
+            story(41, kind="news", observed_at="2001-01-01"),
+            story(42),
+            action("retract", target="s42"),
+        ):
+            add(kb, batch)
+            assert_marked(kb, cypher)
