@@ -1,6 +1,6 @@
 """What counting a large claim again costs: for a question, for a write, and in a replay.
 
-uv run python -m benchmarks.recounts [questions] [citation] [replay] [--scale 0.2]
+uv run python -m benchmarks.recounts [questions] [citation] [one-origin] [replay] [--scale 0.2]
 """
 
 import argparse
@@ -16,15 +16,14 @@ from pathlib import Path
 from benchmarks import workloads
 from benchmarks.everyday import cite
 from benchmarks.growth import run_in_own_process
+from benchmarks.timing import timed
 from graph_kb import KnowledgeBase
 
-ROUNDS = 5
+ROUNDS = 3
 
 
 def seconds(function, *arguments):
-    start = time.process_time()
-    function(*arguments)
-    return time.process_time() - start
+    return timed(function, *arguments, clock=time.process_time)[0]
 
 
 def papers(count):
@@ -50,9 +49,10 @@ def questions(size, db):
     }
 
 
-def citation(size, db):
-    """Articles of 400 words, each from an outlet of its own."""
-    records = list(workloads.full_texts(size + 2 * ROUNDS, words=400))
+def citation(size, db, **shared):
+    """Articles of 400 words, each from an outlet of its own. All have the `shared` fields."""
+    made = workloads.full_texts(size + 2 * ROUNDS, words=400)
+    records = [each | shared if each["type"] == "evidence" else each for each in made]
     stored, later = records[: 1 + 4 * size], records[1 + 4 * size :]
     batches = [later[n : n + 4] for n in range(0, len(later), 4)]
     files = [workloads.write(each, db.with_name(f"{n}.jsonl")) for n, each in enumerate(batches)]
@@ -61,6 +61,7 @@ def citation(size, db):
         in_open_store = [seconds(kb.add, batch) for batch in batches[:ROUNDS]]
     by_command = [run_in_own_process("import", file, "--db", db)[0] for file in files[ROUNDS:]]
     return {
+        "one more citation, the first time": in_open_store[0],
         "one more citation, in an open store": statistics.median(in_open_store),
         "one more citation, by a command": statistics.median(by_command),
     }
@@ -80,8 +81,12 @@ def replay(size, db):
     return written | {"rebuild": seconds(lambda: KnowledgeBase(db).close())}
 
 
-WORK = {"questions": (questions, 500, 2000), "citation": (citation, 90, 900)}
-WORK |= {"replay": (replay, 100, 1000)}
+WORK = {
+    "questions": (questions, 500, 2000),
+    "citation": (citation, 90, 900),
+    "one-origin": (partial(citation, context="One press conference"), 90, 900),
+    "replay": (replay, 100, 1000),
+}
 
 
 def main():
@@ -89,17 +94,17 @@ def main():
     parser.add_argument("work", nargs="*", help=f"some of {', '.join(WORK)}")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the sizes")
     options = parser.parse_args()
-    for measure, *sizes in map(WORK.get, options.work or WORK):
+    for work in options.work or WORK:
+        measure, *sizes = WORK[work]
         sizes, results = [round(size * options.scale) for size in sizes], []
+        print(f"{work}, on {sizes[0]:,} and {sizes[1]:,}")
         # The first run loads modules.
         for size in (10, *sizes):
             with tempfile.TemporaryDirectory() as folder:
                 results.append(measure(size, Path(folder, "kb.db")))
         for name in results[0]:
             small, large = (each[name] for each in results[1:])
-            print(
-                f"{name}, {sizes}: {small:.3f} s, {large:.3f} s ({large / small:.1f}×)", flush=True
-            )
+            print(f"  {name}: {small:.3f} s, {large:.3f} s ({large / small:.1f}×)", flush=True)
 
 
 if __name__ == "__main__":
