@@ -17,8 +17,8 @@ INTRODUCTION = """\
 # Command line
 
 Every command, generated from its help. `graph-kb COMMAND --help` prints the same. The examples use
-the invented sample that `graph-kb demo --save graph-kb.db` writes. New here? Start with the
-[tutorial](tutorial.md).
+the invented sample that `graph-kb demo --save graph-kb.db` writes; `PROPOSAL` and `TOKEN` stand for
+ids of your own. To begin, follow the [tutorial](tutorial.md).
 
 {commands}
 
@@ -56,7 +56,8 @@ Each means the same in every command that lists it.
 
 ## Exit statuses
 
-Results go to standard output; progress, notes and errors go to standard error.
+Results, and the findings on a refused batch, go to standard output. Progress, notes and other
+errors go to standard error.
 
 | status | meaning |
 |---|---|

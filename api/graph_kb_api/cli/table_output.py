@@ -29,7 +29,7 @@ def write_text(text: str, output: Path | None, force: bool) -> None:
     from graph_kb.presentation.output import writing_to
 
     with writing_to(output or sys.stdout.buffer, force=force) as out:
-        out.write(text.encode())
+        out.write(text.encode(errors="backslashreplace"))
     if output:
         say_written(output)
 
