@@ -10,7 +10,7 @@ from graph_kb.analysis.questions.naming import short_name
 from graph_kb.counting.groups import connected_groups
 from graph_kb.counting.origins import CountUnit, Origins
 from graph_kb.counting.papers import is_paper
-from graph_kb.counting.states import ClaimAssessor
+from graph_kb.counting.states import STANCES, ClaimAssessor
 from graph_kb.loading.context import ReadContext
 from graph_kb.model.counts import Counts
 from graph_kb.presentation import count_wording
@@ -89,8 +89,7 @@ def studies_of(context: ReadContext, ids: Collection[str]) -> dict[str, Studies]
 
 
 def count_studies(assessor: ClaimAssessor, claim: str) -> Studies:
-    assessment, resolver = assessor.assess(claim), assessor.resolver
-    sides = assessment.support, assessment.refutation
+    resolver, sides = assessor.resolver, [assessor.uncounted(claim, each) for each in STANCES]
     studies = [assessor.studies_among([c.citation for c in side.cited]).counts for side in sides]
     support, refutation = ({each.evidence for each in side.possible()} for side in sides)
     papers = any(is_paper(resolver, id) for id in support | refutation)

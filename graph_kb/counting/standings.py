@@ -136,15 +136,28 @@ def tally(
     """
     if not citations:
         return _EMPTY
-    facts, citations = resolver.facts, sorted(citations, key=lambda citation: citation.id)
-    overruled, unit = _overruled(facts, citations), independence.origins.unit
-    screened = [
+    screened = _screened(resolver, citations, independence.origins.unit)
+    return tally_screened(resolver, independence, screened, near)
+
+
+def uncounted(resolver: EvidenceResolver, citations: list[Citation]) -> Tally:
+    """A tally without the search for its lines: no citation is counted, and it has no `counts`."""
+    screened = _with_doubts_of_outlets(resolver, _screened(resolver, citations, "lines"))
+    cited, repeats = split_off_repeats(resolver.facts, screened)
+    return Tally(cited, repeats=repeats)
+
+
+def _screened(
+    resolver: EvidenceResolver, citations: list[Citation], unit: CountUnit
+) -> list[Cited]:
+    citations = sorted(citations, key=lambda citation: citation.id)
+    overruled = _overruled(resolver.facts, citations)
+    return [
         Cited(c, Standing.RETRACTED, overruled[c.id])
         if c.id in overruled
         else screen(resolver, c, unit)
         for c in citations
     ]
-    return tally_screened(resolver, independence, screened, near)
 
 
 def tally_screened(

@@ -11,7 +11,7 @@ from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.counting.evidence import EvidenceResolver, LineageSummary
 from graph_kb.counting.facts import Facts
 from graph_kb.counting.independence import Independence
-from graph_kb.counting.standings import Cited, Tally, tally
+from graph_kb.counting.standings import Cited, Tally, tally, uncounted
 from graph_kb.counting.workflow import Workflow
 from graph_kb.model.content import Citation, Claim, Source
 from graph_kb.model.counts import NO_COUNTS, Counts
@@ -136,8 +136,14 @@ class ClaimAssessor:
 
     def tally(self, claim: str, citations: list[Citation]) -> Tally:
         """Count some or all of a claim's `citations` of one stance."""
-        own = [c for c in citations if c.claim == claim or not self.facts.is_retracted(c.id)]
-        return tally(self.resolver, self.independence, own)
+        return tally(self.resolver, self.independence, self._own(claim, citations))
+
+    def uncounted(self, claim: str, stance: str) -> Tally:
+        """One side's citations and their standings, for a question that needs no lines."""
+        return uncounted(self.resolver, self._own(claim, self.citations(claim, stance)))
+
+    def _own(self, claim: str, citations: list[Citation]) -> list[Citation]:
+        return [c for c in citations if c.claim == claim or not self.facts.is_retracted(c.id)]
 
     def summary_of(self, side: Tally) -> SideSummary:
         if not side.cited:
