@@ -99,7 +99,7 @@ def count_studies(assessor: ClaimAssessor, claim: str) -> Studies:
         _study_count(studies[1]),
         papers,
         count_wording.studies_summary(*studies),
-        _on_both_sides(assessor, support, refutation) if papers and support and refutation else (),
+        _on_both_sides(assessor, claim, support, refutation) if papers else (),
     )
 
 
@@ -108,8 +108,12 @@ def _study_count(counts: Counts) -> StudyCount:
 
 
 def _on_both_sides(
-    assessor: ClaimAssessor, support: set[str], refutation: set[str]
-) -> list[OnBothSides]:
+    assessor: ClaimAssessor, claim: str, support: set[str], refutation: set[str]
+) -> Sequence[OnBothSides]:
+    if not (support and refutation):
+        return ()
+    # The labels spell each study as the count of lines has met it.
+    assessor.assess(claim)
     studies = list(_groups_on_both_sides(assessor, support, refutation, "studies"))
     said = {(each.support, each.refutation) for each in studies}
     teams = _groups_on_both_sides(assessor, support, refutation, "lines")

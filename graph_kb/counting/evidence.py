@@ -153,8 +153,12 @@ class EvidenceResolver:
         self.identities = Identities(facts)
         self._works: dict[str, Work] = {}
         self._speakers: dict[str, Speakers] = {}
-        self._conversations = Conversations(facts, self.identities, self.is_ai_source)
         self._lineages: dict[str, LineageSummary] = {}
+
+    @cached_property
+    def _conversations(self) -> Conversations:
+        # Made on first use: it refers back to this, and a cycle keeps the facts until a collection.
+        return Conversations(self.facts, self.identities, self.is_ai_source)
 
     def work(self, document: str, authors: Sequence[str] = ()) -> Work:
         """`authors` are a report's own sources, by which a notice may know its work."""

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from graph_kb.algorithms.graphs import ancestors_first
@@ -43,6 +43,12 @@ class Overlap(NamedTuple):
     matches: list[Match]
 
 
+def _likenesses_among(
+    finder: LikenessFinder, resolver: EvidenceResolver, lines: tuple[str, ...]
+) -> list[AlikeOrigins]:
+    return finder.among(ancestors_first(lines, resolver.facts.parents))
+
+
 class Independence:
     """Answers questions about a set of eligible evidence."""
 
@@ -52,8 +58,9 @@ class Independence:
         self._parents = resolver.facts.parents
         self.origins = Origins(resolver, unit)
         self.finder = LikenessFinder(resolver, self.origins)
-        # An explanation asks several questions about the same lines.
-        self._likenesses = lru_cache(maxsize=4)(self._find_likenesses)
+        # An explanation asks several questions about the same lines. A method here would make a
+        # cycle, which keeps the facts in memory until a collection.
+        self._likenesses = lru_cache(maxsize=4)(partial(_likenesses_among, self.finder, resolver))
 
     def witness(
         self,
@@ -111,9 +118,6 @@ class Independence:
             return [ConflictGroup(lines)] if lines else []
         alike = self._likenesses(tuple(lines))
         return conflict_groups(lines, self._parents, self.finder, alike)
-
-    def _find_likenesses(self, lines: tuple[str, ...]) -> list[AlikeOrigins]:
-        return self.finder.among(ancestors_first(lines, self._parents))
 
     def _without_descendants(self, eligible: Collection[str]) -> list[str]:
         """Those with no eligible ancestor, in order of preference. The rest can add nothing."""

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from graph_kb import KnowledgeBase, RefusedError
 from graph_kb.control.garbage import collecting_rarely
+from graph_kb.counting.facts import Facts
 from graph_kb.model.digests import canonical_json
 from graph_kb.text.terms import indexed_terms, term_of, words_in
 
@@ -54,3 +55,20 @@ def test_canonical_json_is_sorted_and_compact(value):
 @pytest.mark.parametrize("code", ["B12", "1200", "2nd", "7" * 70, "running" * 8 + "sing1", "x²"])
 def test_a_code_is_indexed_under_the_term_that_a_search_asks_for(code):
     assert indexed_terms(code) == " ".join(map(term_of, words_in(code)))
+
+
+def test_a_count_frees_its_facts_without_a_collection():
+    records = [{"type": "claim", "id": "c", "text": "It works."}]
+    for id in "ab":
+        records += [
+            {"type": "source", "id": f"s{id}"},
+            {"type": "evidence", "id": id, "text": "Seen.", "sources": [f"s{id}"]},
+            {"type": "citation", "evidence": id, "claim": "c", "stance": "supports"},
+        ]
+    with KnowledgeBase() as kb:
+        kb.add(records)
+        gc.collect()
+        with collecting_rarely():
+            before = sum(isinstance(each, Facts) for each in gc.get_objects())
+            assert kb.studies("c").support.count == 2
+            assert sum(isinstance(each, Facts) for each in gc.get_objects()) == before
