@@ -13,6 +13,7 @@ import random
 import tempfile
 import time
 from contextlib import contextmanager, redirect_stdout, suppress
+from functools import partial
 from pathlib import Path
 
 from starlette.testclient import TestClient
@@ -103,15 +104,16 @@ def least_seconds(work):
 
 
 def command(name, db):
-    with redirect_stdout(io.StringIO()) as printed, suppress(SystemExit):
+    printed = io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
+    with redirect_stdout(printed), suppress(SystemExit):
         cli.main([name, "c0", "--db", db])
-    assert printed.getvalue(), f"`{name}` failed."
+    assert printed.tell(), f"`{name}` failed."
 
 
 def growth(workload, sizes, commands):
     with store(workload(sizes[0])) as (_, small), store(workload(sizes[1])) as (_, large):
         for name in commands:
-            few, many = (least_seconds(lambda: command(name, db)) for db in (small, large))  # noqa: B023
+            few, many = (least_seconds(partial(command, name, db)) for db in (small, large))
             print(f"{name}, {workload.__name__} {sizes}: {few:.2f} s, {many:.2f} s", end=" ")
             print(f"({many / few:.1f}×)", flush=True)
 

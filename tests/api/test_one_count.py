@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 
+import openpyxl
 import pytest
 
 from graph_kb import Actor, KnowledgeBase
@@ -9,7 +10,7 @@ from graph_kb.presentation.count_wording import RANGE_NOTE
 from graph_kb_api.demo import load_sample
 from graph_kb_api.mcp_server import build_server
 from tests.api.support import Api
-from tests.counting.reports import lines, report
+from tests.counting.reports import lines, report, story
 from tests.explorer.reader import Reader
 from tests.grounding.test_mcp import converse
 from tests.samples import action, add, cite, claim, flat, sources
@@ -91,6 +92,46 @@ def test_graphql_looks_up_and_settles(local_kb):
     decision = '{kind: NAME, one: "short", other: "full", same: false}'
     api.data(f'mutation {{ settle(decisions: [{decision}], reason: "Asked.") {{ __typename }} }}')
     assert lines(local_kb) == (3, 3)
+
+
+def add_a_group(kb):
+    """Twelve invented stories that cite one page."""
+    add(kb, claim(), [story(f"d{n:02}", title=f"Story {n}") for n in range(12)])
+
+
+def test_graphql_settles_a_group(local_kb):
+    add_a_group(local_kb)
+    api = Api(local_kb)
+    (found,) = api.data("{ likenesses { nodes { kind group members { id } } } }")["likenesses"][
+        "nodes"
+    ]
+    one, other, *rest = (each["id"] for each in found.pop("members"))
+    api.data(
+        'mutation($d: SettlementInput!) { settle(decisions: [$d], reason: "No.") { __typename } }',
+        d={**found, "one": one, "other": other, "rest": rest, "same": False},
+    )
+    assert lines(local_kb) == (12, 12)
+
+
+def test_the_command_line_settles_a_group_or_a_pair_in_it(local_kb, cli, tmp_path):
+    add_a_group(local_kb)
+    db, why, sheet = ("--db", local_kb.location), ("-r", "Asked."), tmp_path / "open.xlsx"
+    said = "“Story 0”, “Story 1” and 10 more have references that lead to"
+    for command in (["likenesses"], ["show", "c"], ["report", "c"], ["queue"]):
+        assert "“Story 0”, “Story 1”" in " ".join(cli(*command, *db).out.split())
+    assert said in cli("likenesses", *db).out
+    cli("settle", "distinct", "--member", "d00", "--member", "d01", *why, *db)
+    assert lines(local_kb) == (2, 12)
+    cli("likenesses", "-o", sheet, *db)
+    book = openpyxl.load_workbook(sheet)
+    book.active["D2"] = book.active["D3"] = "distinct"
+    book.save(sheet)
+    cli("settle", "--file", sheet, *why, *db)
+    assert lines(local_kb) == (12, 12)
+    cli("export", "-o", exported := tmp_path / "all.jsonl", *db)
+    with KnowledgeBase() as other:
+        other.import_files(exported)
+        assert lines(other) == (12, 12)
 
 
 def test_the_command_line_settles_a_filtered_set_or_a_sheet(local_kb, cli, tmp_path):

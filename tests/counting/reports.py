@@ -25,3 +25,8 @@ def lines(kb, claim="c"):
 
 def reasons(kb, claim="c"):
     return [c.reason for c in kb.explain(claim).support.citations if c.standing != "counted"]
+
+
+def story(id, cites=("https://example.org/statement",), **fields):
+    """An outlet's own reporting, which cites some pages."""
+    return report(id, kind="news", rests_on=[f"by-{id}"], cites=list(cites), **fields)

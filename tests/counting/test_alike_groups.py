@@ -11,20 +11,16 @@ from graph_kb.counting.likeness import grouping
 from graph_kb.counting.likeness.rule import Matches
 from graph_kb.counting.sections import Trials
 from graph_kb.results import Settlement
-from tests.counting.reports import lines, prose, report
-from tests.samples import action, add, claim, sources
+from tests.counting.reports import lines, prose, report, story
+from tests.samples import action, add, claim, document, sources
 
 PAGE, OTHER_PAGE = "https://example.org/statement", "https://example.org/minutes"
 TITLE = "Kelp extract and blood pressure in harbour workers: a randomised trial"
 IDS = [f"d{n:02}" for n in range(12)]
 
 
-def story(id, cites=(PAGE,), **fields):
-    return report(id, kind="news", rests_on=[f"by-{id}"], cites=list(cites), **fields)
-
-
 SHARING = {
-    "page": lambda id: story(id),
+    "page": story,
     "text": lambda id: report(id, text=f"{prose(id, 20)} {prose('wire', 80)}"),
     "title": lambda id: report(id, title=TITLE),
     "name": lambda id: [sources(f"s{id}", name="Rhys Pellow"), report(id, f"s{id}")],
@@ -74,6 +70,14 @@ def test_a_dismissal_does_not_cover_a_later_report(local_kb):
     add(local_kb, story("late"))
     assert lines(local_kb) == (12, 13)
     assert [each.members for each in local_kb.likenesses()] == [(id, "late") for id in IDS]
+
+
+def test_an_edit_reopens_a_dismissed_group_for_that_member_alone(local_kb):
+    add(local_kb, claim(), list(map(story, IDS)))
+    local_kb.settle([each.settled(same=False) for each in local_kb.likenesses()], "Unrelated.")
+    edited = document("edited", "by-d00", kind="news", cites=[PAGE])
+    add(local_kb, edited, action("succession", "edit", target="d00", successor="edited"))
+    assert lines(local_kb) == (11, 12)
 
 
 def test_a_ruling_on_a_pair_holds_within_a_group(local_kb):

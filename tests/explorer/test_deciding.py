@@ -4,7 +4,7 @@ import pytest
 
 from graph_kb import Actor
 from graph_kb_api.explorer.pages import likenesses, retraction
-from tests.counting.reports import report
+from tests.counting.reports import story
 from tests.explorer.reader import sign_in_as
 from tests.samples import add, cite, claim, document, evidence, sources
 
@@ -78,8 +78,7 @@ def test_the_rest_means_every_page_but_nothing_that_came_later(kb, reader, monke
 
 def test_a_group_is_one_card_and_a_member_can_be_judged_apart(kb, reader):
     for id in (f"story{n:02}" for n in range(12)):
-        told = {"kind": "news", "rests_on": [f"by-{id}"], "cites": ["https://example.org/a"]}
-        add(kb, report(id, title=f"The {id}", **told))
+        add(kb, story(id, title=f"The {id}"))
     assert "3 alike pairs and groups" in reader.page("/claim", id="c").text("#likenesses")
     page = reader.page("/likenesses", claim="c")
     own = reader.page(page.href(".group a"))
