@@ -91,3 +91,13 @@ def test_a_marked_title_retracts_the_stored_paper_that_has_no_identifier(kb, tmp
     kb.import_files(entry("b.ris", f"{mark} {title}"))
     assert kb.count("document") == 1
     assert kb.claims()[0].support.live == 0
+
+
+def test_a_cleared_mark_stays_cleared_when_an_edit_is_reversed(kb, write):
+    header, counts = "key,claim,stance,source,text,retracted\n", []
+    for text, marked in (("Worn", "yes"), ("Worn thin", "no"), ("Worn", "no")):
+        sheet = write("moorings.csv", f"{header}a,It holds.,supports,Cy Knot,{text},{marked}\n")
+        kb.import_files(sheet, sync=True)
+        counts += [each.support.independent for each in kb.claims()]
+    assert counts == [0, 1, 1]
+    assert kb.import_files(sheet, sync=True).inserted == 0

@@ -47,6 +47,8 @@ class RetractionMarks:
         for id, ids in forms.items():
             earlier = (form for each in ids for form in facts.predecessors(each))
             standing = standing_retractions(facts.decisions_on({*ids, *earlier}))
+            # A form that an edit brings back keeps its own mark, though a later form lost that.
+            standing += standing_retractions(facts.decisions_on([id]))
             if any(each.record.id in records.entries for each in standing):
                 cleared[id] = self._unmarked[id]
         return cleared
