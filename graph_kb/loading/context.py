@@ -4,11 +4,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from threading import get_ident
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.facts import Facts
-from graph_kb.counting.states import ClaimAssessor
 from graph_kb.errors import InputError, NotFoundError
 from graph_kb.loading.facts import facts_of_claims, gather, load_policy
 from graph_kb.model.actors import Actor
@@ -19,6 +17,11 @@ from graph_kb.model.scalars import normal_id
 from graph_kb.store.overlay import Overlay
 from graph_kb.store.protocol import Store, View
 
+if TYPE_CHECKING:
+    # A read of stored verdicts counts nothing, so the counter is loaded when it is first asked for.
+    from graph_kb.counting.evidence import EvidenceResolver
+    from graph_kb.counting.states import ClaimAssessor
+
 # A revision's number, or a time.
 When: TypeAlias = int | datetime | str
 
@@ -28,7 +31,7 @@ _WHOLE_UNDER_A_CLAIM = ("source", "document", "evidence", "citation")
 
 class _Loaded(NamedTuple):
     claim: str
-    assessor: ClaimAssessor
+    assessor: "ClaimAssessor"
     # An assessor is not safe to share, and any later revision may be a redaction of its text.
     thread: int
     head: Revision | None
@@ -66,8 +69,10 @@ class ReadContext:
         """These records with all that bears on them; with `ancestors`, their lineages too."""
         return Facts(gather(self.view, ids, ancestors=ancestors), self.policy)
 
-    def assessor(self, claims: Collection[str], *, neutral: bool = False) -> ClaimAssessor:
+    def assessor(self, claims: Collection[str], *, neutral: bool = False) -> "ClaimAssessor":
         """One for these claims, with their neutral citations if asked or if there is just one."""
+        from graph_kb.counting.states import ClaimAssessor
+
         if len(claims) != 1:
             return ClaimAssessor(facts_of_claims(self.view, claims, self.policy, neutral=neutral))
         (claim,) = claims
@@ -77,8 +82,10 @@ class ReadContext:
             self._loaded[:] = [loaded := _Loaded(claim, ClaimAssessor(facts), get_ident(), head)]
         return loaded.assessor
 
-    def resolver(self, ids: Collection[str], *, ancestors: bool = False) -> EvidenceResolver:
+    def resolver(self, ids: Collection[str], *, ancestors: bool = False) -> "EvidenceResolver":
         """One for these records' `facts`, or that of the loaded claim if they are all under it."""
+        from graph_kb.counting.evidence import EvidenceResolver
+
         if loaded := self._still_loaded():
             found = map(loaded.assessor.facts.entries.get, ids)
             if all(entry and entry.record.type in _WHOLE_UNDER_A_CLAIM for entry in found):
