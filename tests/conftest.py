@@ -1,6 +1,8 @@
+import gc
 import json
 import os
 import sqlite3
+import sys
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
@@ -11,12 +13,14 @@ from hypothesis import HealthCheck, settings
 
 from graph_kb import KnowledgeBase
 from graph_kb_api.cli import main
+from tests.effort import IS_THOROUGH, tries
 
 pytest_plugins = ["tests.neo4j_server"]
 
 settings.register_profile(
     "seeded",
     derandomize=True,
+    max_examples=tries(100),
     deadline=None,
     database=None,
     suppress_health_check=list(HealthCheck),
@@ -28,10 +32,23 @@ SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: runs only with GRAPH_KB_SLOW_TESTS=1, as in CI")
+    if sys.dont_write_bytecode:
+        # Each process that a test starts would compile every library again. The sources' folders
+        # still stay as they are.
+        folder = str(config.rootpath / ".pytest_cache" / "bytecode")
+        sys.dont_write_bytecode, sys.pycache_prefix = False, folder
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = folder
+    # With so much loaded, the garbage collector's usual pace takes a sixth of a run.
+    gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("slow") and os.environ.get("GRAPH_KB_SLOW_TESTS") != "1":
+    if item.get_closest_marker("slow") and not IS_THOROUGH:
         pytest.skip("They are slow. Run them with GRAPH_KB_SLOW_TESTS=1.")
 
 

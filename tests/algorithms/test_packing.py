@@ -10,6 +10,7 @@ import pytest
 from graph_kb.algorithms import packing
 from graph_kb.algorithms.matching import maximum_matching
 from graph_kb.algorithms.packing import Budget, members, pack
+from tests.effort import tries
 
 
 def random_cliques(seed, lines, origins, each):
@@ -29,7 +30,7 @@ def conflicts(lines, cliques):
 
 @pytest.mark.parametrize("each", [2, 3, 4])
 def test_packing_is_the_largest_independent_set(each):
-    for seed in range(120):
+    for seed in range(tries(120)):
         lines = 5 + seed % 30
         cliques = random_cliques(seed, lines, 6 + seed % 23, each)
         graph = conflicts(lines, cliques)
@@ -51,7 +52,7 @@ def test_past_its_budget_it_gives_a_lower_bound_to_which_nothing_can_be_added(ea
 
 
 def test_matching_is_as_large_as_networkx_finds():
-    for seed in range(400):
+    for seed in range(tries(400)):
         graph = networkx.gnm_random_graph(6 + seed % 50, 8 + seed % 83, seed=seed)
         edges = list(graph.edges)
         random.Random(seed).shuffle(edges)

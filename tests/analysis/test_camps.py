@@ -9,6 +9,7 @@ from graph_kb import Actor, KnowledgeBase
 from graph_kb.algorithms import splitting
 from graph_kb.algorithms.splitting import Tie, split
 from graph_kb.results import ClusterLink, ClusterOrder
+from tests.effort import tries
 from tests.samples import action, add, cite, claim, evidence, sources
 
 
@@ -68,7 +69,7 @@ def test_a_graph_too_tangled_to_solve_still_finds_its_camps(noise, exact):
     assert (found.exact, broken(ties, found.sides) <= broken(ties, truth)) == (exact, True)
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(tries(25)))
 def test_camps_have_the_fewest_misfits_and_no_more_lines_than_a_claim_would(seed):
     random, claims, cited = Random(seed), ["c0", "c1", "c2", "c3"], [f"e{n}" for n in range(6)]
     links = random.sample(list(product(cited, claims, (1, -1))), random.randint(6, 18))

@@ -8,6 +8,7 @@ from graph_kb import Actor, ClaimFilter, KnowledgeBase
 from graph_kb.counting.lead import lead_of
 from graph_kb.results import task_position
 from tests.analysis.test_camps import reports
+from tests.effort import tries
 from tests.samples import action, add, cite, claim, document, evidence, sources
 
 
@@ -89,7 +90,7 @@ def test_an_open_doubt_is_tried_as_a_curator_would_end_it(kb, doubt):
     assert (kb.revision, kb.pivots().ties) == (revision, [])
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(tries(12)))
 def test_every_retraction_that_turns_a_dispute_is_found(seed):
     random, names = Random(seed), [f"s{n}" for n in range(7)]
     with KnowledgeBase() as kb:

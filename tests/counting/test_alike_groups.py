@@ -12,6 +12,7 @@ from graph_kb.counting.likeness.rule import Matches
 from graph_kb.counting.sections import Trials
 from graph_kb.results import Settlement
 from tests.counting.reports import lines, prose, report, story
+from tests.effort import tries
 from tests.samples import action, add, claim, document, sources
 
 PAGE, OTHER_PAGE = "https://example.org/statement", "https://example.org/minutes"
@@ -163,7 +164,7 @@ def random_report(random, id):
     return [sources(f"s{id}", name=name), report(id, by, kind="paper", studies=studies, **fields)]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(tries(12)))
 def test_counts_with_groups_equal_counts_with_the_pairs_written_out(seed, monkeypatch):
     random, ids = Random(seed), [f"d{n:02}" for n in range(16)]
 

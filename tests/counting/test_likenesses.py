@@ -15,6 +15,7 @@ from graph_kb.counting.likeness.rule import rule_of
 from graph_kb.model.policy import LikenessKind
 from tests.counting.reports import lines, prose, reasons, report
 from tests.counting.worlds import some
+from tests.effort import tries
 from tests.samples import add, claim, document, flat, sources
 
 TITLE = "Kelp extract and blood pressure in harbour workers: a randomised trial"
@@ -194,7 +195,7 @@ def counts_by_hand(papers):
     return largest(are_shared, are_alike), largest(are_shared)
 
 
-@settings(max_examples=100)
+@settings(max_examples=tries(100))
 @given(PAPERS, st.data())
 def test_the_range_equals_brute_force_in_any_order(papers, data):
     records = records_of(papers)
@@ -212,7 +213,7 @@ def test_the_range_equals_brute_force_in_any_order(papers, data):
         assert piecemeal.likenesses() == whole.likenesses()
 
 
-@settings(max_examples=40)
+@settings(max_examples=tries(40))
 @given(PAPERS)
 def test_distinct_never_lowers_a_count_and_closes_the_range(papers):
     with KnowledgeBase() as kb:

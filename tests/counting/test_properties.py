@@ -10,6 +10,7 @@ from graph_kb import KnowledgeBase
 from graph_kb.results import ClusterLink
 from graph_kb.writing.recounting import assess_claims
 from tests.counting.worlds import CLAIMS, PEOPLE, ids_of, some, worlds, write_randomly
+from tests.effort import tries
 from tests.samples import Clock, action, add, cite, evidence, sources
 
 
@@ -37,7 +38,7 @@ def witnesses(kb):
     return {id: [(s.counts, s.witness) for s in pair] for id, pair in sides.items()}
 
 
-@settings(max_examples=200)
+@settings(max_examples=tries(200))
 @given(worlds())
 def test_the_count_equals_brute_force_and_the_witness_is_disjoint(records):
     with KnowledgeBase() as kb:
@@ -65,7 +66,7 @@ def test_the_count_equals_brute_force_and_the_witness_is_disjoint(records):
     assert {id for id in common if " " not in id} <= named <= common
 
 
-@settings(max_examples=50)
+@settings(max_examples=tries(50))
 @given(worlds(), st.data())
 def test_order_and_batch_splitting_change_no_count_and_no_witness(records, data):
     cuts = sorted(data.draw(st.lists(st.integers(0, len(records)), max_size=4)))
@@ -76,7 +77,7 @@ def test_order_and_batch_splitting_change_no_count_and_no_witness(records, data)
         assert witnesses(split) == witnesses(whole)
 
 
-@settings(max_examples=60)
+@settings(max_examples=tries(60))
 @given(worlds(), st.data())
 def test_deriving_from_a_counted_record_never_raises_a_count(records, data):
     with KnowledgeBase() as kb:
@@ -89,7 +90,7 @@ def test_deriving_from_a_counted_record_never_raises_a_count(records, data):
         assert kb.claim("c0").support.independent == before.counts.independent
 
 
-@settings(max_examples=120)
+@settings(max_examples=tries(120))
 @given(worlds(), st.data())
 def test_stored_verdicts_equal_recomputed_ones_after_any_writes(records, data):
     clock = Clock()
@@ -109,7 +110,7 @@ def test_stored_verdicts_equal_recomputed_ones_after_any_writes(records, data):
         check()
 
 
-@settings(max_examples=30)
+@settings(max_examples=tries(30))
 @given(worlds(), st.data())
 def test_no_state_is_final(records, data):
     clock = Clock()
@@ -130,7 +131,7 @@ def test_no_state_is_final(records, data):
         assert kb.claim("c0").epistemic_state == "disputed"
 
 
-@settings(max_examples=30)
+@settings(max_examples=tries(30))
 @given(worlds(speakers=(*PEOPLE, "log")))
 def test_no_tier_or_count_sets_coherence(records):
     with KnowledgeBase() as kb:
@@ -138,7 +139,7 @@ def test_no_tier_or_count_sets_coherence(records):
         assert {each.coherence for each in kb.claims()} == {"speculative"}
 
 
-@settings(max_examples=60)
+@settings(max_examples=tries(60))
 @given(worlds(), st.data())
 def test_impact_equals_retracting_for_real(records, data):
     clock = Clock()
@@ -169,7 +170,7 @@ def test_impact_equals_retracting_for_real(records, data):
         assert [foreseen.withdrawn, foreseen.tainted, foreseen.orphaned] == newly
 
 
-@settings(max_examples=25)
+@settings(max_examples=tries(25))
 @given(worlds(), st.data())
 def test_as_of_equals_a_store_built_from_the_first_revisions(records, data):
     def everything(snapshot):
@@ -189,7 +190,7 @@ def test_as_of_equals_a_store_built_from_the_first_revisions(records, data):
             assert kb.at(replay_clock.now).revision == number
 
 
-@settings(max_examples=40)
+@settings(max_examples=tries(40))
 @given(worlds(), st.data())
 @pytest.mark.slow
 def test_clusters_kept_between_reads_equal_fresh_ones(records, data):

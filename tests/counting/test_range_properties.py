@@ -8,13 +8,14 @@ import pytest
 
 from graph_kb import KnowledgeBase
 from tests.counting.reports import lines, report
+from tests.effort import tries
 from tests.samples import add, claim, flat, sources
 
 SHORT = {"Wang Y", "Li J", "Okoro B"}
 FULL = {"Ines Dorrit", "Rhys Pellow", "Tendai Obuya"}
 OUTLETS = {"Quay Post", "Tide Herald", "Dock Gazette", "Pier Courier", "Ferry Bulletin"}
 INFORMANTS = {"Harbour Authority", "Ines Dorrit", "Coast Guard"}
-SEEDS = range(60)
+SEEDS = range(tries(60))
 
 
 class Drawn(NamedTuple):

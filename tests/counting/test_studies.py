@@ -9,6 +9,7 @@ from graph_kb import KnowledgeBase
 from graph_kb.counting.likeness import shared_authors
 from tests.counting.reports import lines, reasons, report
 from tests.counting.worlds import some
+from tests.effort import tries
 from tests.samples import add, cite, claim, evidence, sources
 
 PEOPLE = {"a": "Ann Orvane", "b": "Bo Pellick", "d": "Cy Quarrie", "e": "Eli Sarn", "f": "Di Tolk"}
@@ -256,7 +257,7 @@ PAPERS = st.lists(
 )
 
 
-@settings(max_examples=60)
+@settings(max_examples=tries(60))
 @given(PAPERS, st.randoms(use_true_random=False))
 def test_studies_are_the_lines_of_a_store_where_no_author_is_shared(papers, chance):
     with KnowledgeBase() as shared, KnowledgeBase() as apart:

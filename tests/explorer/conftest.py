@@ -11,6 +11,14 @@ from tests.api.support import listening
 from tests.explorer.reader import Reader
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+UNUSED_FEATURES = (
+    # The address bar's hidden pages, which take a second to load for each window.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup"),
+    # This list replaces Playwright's, so it repeats those that use the network or upset a test.
+    *("AimEnabled", "HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "LensOverlay"),
+    *("MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch"),
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"),
+)
 
 
 @pytest.fixture
@@ -41,8 +49,9 @@ def browser():
     path = find_browser("Chromium", "GRAPH_KB_BROWSER", *BROWSERS)
     # For one module only: while Playwright runs, this thread can start no other event loop.
     with sync_playwright() as playwright:
+        unused = f"--disable-features={','.join(UNUSED_FEATURES)}"
         launched = playwright.chromium.launch(
-            executable_path=path, args=["--disable-gpu", "--disable-quic"]
+            executable_path=path, args=["--disable-gpu", "--disable-quic", unused]
         )
         yield launched
         launched.close()

@@ -24,6 +24,7 @@ from graph_kb.store import rows
 from graph_kb.store.neo4j import nodes
 from graph_kb.store.neo4j.view import Neo4jView
 from graph_kb.store.sqlite import view as sqlite_view
+from tests.effort import tries
 from tests.files.helpers import stored
 
 NAMES = ["Ada Fox", "ada-fox", "Émile Okafor", "Okafor", "Bo Lind", "?"]
@@ -125,7 +126,7 @@ def test_keys_find_what_a_scan_does(kb, monkeypatch):
     assert_keys_find_what_a_scan_does(kb, monkeypatch)
 
 
-@pytest.mark.parametrize("seed", range(1, 5))
+@pytest.mark.parametrize("seed", range(1, 1 + tries(4)))
 def test_keys_find_what_a_scan_does_after_a_restore(local_kb, tmp_path, monkeypatch, seed):
     tangle(local_kb, seed)
     local_kb.backup(tmp_path / "backup")

@@ -12,6 +12,7 @@ from graph_kb import KnowledgeBase
 from graph_kb.files.values.name_lists import authors_in
 from graph_kb.text.names import may_be_one_source
 from graph_kb.text.runs import plain_letters
+from tests.effort import tries
 
 FAMILIES = [
     *("Müller", "Núñez", "van den Berg", "Vidal Roca", "O'Hare", "Lind-Weber", "Sørby", "Wang"),
@@ -93,7 +94,7 @@ def test_names_that_are_not_alike(one, other):
     assert not may_be_one_source(one, other)
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(tries(10)))
 def test_respelling_names_never_raises_the_count(write, seed):
     lot = random.Random(seed)
     papers = papers_of(lot)
@@ -103,7 +104,7 @@ def test_respelling_names_never_raises_the_count(write, seed):
     assert 0 < count(write("b.ris", respelt), table) <= uniform
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(tries(5)))
 def test_the_order_of_files_changes_no_count(write, seed):
     lot = random.Random(seed)
     papers = papers_of(lot)

@@ -9,6 +9,7 @@ import pytest
 
 from graph_kb import InputError, KnowledgeBase
 from tests.api.support import Api
+from tests.effort import tries
 from tests.files.helpers import codes, errors, names, range_of, stored
 
 HEADER = "source,kind,rests on"
@@ -243,7 +244,7 @@ def as_batch(reports, rests_on, stance):
     return batch
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(tries(40)))
 def test_a_sheet_records_and_graphql_give_one_range(kb, sheet, seed):
     reports = drawn_reports(seed)
     rows = (

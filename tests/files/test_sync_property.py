@@ -8,6 +8,7 @@ from graph_kb import Actor, KnowledgeBase, RefusedError
 from graph_kb.files.matching import rows as matching
 from graph_kb.files.matching.context import ImportContext
 from graph_kb.model.records import RECORD_CLASSES, Located
+from tests.effort import tries
 from tests.files.helpers import records, without_random_parts
 
 PEOPLE = ["Ada Fox", "Bo Gray", "Cy Hale", "Di Imrie", "Eli Joyce", "Flo Kemp", "Gus Lowe"]
@@ -79,7 +80,7 @@ def submit_again(context, entry, place):
         context.items.append(Located(entry.record, place))
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(tries(5)))
 def test_looking_rows_up_changes_no_result(kb, write, monkeypatch, seed):
     quick = history(kb, write, seed)
     monkeypatch.setattr(matching, "unchanged_rows", lambda *_: {})

@@ -20,6 +20,7 @@ from hypothesis.stateful import (
 )
 
 from graph_kb import Actor, KnowledgeBase, RefusedError
+from tests.effort import tries
 from tests.neo4j_reset import empty
 from tests.neo4j_server import MARKER
 
@@ -266,7 +267,7 @@ def test_a_team_never_undoes_a_decision(location, tmp_path, request):
             empty(request.getfixturevalue("neo4j_server")[1], keep=MARKER)
         return KnowledgeBase(location if is_neo4j else tmp_path / f"{next(serial)}.db")
 
-    examples = int(os.environ.get("TEAMWORK_EXAMPLES", 2 if is_neo4j else 6))
+    examples = int(os.environ.get("TEAMWORK_EXAMPLES", 2 if is_neo4j else tries(6)))
     run_state_machine_as_test(
         lambda: Team(open_store, tmp_path),
         # Shrinking a failure takes many minutes.

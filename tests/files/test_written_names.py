@@ -16,6 +16,7 @@ from graph_kb.text.identifiers import normal_identifier
 from graph_kb.text.lookups import normal_doi
 from graph_kb.text.names import may_be_one_source
 from graph_kb.text.placeholders import is_nobody
+from tests.effort import tries
 from tests.files.helpers import SUPPORTS, codes, range_of
 
 NOBODY = [
@@ -308,7 +309,7 @@ def count(request, write):
     return range_for
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(tries(6)))
 def test_decorating_names_and_dois_never_raises_the_lower_figure(count, seed):
     papers = papers_of(lot := random.Random(seed))
     decorated = [
@@ -318,7 +319,7 @@ def test_decorating_names_and_dois_never_raises_the_lower_figure(count, seed):
     assert 0 < count(decorated)[0] <= count(plainly(papers))[0]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(tries(6)))
 def test_adding_a_placeholder_author_changes_no_count(count, seed):
     papers = plainly(papers_of(lot := random.Random(seed)))
     few = lot.sample(NOBODY, 3)

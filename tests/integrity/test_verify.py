@@ -4,6 +4,7 @@ from contextlib import closing
 import pytest
 
 from graph_kb import InputError, KnowledgeBase
+from tests.effort import tries
 from tests.samples import Clock
 from tests.store.random_log import fill
 from tests.store.support import action, cite, claim, evidence
@@ -170,7 +171,7 @@ def test_writes_meanwhile_are_not_damage(story, stage, write, monkeypatch):
     assert story.revision == 4
 
 
-@pytest.mark.parametrize("seed", range(3, 9))
+@pytest.mark.parametrize("seed", range(3, 3 + tries(6)))
 def test_whatever_the_engine_writes_verifies(seed):
     with KnowledgeBase(clock=(clock := Clock())) as kb:
         fill(kb, clock, seed, 100)

@@ -3,11 +3,12 @@
 import pytest
 
 from graph_kb import KnowledgeBase
+from tests.effort import tries
 from tests.samples import Clock
 from tests.store.random_log import answers, fill
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(tries(3)))
 def test_random_writes_give_the_same_answers(neo4j_location, seed):
     results = []
     for location in (None, neo4j_location):

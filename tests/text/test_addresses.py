@@ -7,6 +7,7 @@ from urllib.parse import quote
 import pytest
 
 from graph_kb.text.addresses import normal_url, url_key
+from tests.effort import tries
 
 STORY = "https://www.quay-post.example/news/bridge?id=7&page=2"
 BARE = STORY.removeprefix("https://")
@@ -52,7 +53,7 @@ def test_a_wrapped_address_is_the_address(pasted):
     assert normal_url(pasted) == normal_url(f"<{pasted}>") == STORY
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(tries(20)))
 def test_wrappers_come_off_in_any_order(seed):
     random, pasted = Random(seed), STORY
     for wrap in random.choices(WRAPPERS, k=random.randint(2, 4)):

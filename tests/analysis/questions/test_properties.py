@@ -7,6 +7,7 @@ import pytest
 
 from graph_kb import KnowledgeBase
 from graph_kb.algorithms.removal import Choice, Group, fewest_to_tie
+from tests.effort import tries
 from tests.samples import action, add, cite, claim, document, evidence, flat, sources
 
 
@@ -82,7 +83,7 @@ def test_retracting_what_is_named_does_what_is_said(kb):
         assert lines(kb.without(top.sources).claim(id)) == left
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(tries(25)))
 def test_no_smaller_set_of_sources_does_it(local_kb, seed):
     ((id, _),) = load(local_kb, [seed])
     found, people = local_kb.fragility(id), local_kb.ids("source")
