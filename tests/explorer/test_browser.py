@@ -101,6 +101,7 @@ def test_the_picture_traces_pans_zooms_and_downloads(open_page):
     assert "The wind farm increases" in Path(download.value.path()).read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_the_picture_unfolds_from_the_keyboard(open_page):
     page = open_page(SEAWEED)
     page.locator("[data-id=seaweed-trial] a.body").focus()
@@ -139,6 +140,7 @@ def test_sign_in_upload_a_sheet_and_query_it(open_page, sample, tmp_path):
     expect(page.locator(".answer")).to_contain_text(f'"revision": {revision + 1}')
 
 
+@pytest.mark.slow
 def test_it_works_without_scripts(open_page):
     page = open_page(SEAWEED, java_script_enabled=False)
     page.locator("[data-id=seaweed-trial] .pill").click()

@@ -1,5 +1,6 @@
 """A claim's page, the what-if and the console, in a real Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from graph_kb_api.demo import NOTICE, TOUR
@@ -7,6 +8,7 @@ from tests.api.support import listening
 from tests.explorer.test_browser import PHONE, follow, serious_findings
 
 
+@pytest.mark.slow
 def test_on_a_phone_the_answer_comes_first_and_the_map_can_be_read(open_page, sample):
     sample.challenge("claim:lifeboat", "It is doubtful. " * 40 + "The end.")
     page = open_page("/claim?id=claim:lifeboat&view=evidence-map", viewport=PHONE)
@@ -22,6 +24,7 @@ def test_on_a_phone_the_answer_comes_first_and_the_map_can_be_read(open_page, sa
     expect(rest).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_what_if_shows_its_result_and_leads_to_the_retraction(open_page, sample):
     sample.retract("source:marine", "Closed down.")
     name = sample.record("source:marine").label
@@ -45,6 +48,7 @@ def test_the_console_numbers_its_lines(open_page):
     expect(page.locator(".numbered pre")).to_have_text("1\n2\n3")
 
 
+@pytest.mark.slow
 def test_on_a_phone_an_uploads_preview_comes_into_view(open_page, tmp_path):
     (sheet := tmp_path / "tea.csv").write_text("claim,stance,source\nTea wakes you.,supports,Ann\n")
     page = open_page("/upload", viewport=PHONE)
@@ -53,6 +57,7 @@ def test_on_a_phone_an_uploads_preview_comes_into_view(open_page, tmp_path):
     expect(page.locator("#findings > *").first).to_be_in_viewport()
 
 
+@pytest.mark.slow
 def test_the_demos_tour_leaves_its_claims_on_the_first_screen(browser, sample):
     with (
         listening(sample, {"notice": NOTICE, "tour": TOUR}) as address,

@@ -48,6 +48,7 @@ def test_likenesses_are_answered_in_bulk_with_a_running_count(open_page, sample)
     assert sample.claim("c").summary == "6 reports, 4 independent lines for; none against"
 
 
+@pytest.mark.slow
 def test_a_contributor_proposes_and_a_curator_accepts_merges_and_closes(open_page, sample):
     def signed_in(role, path):
         page = open_page(path, expected_status=401, viewport=PHONE)
@@ -111,6 +112,7 @@ def test_a_claims_analyses_open_and_its_marks_lead_to_reports(open_page):
     expect(page.locator(".standing h2")).to_have_text("For. It adds no line.")
 
 
+@pytest.mark.slow
 def test_an_upload_is_mapped_and_only_what_was_previewed_is_imported(open_page, sample, tmp_path):
     sheet = tmp_path / f"{'a long name ' * 8}.csv"
     sheet.write_text("Thesis,stance,source\nTea wakes you.,yea-ish,Ann\n")

@@ -30,6 +30,7 @@ def sample():
         yield kb
 
 
+@pytest.mark.slow
 def test_answers_outlast_cancel_and_a_bulk_decision_is_undone(open_page, sample):
     before, page = sample.claim("c").summary, open_page("/likenesses?claim=c")
     page.get_by_role("button", name="all different").click()
@@ -51,6 +52,7 @@ def test_answers_outlast_cancel_and_a_bulk_decision_is_undone(open_page, sample)
     assert sample.claim("c").summary == before
 
 
+@pytest.mark.slow
 def test_a_review_that_is_sent_from_two_tabs_is_already_decided(open_page, sample):
     review = f"/decide?action=settle&rest=same&seen={sample.revision}"
     first, second = open_page(review), open_page(review, expected_status=400)
@@ -78,6 +80,7 @@ def test_an_error_leaves_any_form_as_it_was_typed(open_page, sample):
     expect(page.get_by_role("searchbox")).to_have_value("story")
 
 
+@pytest.mark.slow
 def test_retracting_and_reinstating_a_challenge_have_true_previews(open_page, sample):
     # The contradiction keeps it disputed, so only its status changes.
     sample.contradict("c", "k", "Opposed.")
@@ -91,6 +94,7 @@ def test_retracting_and_reinstating_a_challenge_have_true_previews(open_page, sa
     assert sample.claim("k").status == "disputed"
 
 
+@pytest.mark.slow
 def test_a_challenge_and_an_appeal_are_upheld_in_one_step(open_page, sample):
     sample.challenge("k", "Doubtful.")
     sample.transition("c", "archived", "Old.")

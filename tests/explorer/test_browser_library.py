@@ -95,6 +95,7 @@ def quotes_cited(kb):
     return [kb.record(id).record.quote for id in kb.ids("evidence")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["back", "reload"])
 def test_a_key_judges_the_passage_that_was_left(fifth_passage, sample, way):
     page, read = fifth_passage
@@ -111,6 +112,7 @@ def test_a_key_judges_the_passage_that_was_left(fifth_passage, sample, way):
     assert quotes_cited(sample) == [read]
 
 
+@pytest.mark.slow
 def test_a_key_brings_back_a_passage_that_is_off_screen(fifth_passage, sample):
     page, read = fifth_passage
     page.evaluate("scrollTo(0, 0)")
@@ -122,6 +124,7 @@ def test_a_key_brings_back_a_passage_that_is_off_screen(fifth_passage, sample):
     assert (sample.count("dismissal"), quotes_cited(sample)) == (1, [])
 
 
+@pytest.mark.slow
 def test_one_passage_at_a_time_on_a_phone(open_page, sample):
     add(sample, claim(text="Otters have returned."), sources("a b"))
     add(sample, [document(f"d{id}", id, text=f"Otters have returned, says {id}.") for id in "ab"])
@@ -180,6 +183,7 @@ def test_a_selection_is_cited_exactly_by_pointer_and_by_keyboard(open_page, samp
     assert sample.claim("c").refutation.independent == 1
 
 
+@pytest.mark.slow
 def test_search_filter_and_open_a_document_at_the_passage(open_page, sample):
     add(sample, sources("ann"), claim(text="Otters have returned."))
     add(sample, [document(id, "ann", title=id, text=each[1]) for id, each in ARTICLES.items()])

@@ -54,6 +54,7 @@ def hold_fetches(page):
     return release
 
 
+@pytest.mark.slow
 def test_a_double_click_writes_once(open_page, sample):
     page, revision = open_page(SEAWEED), sample.revision
     write_challenge(page, "Too few cows.")
@@ -121,6 +122,7 @@ def test_typing_goes_on_while_a_filter_or_more_loads(open_page, sample):
     expect(page.locator("#for_1 li")).to_have_count(8)
 
 
+@pytest.mark.slow
 def test_only_its_writer_is_offered_to_retract_a_citation_and_may_cancel(open_page, sample):
     finder, citer = Actor("finder"), Actor("citer")
     add(sample.acting_as(finder), sources("ann"), evidence("e", "ann"), claim())
@@ -138,6 +140,7 @@ def test_only_its_writer_is_offered_to_retract_a_citation_and_may_cancel(open_pa
     expect(page.locator(".sentence")).to_contain_text("1 independent line")
 
 
+@pytest.mark.slow
 def test_a_time_from_history_and_a_what_if_follow_the_reader(open_page, sample):
     sample.retract("source:dairy-lab", "Closed.")
     page = open_page("/what-if?without=source:dairy-lab")
@@ -155,6 +158,7 @@ def test_a_time_from_history_and_a_what_if_follow_the_reader(open_page, sample):
     expect(banners).to_contain_text(["Wrenmouth Dairy Lab is already retracted"])
 
 
+@pytest.mark.slow
 def test_a_phone_opens_a_picture_on_its_roots_and_nothing_overflows(open_page):
     page = open_page(SEAWEED, viewport=PHONE)
     page.locator(".canvas").scroll_into_view_if_needed()
@@ -189,6 +193,7 @@ class TestOnesOwnStore:
         page.locator(".examples [aria-current]").click()
         expect(page.get_by_label("Query")).to_have_value(re.compile("query Claim"))
 
+    @pytest.mark.slow
     def test_greenbergs_whole_lineage_is_legible(self, open_page, sample, shared_data):
         sample.import_files(shared_data / "greenberg" / "records.jsonl")
         page = open_page("/graph?id=claim:amyloid&depth=all", viewport=PHONE)
@@ -202,6 +207,7 @@ class TestOnesOwnStore:
         assert 0 < box["x"] < PHONE["width"] - box["width"]
 
 
+@pytest.mark.slow
 def test_one_click_on_the_printed_address_signs_in(browser, sample):
     with listening(sample, is_open=False, run_token="run") as host, browser.new_page() as page:
         page.goto(f"http://{host}/")

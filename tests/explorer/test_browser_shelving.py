@@ -8,6 +8,8 @@ from tests.explorer.test_browser_curation import assert_usable
 from tests.grounding.test_library import PAPERS, SHEET, TRIAL, imported
 from tests.samples import add, claim, document, sources
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def sample(local_kb):

@@ -14,6 +14,7 @@ def press(page, key, said):
     expect(page.locator("#decided")).to_contain_text(said)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("viewport", [DESKTOP, PHONE])
 def test_three_keys_close_the_range_of_the_demos_story(open_page, sample, viewport):
     page = open_page(f"/claim?id={STORY}", viewport=viewport)
@@ -40,6 +41,7 @@ def test_keys_pressed_during_a_save_are_queued(open_page, sample):
     expect(page.locator("#count")).to_contain_text("6 reports, 2 independent lines")
 
 
+@pytest.mark.slow
 def test_a_typed_name_is_no_shortcut_and_a_refusal_stays_on_the_page(open_page, sample):
     page = open_page(f"/trace?id={STORY}&untraced=40", expected_status=400, viewport=DESKTOP)
     page.locator("#untraced").evaluate("step => step.open = true")

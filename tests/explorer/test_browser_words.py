@@ -9,6 +9,8 @@ from graph_kb import KnowledgeBase
 from tests.explorer.test_browser import serious_findings
 from tests.samples import Clock, add, cite, claim, document, evidence, sources
 
+pytestmark = pytest.mark.slow
+
 TEXT = "🦦 Dr. Orvane and Sgt. Tull saw otters. They left at noon."
 
 
