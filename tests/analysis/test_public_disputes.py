@@ -3,6 +3,8 @@
 import csv
 from collections import Counter, defaultdict
 
+import pytest
+
 from graph_kb import ClaimFilter
 
 
@@ -20,12 +22,14 @@ def test_healthver_falls_into_camps(local_kb, shared_data):
     assert not ibuprofen.misfits
 
 
+@pytest.mark.slow
 def test_climate_fevers_largest_cluster_has_two_camps_and_no_misfit(local_kb, shared_data):
     local_kb.import_files(shared_data / "climate-fever/records.jsonl")
     (largest,) = local_kb.clusters(limit=1)
     assert ([len(camp.claims) for camp in largest.camps], largest.misfits) == ([15, 5], [])
 
 
+@pytest.mark.slow
 def test_rumours_by_date_event_and_hour(local_kb, shared_data):
     local_kb.import_files(path := shared_data / "rumours/posts.csv")
     week = local_kb.published("2014-10-20", "2014-10-26")

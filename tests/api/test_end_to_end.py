@@ -19,6 +19,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from tests.api.support import bearer, listening, token_for
+from tests.effort import slow
 from tests.samples import add, cite, claim, evidence, sources
 
 COMMAND = [sys.executable, "-c", "from graph_kb_api.cli import main; main()"]
@@ -111,7 +112,7 @@ def test_revoking_ends_an_open_subscription(kb, is_busy):
         watching(address, token, lose_access, after=0)
 
 
-@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("workers", [1, *slow(2)])
 def test_serve_answers_and_stops_cleanly(tmp_path, workers):
     db = tmp_path / "new.db"
     command = [*COMMAND, "serve", "--port", "0", "--db", db, "--workers", str(workers)]

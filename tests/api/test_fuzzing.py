@@ -2,6 +2,7 @@
 
 import os
 
+import pytest
 import schemathesis
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
@@ -12,6 +13,7 @@ from tests.api.support import codes, listening
 EXAMPLES_EACH = int(os.environ.get("GRAPH_KB_FUZZ", "3"))
 
 
+@pytest.mark.slow
 def test_no_generated_operation_meets_an_internal_error(kb):
     load_sample(kb)
     known = [

@@ -16,6 +16,7 @@ from graph_kb_api.graphql.types.fields import cost_of
 from graph_kb_api.shared.logs import JsonFormatter
 from tests.api.large_claim import object_types, selection
 from tests.api.support import Api, bearer, codes, over_socket, token_for
+from tests.effort import slow
 from tests.samples import add, claim, document, evidence, sources
 
 NESTED = "{ claims(first: 999) { nodes { mentions(first: 999) { nodes { id } } } } }"
@@ -112,7 +113,9 @@ def test_a_list_that_is_not_paged_counts_towards_the_rows(scratch):
     assert Api(scratch, max_rows=2).ask(query)["errors"][0]["extensions"]["limit"] == "max_rows"
 
 
-@pytest.mark.parametrize("root", ["claims", "documents", "sources", "allEvidence", "actions"])
+@pytest.mark.parametrize(
+    "root", ["documents", *slow("claims", "sources", "allEvidence", "actions")]
+)
 def test_a_field_that_reads_once_for_each_row_has_a_cost(scratch, monkeypatch, root):
     load_sample(scratch)
     api, reads, context = Api(scratch, max_cost=10**9), [], Snapshot._context

@@ -6,6 +6,7 @@ import pytest
 from starlette.websockets import WebSocketDisconnect
 
 from tests.api.support import Api, bearer, codes, over_socket, token_for
+from tests.effort import slow
 from tests.samples import action, add, cite, claim, document, evidence, flat, sources
 
 CALLERS = {
@@ -158,7 +159,8 @@ def by_console(api, token, record, field):
 
 
 @pytest.mark.parametrize(
-    "route", [by_mutation, by_json_batch, by_import, by_socket, by_upload, by_form, by_console]
+    "route",
+    [by_mutation, by_import, by_form, *slow(by_json_batch, by_socket, by_upload, by_console)],
 )
 def test_each_write_takes_its_role(kb, route):
     tokens = {name: token_for(kb, *who, name=name) for name, who in CALLERS.items()}

@@ -189,7 +189,7 @@ def test_counts_with_groups_equal_counts_with_the_pairs_written_out(seed, monkey
                 kb.settle([random.choice(groups).settled(same=False)], "Unrelated.")
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(tries(8)))
 def test_a_citation_tried_on_its_section_gives_the_whole_sides_counts(seed):
     random, ids = Random(seed), [f"d{n:02}" for n in range(3 + seed)]
     with KnowledgeBase() as kb:

@@ -11,6 +11,7 @@ from graph_kb.algorithms.linking import LinkedSets
 from graph_kb.counting.evidence import EvidenceResolver
 from graph_kb.counting.states import ClaimAssessor
 from graph_kb.writing import commit, recounting
+from tests.effort import slow
 from tests.samples import Clock, action, add, cite, claim, document, evidence, flat, sources
 
 # Invented, but for the outlets. Each row has names that one rule or another finds alike.
@@ -145,9 +146,7 @@ def compared(monkeypatch):
     return in_sections
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.slow) for n in range(4, 40))]
-)
+@pytest.mark.parametrize("seed", [0, 1, *slow(*range(2, 40))])
 def test_a_kept_count_equals_a_fresh_one_after_any_writes(compared, seed):
     clock = Clock()
     with KnowledgeBase(clock=clock) as kb:

@@ -283,6 +283,7 @@ def test_salt_has_more_studies_against_and_more_lines_for(local_kb, shared_data)
     assert (claim.support.independent, claim.refutation.independent) == (20, 16)
 
 
+@pytest.mark.slow
 def test_registered_trials_are_counted_and_held_by_the_range_without_them(shared_data):
     figures = origins.studies(shared_data)
     assert figures["registered"] == (708, 708)

@@ -113,6 +113,7 @@ def crawl(reader, starts):
                     waiting.append(address)
 
 
+@pytest.mark.slow
 def test_no_page_shows_an_internal_word(store):
     kb, _ = store
     ids = [id for type in RECORD_CLASSES for id in kb.ids(type)]

@@ -5,6 +5,7 @@ from itertools import permutations
 
 import pytest
 
+from tests.effort import IS_THOROUGH
 from tests.files.helpers import SUPPORTS, lines, records
 from tests.files.test_enrich import server, work  # noqa: F401
 
@@ -33,7 +34,7 @@ def standing(kb):
     ("retracted", "left"),
     [("10.5555/x", [ARTICLE, PREPRINT]), (PREPRINT, [ARTICLE]), (ARTICLE, [])],
 )
-@pytest.mark.parametrize("order", list(permutations(range(3))))
+@pytest.mark.parametrize("order", list(permutations(range(3)))[:: 1 if IS_THOROUGH else 5])
 def test_they_are_one_work_that_falls_with_the_article(
     local_kb, write, stated_by, retracted, left, order
 ):

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from graph_kb import KnowledgeBase, QuoteState
+from tests.effort import slow
 from tests.files.helpers import codes, errors, names, parent_links, stored
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -27,7 +28,7 @@ def test_salt_tables_give_the_known_counts(kb, salt):
     assert (again.inserted, again.revision) == (0, first.revision)
 
 
-@pytest.mark.parametrize("offsets", [True, False])
+@pytest.mark.parametrize("offsets", [True, *slow(False)])
 def test_every_annotation_of_whole_words_is_found_in_its_article(kb, shared_data, offsets):
     folder = shared_data / "evidence-inference"
     columns = {"claim": "Prompt {PromptID}"} | ({} if offsets else {"start": "", "end": ""})
@@ -69,6 +70,7 @@ def test_workflow_runs_have_lineage(kb, shared_data, run):
     assert "grep" in {algorithm.record.name for algorithm in stored(kb, "algorithm")}
 
 
+@pytest.mark.slow
 def test_one_library_as_bibtex_and_as_ris(location, shared_data):
     def papers(kb):
         return sorted((d.label, names(kb, d.record.sources)) for d in stored(kb, "document"))

@@ -40,6 +40,7 @@ def test_the_range_of_an_untraced_story_meets_the_truth(shared_data):
     assert figures["ranges that miss the truth"] == figures["false stories corroborated"] == []
 
 
+@pytest.mark.slow
 def test_no_rumour_is_corroborated_by_posts_alone(shared_data):
     figures = origins.rumours(shared_data)
     assert (figures["false"] > 0, figures["with more than one line"]) == (True, [])

@@ -138,6 +138,7 @@ def test_one_handle_on_two_platforms_is_a_likeness(kb, sheet):
     assert range_of(kb) == (1, 2)
 
 
+@pytest.mark.slow
 def test_rumours_by_their_addresses_have_one_source_for_each_account(kb, shared_data, tmp_path):
     with (shared_data / "rumours/posts.csv").open(encoding="utf-8", newline="") as file:
         # A denial would dispute its claim, which then could not read as corroborated anyway.

@@ -6,10 +6,8 @@ import os
 from hypothesis import settings
 from hypothesis import strategies as st
 
-from tests.effort import tries
-
 # Raise GRAPH_KB_FUZZ for a longer run.
-fuzzing = settings(max_examples=int(os.environ.get("GRAPH_KB_FUZZ", tries(20))))
+fuzzing = settings(max_examples=int(os.environ.get("GRAPH_KB_FUZZ", "20")))
 
 AWKWARD = [
     *"\0\r\n\t\"'`\\{}[]()<>,;|@#%&=:./-_ ",

@@ -22,6 +22,7 @@ from graph_kb.counting.keys import lookup_keys
 from graph_kb.model.records import RECORD_CLASSES, to_fields
 from graph_kb.model.versions import RULES_VERSION
 from graph_kb_api.cli import build_app
+from tests.effort import slow
 from tests.promises.old_stores import dumped_graph, load_neo4j, unpack_sqlite
 from tests.samples import add, sources
 
@@ -335,7 +336,7 @@ KnowledgeBase(sys.argv[1])
 
 
 @either_release
-@pytest.mark.parametrize("after", ["put_verdicts", "put_marks"])
+@pytest.mark.parametrize("after", ["put_marks", *slow("put_verdicts")])
 def test_a_kill_during_the_rebuild_loses_nothing(old, folder, after, caplog):
     assert subprocess.run([sys.executable, "-c", KILLED, old, after]).returncode == 9
     with KnowledgeBase(old, upgrade=False) as kb:

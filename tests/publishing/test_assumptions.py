@@ -38,9 +38,14 @@ def stocked(kb):
 @pytest.mark.parametrize(
     ("query", "in_name", "in_file"),
     [
-        ({"without": "a"}, "-what-if-without-zoe-z-lee.", ("hat-if", "Zoë")),
-        ({"at": "4"}, "-revision-4.", ("s of revision 4",)),
-        ({"at": "5"}, "-revision-5.", ("s of revision 5",)),
+        pytest.param(
+            {"without": "a"},
+            "-what-if-without-zoe-z-lee.",
+            ("hat-if", "Zoë"),
+            marks=pytest.mark.slow,
+        ),
+        pytest.param({"at": "4"}, "-revision-4.", ("s of revision 4",), marks=pytest.mark.slow),
+        pytest.param({"at": "5"}, "-revision-5.", ("s of revision 5",), marks=pytest.mark.slow),
         ({"at": "4", "without": ["a", "later"]}, "-lee-as-of-", ("s of revision 4", "Zoë")),
         ({}, None, ("hat-if", "s of revision", "assumes")),
     ],

@@ -39,7 +39,7 @@ def connect(kb):
         def session(role="curator", kind="human"):
             headers = bearer(token_for(kb, role, kind))
             transport = HTTPXTransport(f"http://{address}/graphql", headers=headers)
-            with Client(transport=transport, fetch_schema_from_transport=True) as opened:
+            with Client(transport=transport) as opened:
                 yield lambda query, **values: opened.execute(
                     GraphQLRequest(query, variable_values=values)
                 )
