@@ -111,6 +111,7 @@ def test_the_picture_unfolds_from_the_keyboard(open_page):
     expect(page.locator(".canvas:focus-within")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_sign_in_upload_a_sheet_and_query_it(open_page, sample, tmp_path):
     _, secret = sample.create_token(Actor("Mo", role="contributor"))
     page = open_page("/upload", expected_status=401)
