@@ -252,7 +252,7 @@ def test_a_dropped_qualifier_makes_a_sentence_partial(kb):
 
 def test_the_manuals_examples(kb):
     page = (Path(__file__).parents[2] / "docs" / "assistants.md").read_text(encoding="utf-8")
-    add(kb, document("d", text=re.search(r'Against "(.*)":', page)[1]))
+    add(kb, document("d", text=re.search(r'Against\s"(.*)":', page)[1]))
     sentences, expected = zip(
         *re.findall(r"^\| (.*\.) \| `(\w+)`", page, re.MULTILINE), strict=True
     )

@@ -155,11 +155,12 @@ for command in json.loads(commands):
             if name.startswith("filler"):
                 os.remove(f"{disk}/{name}")
         continue
-    with contextlib.redirect_stdout(said := io.StringIO()), contextlib.redirect_stderr(said):
+    said = io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True)
+    with contextlib.redirect_stdout(said), contextlib.redirect_stderr(said):
         try:
             main(command.split())
         except SystemExit as ended:
-            results[command] = ended.code or 0, " ".join(said.getvalue().split())
+            results[command] = ended.code or 0, " ".join(said.buffer.getvalue().decode().split())
 print(json.dumps([results, os.listdir(disk)]))
 """
 
