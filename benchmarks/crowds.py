@@ -68,6 +68,13 @@ def large_teams(authors):
         yield workloads.citation(f"e{n}", "c0")
 
 
+def one_family(authors):
+    """The same papers, where all authors have one family name, and no two have alike names."""
+    given = iter(dict.fromkeys(workloads.invented_names(random.Random(1), 10 * authors)))
+    for each in large_teams(authors):
+        yield each | {"name": f"Wang, {next(given)}x"} if each["type"] == "source" else each
+
+
 def articles(count, news):
     """The invented ones have 300 words, and a third of them reprint one of ten wire stories."""
     rng = random.Random(1)
@@ -124,7 +131,8 @@ def stories(scale, _):
 
 
 def authors(scale, _):
-    growth(large_teams, (int(300 * scale), int(3_000 * scale)), ["show"])
+    for workload in (large_teams, one_family):
+        growth(workload, (int(300 * scale), int(3_000 * scale)), ["show"])
 
 
 def page(scale, news):

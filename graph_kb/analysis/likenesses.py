@@ -192,6 +192,8 @@ class _Profiles:
                 is_earlier_form = self._facts.successor(record.id)
                 work = None if is_earlier_form else getattr(record, "document", None)
                 self._authors[work or record.id].update(record.sources)
+        # A paper may have thousands of authors, and is described once for each that is alike.
+        self._in_order = cache(lambda id: sorted(self._authors[id]))
         self._written: dict[str, list[str]] = defaultdict(list)
         for id, sources in sorted(self._authors.items()):
             for source in () if self._facts.successor(id) else sources:
@@ -223,12 +225,13 @@ class _Profiles:
 
     def _date_and_authors(self, id: str, word: str, without: str = "") -> str:
         date = self._date(id)
-        others = self._names(word, sorted(self._authors[id] - {without}))
+        first = [each for each in self._in_order(id)[: _NAMED + 1] if each != without][:_NAMED]
+        others = self._names(word, first, len(self._authors[id]) - (without in self._authors[id]))
         return f"({date:%Y}) {others}".strip() if date else others
 
-    def _names(self, word: str, sources: Sequence[str]) -> str:
-        names = " / ".join(label_of(self._facts.record(id)) for id in sources[:_NAMED])
-        rest = f" and {len(sources) - _NAMED:,} more" if sources[_NAMED:] else ""
+    def _names(self, word: str, sources: Sequence[str], total: int) -> str:
+        names = " / ".join(label_of(self._facts.record(id)) for id in sources)
+        rest = f" and {total - _NAMED:,} more" if total > _NAMED else ""
         return f"{word} {names}{rest}" if sources else ""
 
 

@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from graph_kb.algorithms.cliques import take_cliques
+from graph_kb.algorithms.graphs import Partition
 from graph_kb.algorithms.packing import members, union
 from graph_kb.control.cancellation import stop_if_asked
 from graph_kb.counting.likeness.partings import Partings
@@ -47,10 +48,25 @@ def grouped(
     named = cache(named)
     by_thing: dict[object, list[Matches]] = defaultdict(list)
     for each in found:
-        by_thing[group_key(each), each.authors].append(each)
-    things = (_SharedThing(each, named, partings) for each in by_thing.values())
+        if each.ones and each.others:
+            by_thing[group_key(each), each.authors].append(each)
+    parts = (part for each in by_thing.values() for part in _connected(each, named))
+    things = (_SharedThing(each, named, partings) for each in parts)
     alike = [likeness for thing in things for likeness in thing.likenesses()]
     return without_repeats(sorted(alike, key=lambda each: preference(each.match)))
+
+
+def _connected(found: list[Matches], named: Callable[[str], Origin]) -> Iterable[list[Matches]]:
+    """In parts with no origin in common, since the matches of all names have one key."""
+    if len(found) == 1:
+        return [found]
+    linked: Partition[Origin] = Partition()
+    for each in found:
+        linked.join_all(map(named, (*each.ones, *each.others)))
+    parts: dict[Origin, list[Matches]] = defaultdict(list)
+    for each in found:
+        parts[linked.find(named(min(each.ones)))].append(each)
+    return parts.values()
 
 
 def without_repeats(likenesses: Iterable[AlikeOrigins]) -> list[AlikeOrigins]:
