@@ -639,24 +639,13 @@ class KnowledgeBase(Reads):
         `source_names` adds sources by name, as an import does, and writes those that are new.
         `rests_on_names` does the same for `rests_on`.
         """
-        from graph_kb.files.matching.sources import add_named_sources
-        from graph_kb.writing.submission import new_action
+        fields = {**learnt, "target": target}
+        names = {"sources": id_list(source_names), "rests_on": id_list(rests_on_names)}
+        if not any(names.values()):
+            return self._act("amend", reason, dry_run, fields)
+        from graph_kb.files.matching.attributing import add_amendment
 
-        given = {"sources": source_names, "rests_on": rests_on_names}
-        named = {field: [n] if isinstance(n, str) else list(n) for field, n in given.items()}
-        if not any(named.values()):
-            return self._act("amend", reason, dry_run, {**learnt, "target": target})
-
-        def fill(batch: ImportContext) -> None:
-            names = [name for each in named.values() for name in each]
-            source_of = dict(zip(names, add_named_sources(batch, names), strict=True))
-            fields: dict[str, Any] = {**learnt, "target": target}
-            for field, each in named.items():
-                ids = [*id_list(fields.get(field, ())), *(source_of[name] for name in each)]
-                fields[field] = list(dict.fromkeys(ids))
-            batch.items.append(new_action("amend", reason, fields))
-
-        return self._write_batch(fill, dry_run)
+        return self._write_batch(lambda batch: add_amendment(batch, fields, names, reason), dry_run)
 
     def retract(
         self,

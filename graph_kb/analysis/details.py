@@ -106,7 +106,7 @@ def notices_on(resolver: EvidenceResolver, id: str) -> list[Notice]:
     facts, record = resolver.facts, resolver.facts.record(id)
     document = id if isinstance(record, Document) else getattr(record, "document", None)
     notices = resolver.work(document, getattr(record, "sources", ())).notices if document else ()
-    return [n for n in notices if facts.is_pending(n.id) or not facts.is_retracted(n.id)]
+    return [n for n in notices if facts.stands_or_waits(n.id)]
 
 
 def notice_lines(resolver: EvidenceResolver, id: str) -> list[str]:
@@ -166,7 +166,7 @@ def _describe(resolver: EvidenceResolver, id: str, groups: dict[str, list[str]])
     elif isinstance(record, Document):
         work, versions = resolver.work(id), facts.versions(id)
         sources = sorted(work.sources)
-        rests_on = sorted({source for each in work.copies for source in each.rests_on})
+        rests_on = sorted(work.rests_on)
         withdrawn_by = work.retracted or next(
             filter(facts.is_retracted, sorted(work.pooled_sources.union(rests_on))), None
         )

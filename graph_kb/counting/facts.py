@@ -99,6 +99,10 @@ class Facts:
         record = self.entries[id].record
         return is_proposal(record) and not self.actions_on(id, *_SWITCHES, "redact")
 
+    def stands_or_waits(self, id: str) -> bool:
+        """Whether a record is in force, or is a proposal that may yet be."""
+        return self.is_pending(id) or not self.is_retracted(id)
+
     def is_retracted(self, id: str) -> bool:
         """Whether a record is out of force. A proposal is, until it is accepted."""
         entry = self.entries[id]

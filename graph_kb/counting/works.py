@@ -26,6 +26,11 @@ class Work(NamedTuple):
     # For a turn: the versions of its conversation.
     conversation: Sequence[str]
 
+    @property
+    def rests_on(self) -> set[str]:
+        """The sources from whom any of its copies has the story."""
+        return {id for each in self.copies for id in each.rests_on}
+
 
 def work_of(
     facts: Facts, identities: Identities, document: str, authors: Collection[str] = ()

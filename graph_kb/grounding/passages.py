@@ -169,8 +169,7 @@ class PassageIndex:
 
     def _why_document_is_excluded(self, document: Document, units: Sequence[Unit]) -> str | None:
         work, facts = self._resolver.work(document.id), self._facts
-        rests_on = {id for each in work.copies for id in each.rests_on}
-        sources = rests_on.union(sources_of_units(units) or work.pooled_sources)
+        sources = work.rests_on.union(sources_of_units(units) or work.pooled_sources)
         if work.retracted or any(map(facts.is_retracted, sources)):
             return "is retracted"
         if work.versions[-1].id != document.id:

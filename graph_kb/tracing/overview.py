@@ -94,7 +94,7 @@ def _statements(side: SideReports, report: str) -> Iterator[Entry]:
         yield facts.entries[id]
         for entry in facts.actions_on(id, "amend"):
             amendment = cast(Amend, entry.record)
-            if facts.is_pending(amendment.id) or not facts.is_retracted(amendment.id):
+            if facts.stands_or_waits(amendment.id):
                 yield entry
 
 
@@ -106,7 +106,7 @@ def standing_tracings(context: ReadContext, revision: int) -> list[str] | None:
     if not (ids := sorted(tracings_among(records))):
         return None
     facts = context.facts(ids)
-    return [id for id in ids if facts.is_pending(id) or not facts.is_retracted(id)]
+    return [id for id in ids if facts.stands_or_waits(id)]
 
 
 def clues_at(context: ReadContext, document: str, start: int, end: int) -> list[Clue] | None:

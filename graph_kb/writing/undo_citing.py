@@ -11,8 +11,7 @@ from graph_kb.model.actions import Dismissal, Reinstate, Transition
 from graph_kb.model.content import Citation
 from graph_kb.model.graph import CITATION_EDGES
 from graph_kb.model.imported import dataset_of
-from graph_kb.model.inherited import is_copy
-from graph_kb.model.permissions import is_tracing
+from graph_kb.model.inherited import tracings_among
 from graph_kb.model.records import Located
 from graph_kb.model.verdict import Status
 from graph_kb.writing.submission import new_action
@@ -39,9 +38,8 @@ def undoing_actions(context: ReadContext, revision: int) -> list[Located]:
             f"Revision {revision} is not one that cited or dismissed by hand; to take back an "
             "import's rows, delete them and sync."
         )
-    traced = [each.id for each in added if is_tracing(each) and not is_copy(each)]
-    made = (*judged, *again, *traced)
-    standing = [id for id in made if facts.is_pending(id) or not facts.is_retracted(id)]
+    made = (*judged, *again, *tracings_among(added))
+    standing = [id for id in made if facts.stands_or_waits(id)]
     # A citation that is undone is only history, and anyone may make it again.
     dropped = {each.id for each in added if isinstance(each, Citation)}
     actions = [

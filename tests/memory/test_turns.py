@@ -166,6 +166,11 @@ def test_a_conversation_is_retracted_and_redacted_whole(kb, bot, say):
     assert (lines(kb, found), kb.turns("chat")) == (0, [])
     with pytest.raises(RefusedError, match="redacted for good"):
         say("chat", "Ana|Hello again.")
+    for erased in (turn, found.evidence):
+        with pytest.raises(RefusedError, match="redacted for good"):
+            kb.amend(erased, "Its words again.", context=LAUNCH)
+    with pytest.raises(RefusedError, match="redacted for good"):
+        kb.add({"type": "evidence", "id": "again", "document": turn, "quote": LAUNCH})
     assert kb.verify(history=True).sound
 
 

@@ -1,4 +1,4 @@
-"""Gives many stored documents their sources and kinds at once."""
+"""Amends stored records with sources that are given by name."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, cast, get_args
@@ -7,11 +7,11 @@ from graph_kb.analysis.details import read_details
 from graph_kb.analysis.usage import usage_of
 from graph_kb.errors import InputError, check_choice
 from graph_kb.files.matching.context import ImportContext
-from graph_kb.files.matching.sources import SourceMatcher, source_named
+from graph_kb.files.matching.sources import SourceMatcher, add_named_sources, source_named
 from graph_kb.grounding.search import existing_ids
 from graph_kb.model.content import Document, SourceKind
 from graph_kb.model.findings import excerpt
-from graph_kb.model.scalars import normal_id
+from graph_kb.model.scalars import id_list, normal_id
 from graph_kb.model.source_order import order_attribute
 from graph_kb.text.lookups import name_key, one_line
 from graph_kb.writing.submission import new_action
@@ -58,3 +58,19 @@ def add_attributions(
             changes |= {"target": id, "proposed": not context.may_amend(details.actor)}
             context.items.append(new_action("amend", reason, changes))
     matcher.write_sources()
+
+
+def add_amendment(
+    context: ImportContext,
+    given: Mapping[str, Any],
+    names: Mapping[str, Sequence[str]],
+    reason: str,
+) -> None:
+    """Add an amendment with the `given` fields, and the sources that `names` has for each field."""
+    every = [name for each in names.values() for name in each]
+    source_of = dict(zip(every, add_named_sources(context, every), strict=True))
+    named = {
+        field: id_list([*id_list(given.get(field, ())), *(source_of[name] for name in each)])
+        for field, each in names.items()
+    }
+    context.items.append(new_action("amend", reason, {**given, **named}))

@@ -16,7 +16,7 @@ _PAGE = 500
 
 
 class Finder:
-    """Gives the id of each record of one type once, by the first look-up that it may fit.
+    """Finds stored records of one type by their look-up keys, and gives each id only once.
 
     Keys outlast the amendments that change a record, so the caller compares what it is given.
     """

@@ -239,8 +239,12 @@ def _extended_by(record: Record) -> str | None:
 def _was_redacted(facts: Facts, id: str, revision: int) -> bool:
     if not facts.entries[id].erased:
         return False
-    document = getattr(facts.entries[id].record, "document", None)
-    covering = [*facts.versions(id), *(facts.versions(document) if document else ())]
+    document = getattr(facts.entries[id].record, "document", None) or id
+    is_document = isinstance(facts.entries[document].record, Document)
+    conversation = facts.conversation_of(document) if is_document else None
+    covering = [
+        each for holder in {id, document, conversation or id} for each in facts.versions(holder)
+    ]
     redactions = (action for each in covering for action in facts.actions_on(each, "redact"))
     return any(redaction.revision.number < revision for redaction in redactions)
 

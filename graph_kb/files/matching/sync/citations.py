@@ -18,7 +18,7 @@ from graph_kb.text.kinds import is_first_hand, is_secondary
 
 
 class RowCitations:
-    """Making one adds what the rows newly say to the import."""
+    """Adds the rows' new citations, references and kinds to the import, when it is created."""
 
     def __init__(
         self, context: ImportContext, writer: DatasetWriter, name: str, rows: list[ResolvedRow]

@@ -27,7 +27,7 @@ from graph_kb.model.log import Entry
 class DatasetComparison:
     """A data set's rows, compared with the records that its last import stored.
 
-    Making one adds the rows' new records to the import.
+    Creating it adds the rows' new records to the import.
     """
 
     def __init__(

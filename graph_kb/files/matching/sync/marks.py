@@ -15,7 +15,7 @@ def subject_of(resolved: ResolvedRow) -> str:
 
 
 class RetractionMarks:
-    """Making one retracts what is newly marked. Clearing a cell undoes only its own mark."""
+    """Retracts the subjects whose `retracted` cell is newly yes. Clearing it undoes only that."""
 
     def __init__(
         self, context: ImportContext, writer: DatasetWriter, rows: list[ResolvedRow]
