@@ -70,3 +70,18 @@ def test_a_job_in_the_background_ignores_it():
 @pytest.mark.parametrize("moment", ["raise RuntimeError", "Broken()"])
 def test_without_it_a_bug_is_shown(moment):
     assert "RuntimeError" in ended(moment)[1]
+
+
+def test_it_ends_the_mcp_server_while_its_input_is_open(tmp_path):
+    pytest.importorskip("mcp")
+    with subprocess.Popen(
+        [sys.executable, "-m", "graph_kb_api", "mcp", "--allow-writes", "--db", tmp_path / "kb.db"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as server:
+        server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        server.stdin.flush()
+        assert server.stdout.readline()
+        server.send_signal(signal.SIGINT)
+        assert server.wait(60) == -signal.SIGINT

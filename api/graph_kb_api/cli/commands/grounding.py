@@ -1,5 +1,6 @@
 """Commands for writing answers from a knowledge base, and for checking them."""
 
+import signal
 import sys
 from contextlib import nullcontext
 from importlib.util import find_spec
@@ -320,4 +321,7 @@ def mcp(
 
     with open_kb(db, create=allow_writes) as kb:
         model = load_if_wanted(entailment, model_name)
+        # The library would wait for its next line of input. A store survives a kill.
+        if callable(signal.getsignal(signal.SIGINT)):
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
         build_server(kb, writer=actor if allow_writes else None, model=model).run("stdio")
