@@ -4,6 +4,7 @@ uv run python -m benchmarks.recounts [questions] [citation] [one-origin] [replay
 """
 
 import argparse
+import inspect
 import random
 import sqlite3
 import statistics
@@ -75,7 +76,9 @@ def replay(size, db):
         for number in range(size - 1):
             cite(kb, number)
         written["verify"] = seconds(kb.verify)
-        written["verify --history"] = seconds(partial(kb.verify, history=True))
+        # In 0.2, `verify` always checks the history.
+        if "history" in inspect.signature(kb.verify).parameters:
+            written["verify --history"] = seconds(partial(kb.verify, history=True))
     with closing(sqlite3.connect(db, isolation_level=None)) as connection:
         connection.execute("UPDATE cache SET rules = rules - 1")
     return written | {"rebuild": seconds(lambda: KnowledgeBase(db).close())}

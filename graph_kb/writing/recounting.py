@@ -44,7 +44,7 @@ def assess_claims(
 
 @dataclass
 class _KeptClaim:
-    """A large claim. Its sections are made when it is next counted, as a command never does."""
+    """A large claim. Its sections wait for its second count, so a single write pays nothing."""
 
     # Itself, and its earlier forms.
     forms: Sequence[str]
@@ -52,6 +52,7 @@ class _KeptClaim:
     citations: set[str]
     # The citations that are new or may have changed since its sections were counted.
     touched: set[str]
+    # Roughly the bytes of its sections, or 0 until they are made.
     size: int = 0
 
 
@@ -77,6 +78,7 @@ class Recounter:
                 touched = {id for form in kept.forms for id in reach.citations.get(form, ())}
                 kept.touched |= touched
                 kept.citations |= touched
+                # Where most of it has changed, sections would only add to the work.
                 if 2 * len(touched) > len(kept.citations):
                     del self._kept[claim]
         return reach.claims

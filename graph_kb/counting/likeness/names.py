@@ -105,6 +105,7 @@ class AlikeNames(LikenessRule):
         return alike
 
     def links(self, among: Candidates) -> Iterator[Link]:
+        """One kind of key for each way in which `_pairs` finds two names alike."""
         credited = {id for each in among.readings for id in each.rests_on}
         for id in (member for group in among.groups for member in self.identities.members(group)):
             if not isinstance(source := self.facts.record(id), Source):
