@@ -76,9 +76,10 @@ def replay(size, db):
         for number in range(size - 1):
             cite(kb, number)
         written["verify"] = seconds(kb.verify)
-        # In 0.2, `verify` always checks the history.
-        if "history" in inspect.signature(kb.verify).parameters:
-            written["verify --history"] = seconds(partial(kb.verify, history=True))
+        # In 0.2, `verify` always checks the history, and there is no rebuild.
+        if "history" not in inspect.signature(kb.verify).parameters:
+            return written
+        written["verify --history"] = seconds(partial(kb.verify, history=True))
     with closing(sqlite3.connect(db, isolation_level=None)) as connection:
         connection.execute("UPDATE cache SET rules = rules - 1")
     return written | {"rebuild": seconds(lambda: KnowledgeBase(db).close())}
