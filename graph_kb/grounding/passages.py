@@ -22,6 +22,7 @@ from graph_kb.text.terms import key_terms, key_words
 # The algorithm of a recorded answer, and of an excerpt that it rests on.
 TRACE = Method(name="graph-kb-trace", version="1")
 _CANDIDATES = {"claim": 100, "evidence": 200, "document": 30}
+_NOTICE_PENDING = "has a retraction notice that awaits a curator"
 
 _T = TypeVar("_T")
 
@@ -172,6 +173,8 @@ class PassageIndex:
         sources = work.rests_on.union(sources_of_units(units) or work.pooled_sources)
         if work.retracted or any(map(facts.is_retracted, sources)):
             return "is retracted"
+        if work.pending_notice:
+            return _NOTICE_PENDING
         if work.versions[-1].id != document.id:
             return "is outdated"
         supplier = facts.text_entry(document.id)
@@ -195,6 +198,8 @@ def exclusion_reason_of(lineage: LineageSummary) -> str | None:
         return "is outdated"
     if lineage.withdrawn_ancestor or lineage.outdated_ancestor or lineage.inadmissible_premise:
         return "is derived from something withdrawn"
+    if lineage.pending_notice:
+        return _NOTICE_PENDING
     if lineage.misquote:
         return "rests on a misquote"
     if lineage.ai_record:

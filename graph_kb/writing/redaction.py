@@ -215,6 +215,10 @@ def left_by(view: View, erased: set[str]) -> list[Finding]:
         beside |= dict.fromkeys([*named, dataset_of(record) or ""], f"{record.id} names it.")
     for edge in view.edges(erased, ["DERIVED_FROM"], "in"):
         beside[edge.source] = f"It derives from {edge.target}."
+    naming = {edge.via: edge.target for edge in view.edges(erased, SOURCE_EDGES, "in")}
+    for amendment in _read(view, naming, Amend):
+        if not is_imported(amendment):
+            beside[amendment.id] = f"Its reason may name {naming[amendment.id]}."
     for edit in _successions(view, erased):
         beside[edit.successor] = f"It is a later form of {edit.target}."
     for old, new in _dropped_for(view, entries):

@@ -269,3 +269,17 @@ def test_a_document_that_rests_on_an_ai_or_a_retracted_source_grounds_nothing(kb
     (sentence,) = kb.trace(ROSE).sentences
     assert sentence.label is TraceLabel.UNRESOLVED
     assert sentence.reason.endswith(f"but {why}.")
+
+
+def test_a_work_grounds_nothing_while_its_retraction_awaits_a_curator(kb):
+    doi = ["doi:10.5555/rose"]
+    add(kb, sources("lab"), document("paper", "lab", text=ROSE, identifiers=doi))
+    kb.add({"type": "evidence", "id": "e", "document": "paper", "text": ROSE})
+    kb.add(
+        {"type": "notice", "id": "n", "kind": "retraction", "identifiers": doi, "proposed": True}
+    )
+    (sentence,) = kb.trace(ROSE).sentences
+    assert sentence.label is TraceLabel.UNRESOLVED
+    assert sentence.reason.endswith("awaits a curator.")
+    kb.retract("n", "It is another paper.")
+    assert kb.trace(ROSE).grounded

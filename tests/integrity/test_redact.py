@@ -73,3 +73,10 @@ def test_a_terminal_is_asked(leaked, cli, location, monkeypatch, answer, status,
     run = cli("redact", "q", "-r", "Asked to", "--db", location)
     assert (run.status, leaked.revision) == (status, revision)
     assert run.out.startswith("Would erase")
+
+
+def test_a_decision_that_may_name_a_redacted_source_is_listed_as_staying(kb):
+    kb.add([source("post"), source("tip"), {"type": "evidence", "id": "e", "text": "It rose."}])
+    kb.add([action("amend", "a", target="e", rests_on=["tip"], reason=f"It names {SECRET}.")])
+    left = kb.redact("tip", "An informant.").not_erased
+    assert ("TEXT_STAYS", "a") in {(each.code, each.record) for each in left}
