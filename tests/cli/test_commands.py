@@ -93,9 +93,9 @@ def test_the_other_reads(run):
 def test_retract_reports_what_impact_foresaw(run):
     foreseen = run("impact", "source:dairy-lab")
     done = run("retract", "source:dairy-lab", "-r", "Fraud.")
-    assert "support live 10 → 0" in foreseen.out
+    assert "live reports for 10 → 0" in foreseen.out
     assert done.out.startswith(foreseen.out)
-    assert "support live 0 → 10" in run("reinstate", "source:dairy-lab", "-r", "Cleared.").out
+    assert "live reports for 0 → 10" in run("reinstate", "source:dairy-lab", "-r", "Cleared.").out
 
 
 @pytest.mark.parametrize(
@@ -106,8 +106,8 @@ def test_retract_reports_what_impact_foresaw(run):
         ("confirm claim:milk", "asserted → human confirmed"),
         ("review claim:milk falsified", "speculative → falsified"),
         ("transition claim:milk superseded --superseded-by claim:terns", "→ superseded"),
-        ("amend tern-drone --parent tern-count --attribute a=b", "support independent 2 → 1"),
-        ("same-origin source:birders source:trust", "support independent 2 → 1"),
+        ("amend tern-drone --parent tern-count --attribute a=b", "lines for 2 → 1"),
+        ("same-origin source:birders source:trust", "lines for 2 → 1"),
         ("policy set corroborate_at=3 half_life_days.rumour=7", "corroborated → asserted"),
     ],
 )
@@ -210,3 +210,23 @@ def test_the_demo_saves_its_sample_as_a_new_store_only(cli, tmp_path):
     assert "Seaweed" in cli("claims", "--db", store).out
     again = cli("demo", "--save", store)
     assert (again.status, "exists" in again.err) == (2, True)
+
+
+def test_undo_takes_back_all_that_one_command_decided(run, kb):
+    before = kb.claim("claim:berths").support
+    settled = run("settle", "same", "--claim", "claim:berths", "-r", "A copy.")
+    revision = kb.revision
+    assert f"graph-kb undo {revision}" in settled.out
+    assert kb.claim("claim:berths").support != before
+    assert run("undo", revision, "-r", "It is not.").status == 0
+    assert kb.claim("claim:berths").support == before
+    assert "already undone" in run("undo", revision, "-r", "Again.").err
+    assert "holds no decision" in run("undo", 99, "-r", "None.").err
+
+
+def test_one_cluster_is_drawn(run, tmp_path):
+    picture = tmp_path / "cluster.svg"
+    assert run("clusters", "claim:turbines", "-o", picture).status == 0
+    assert "fishers" in picture.read_text("utf-8")
+    for named in ([], ["claim:oysters"]):
+        assert run("clusters", *named, "-o", tmp_path / "none.svg").status == 2

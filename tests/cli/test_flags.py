@@ -35,7 +35,7 @@ FLAGS = {
     "--output --force": "template",
     # Writes.
     f"{ACTION} --reason": """challenge contradict confirm review transition amend same-origin
-        distinct accept retract reinstate settle dismiss redact policy_set""",
+        distinct accept retract reinstate undo settle dismiss redact policy_set""",
     ACTION: "import cite cite-documents maintain",
     f"{ACTION} --limit": "enrich upgrade",
     # The rest.

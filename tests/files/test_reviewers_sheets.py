@@ -287,3 +287,18 @@ def test_a_published_table_s_moderator_ties_nothing(kb, shared_data):
     assert (reading(report, "Context").field, reading(report, "Context").tied) == (None, 0)
     assert reading(report, "Full_Citation").field == "document"
     assert counts(kb)[0] > 20
+
+
+@pytest.mark.parametrize(
+    ("header", "kind", "names"),
+    [
+        ("source", "news", ("Radio 2000", "Sport 1920")),
+        ("study", "review", ("Orvane 2010", "Pellick 2012")),
+    ],
+)
+def test_a_name_with_a_year_traces_no_second_hand_report(kb, write, header, kind, names):
+    sheet = "".join(f"{name},{kind},It is so for {name}.\n" for name in names)
+    kb.import_files(write("s.csv", f"{header},kind,text\n{sheet}"), **CITE)
+    (claim,) = kb.claims()
+    support = claim.support
+    assert (support.independent, support.independent_at_most, support.untraced) == (1, 2, 2)

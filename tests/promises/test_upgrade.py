@@ -207,6 +207,7 @@ DRY_RUNS = {
     "policy set": ("promote_at=3", *WHY),
     "redact": ("word", *WHY),
     "reinstate": ("word", *WHY),
+    "undo": ("1", *WHY),
     "rests-on": ("kelp", "--report", "whole", "--name", "Kelp Lab"),
     "retract": ("whole", *WHY),
     "review": ("kelp", "coherent", *WHY),
@@ -233,7 +234,7 @@ def test_checks_backups_and_dry_runs_leave_the_store_untouched(
     Path("answer.txt").write_text("Kelp lowers blood pressure (invented).")
     before = contents()
     # This store has nothing that these four could act on.
-    refused = {"accept": 2, "contradict": 1, "reinstate": 1, "settle": 2}
+    refused = {"accept": 2, "contradict": 1, "reinstate": 1, "settle": 2, "undo": 2}
     with socket.create_server(("127.0.0.1", 0)) as unasked:
         url = ("--url", f"http://127.0.0.1:{unasked.getsockname()[1]}")
         for name, arguments in (DRY_RUNS | {"enrich": (*DRY_RUNS["enrich"], *url)}).items():

@@ -130,6 +130,16 @@ def test_an_edited_sheet_must_be_imported_again(kb, claim, sheet):
     assert [row[-2:] for row in kb.study_table(sheet).rows] == before
 
 
+def test_a_synced_sheet_is_known_when_a_row_is_read_differently_for_its_neighbour(kb, tmp_path):
+    paper = '"Ash, A. (2010). Red and romance in adults. Journal of Tests, 8(3), 350-364."'
+    rows = [f"Ash 2010 - Exp {n},{paper},0.{n}\n" for n in (1, 2)]
+    sheet, cited = tmp_path / "ash.csv", {"claim": "So.", "constants": {"stance": "neutral"}}
+    for kept in (2, 1, 2):
+        sheet.write_text("study,reference,yi\n" + "".join(rows[:kept]))
+        kb.import_files(sheet, sync=True, **cited)
+        assert len(kb.study_table(sheet).rows) == kept
+
+
 def test_a_workbook_with_a_title_above_its_header(kb, tmp_path):
     import openpyxl
 

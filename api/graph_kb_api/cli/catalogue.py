@@ -126,6 +126,7 @@ MODULES = (
             "accept": ['PROPOSAL -r "Checked against the paper."'],
             "retract": ['doc:seaweed-trial -r "The journal withdrew it." --dry-run'],
             "reinstate": ['doc:sleep-study -r "The journal restored it."'],
+            "undo": ['4 -r "It was the wrong study."'],
             "maintain": ["--dry-run"],
         },
     ),

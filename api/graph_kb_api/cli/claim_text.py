@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from graph_kb import Snapshot
+from graph_kb.model.counts import Counts
 from graph_kb.model.log import Entry
 from graph_kb.model.verdict import SupportDate
 from graph_kb.presentation.count_wording import (
@@ -18,6 +19,7 @@ from graph_kb.presentation.count_wording import (
     STUDIES_NOTE,
     breakdown,
     has_range,
+    lines_figure,
 )
 from graph_kb.presentation.labels import given_date, noun_for, quoted, words
 from graph_kb_api.cli.output import plain, print_rest, state, table
@@ -147,6 +149,19 @@ def _value(value: object) -> str:
     return given_date(value) if isinstance(value, datetime) else words(str(value))
 
 
+def _count_changes(side: str, before: Counts, after: Counts) -> list[str]:
+    def shown(counts: Counts) -> dict[str, str]:
+        return {
+            "lines": lines_figure(counts, short=True),
+            "reports": f"{counts.reports:,}",
+            "live reports": f"{counts.live:,}",
+            "doubtful reports": f"{counts.doubtful:,}",
+        }
+
+    old, new = shown(before), shown(after)
+    return [f"{name} {side} {old[name]} → {new[name]}" for name in new if old[name] != new[name]]
+
+
 def describe_change(change: ClaimChange) -> Text:
     if change.before is None:
         return Text.assemble("new: ", states_of(change.after), f"; {change.after.summary}")
@@ -154,8 +169,12 @@ def describe_change(change: ClaimChange) -> Text:
     parts = [
         f"{words(name)} {_value(old)} → {_value(new)}"
         for name, (old, new) in change.differences.items()
-        if _value(old) != _value(new) and not (unsupported and name == "last_supported_at")
+        if not name.startswith(("support_", "refutation_"))
+        and _value(old) != _value(new)
+        and not (unsupported and name == "last_supported_at")
     ]
+    parts += _count_changes("for", change.before.support, change.after.support)
+    parts += _count_changes("against", change.before.refutation, change.after.refutation)
     return plain("; ".join(parts) or "no state or count changed")
 
 

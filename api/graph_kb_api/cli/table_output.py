@@ -68,6 +68,12 @@ class TableOutput:
         return self.as_json or (self.output is not None and self.output.suffix.lower() == ".json")
 
     @property
+    def picture(self) -> Path | None:
+        """The output file, if it is an SVG. Only some commands can draw."""
+        is_svg = self.output is not None and self.output.suffix.lower() == ".svg"
+        return self.output if is_svg and not (self.as_csv or self.as_json) else None
+
+    @property
     def uncut(self) -> Self:
         """The same, for a result to which the command has applied the limit itself."""
         return replace(self, limit=None)

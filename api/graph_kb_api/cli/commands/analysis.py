@@ -30,6 +30,7 @@ from graph_kb_api.cli.output import console, plain, print_rest, state, table
 from graph_kb_api.cli.table_output import (
     TableOptions,
     print_summary,
+    write_text,
 )
 from graph_kb_api.shared.conditions import attribute_conditions
 
@@ -106,6 +107,14 @@ def clusters(
                     print_summary(found.summary(), limit + sum(len(p.turns) for p in found.pivots))
             else:
                 table_output.show(snapshot.group_claims(by, among, link_by=links), assumed)
+        elif table_output.picture:
+            from graph_kb_api.explorer.drawing import cluster_svg
+
+            if claim is None or misfits or not (drawn := find()):
+                raise typer.BadParameter("a picture is of one cluster; give a contested claim.")
+            write_text(
+                cluster_svg(snapshot, drawn[0], links), table_output.picture, table_output.force
+            )
         elif table_output.is_asked:
             table_output.write(misfit_table(find()) if misfits else find(), assumed)
         elif misfits:

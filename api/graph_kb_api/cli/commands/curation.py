@@ -1,7 +1,7 @@
 """One command for each action."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -16,6 +16,10 @@ from graph_kb_api.cli.options import (
     Reason,
     RestsOn,
 )
+
+if TYPE_CHECKING:
+    from graph_kb import KnowledgeBase
+    from graph_kb.results import Outcome
 
 app = Commands()
 _ORIGINS = ("source", "document")
@@ -217,6 +221,27 @@ def retract(
 def reinstate(act: Act, ids: Targets, reason: Reason) -> None:
     """Undo retractions."""
     act(lambda kb: kb.reinstate(ids_of(kb, ids), reason, dry_run=act.dry_run))
+
+
+@app.command()
+def undo(
+    act: Act,
+    revision: Annotated[int, typer.Argument(min=1, help="The revision that recorded them.")],
+    reason: Reason,
+) -> None:
+    """Take back all the decisions that one command or form recorded."""
+    from graph_kb import InputError
+
+    def write(kb: "KnowledgeBase") -> "Outcome":
+        latest = kb.decisions(before=revision + 1, limit=1)
+        if not latest or latest[0].revision.number != revision:
+            raise InputError(
+                f"Revision {revision} holds no decision; `graph-kb history CLAIM` lists those that "
+                "changed a claim. To take back an import, delete its rows and sync."
+            )
+        return kb.undo([each.id for each in latest[0].decisions], reason, dry_run=act.dry_run)
+
+    act(write, list_actions=False)
 
 
 @app.command()

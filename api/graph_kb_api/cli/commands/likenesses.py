@@ -143,6 +143,8 @@ def settle(
         studies.extend(() if act.dry_run else kb.studies_of(sorted(studied)).values())
         return outcome
 
-    act(write, "Every decision is in force already, so nothing was written.")
+    report = act(write, "Every decision is in force already, so nothing was written.").report
+    if report.inserted and not (act.dry_run or act.as_json):
+        console().print(f"To take it back, run “graph-kb undo {report.revision} -r REASON”.")
     for each in () if act.as_json else studies[:DEFAULT_LIMIT]:
         console().print(plain(f"{each.claim}: {each.summary}"))

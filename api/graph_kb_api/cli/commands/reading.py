@@ -143,15 +143,9 @@ def lineage(
     from graph_kb_api.cli.tables import lineage_table
 
     direction = Direction.DOWNSTREAM if downstream else Direction.UPSTREAM
-    output = table_output.output
     if svg and table_output.is_asked:
         raise typer.BadParameter("--svg draws it; leave out --json, --csv and --output.")
-    if (
-        output
-        and output.suffix.lower() == ".svg"
-        and not (table_output.as_csv or table_output.as_json)
-    ):
-        svg = output
+    svg = svg or table_output.picture
     with reading(db, as_of, without) as snapshot:
         if svg:
             from graph_kb_api.explorer.drawing import lineage_svg

@@ -19,6 +19,8 @@ _SIGNS = {"supports": 1, "refutes": -1}
 
 # For each piece of evidence, the claims that it bears on, and how.
 ClaimStances = dict[str, set[tuple[str, str]]]
+# How many claims are drawn, unless more are asked for.
+MOST_CLAIMS = 24
 
 
 def cluster_scene(

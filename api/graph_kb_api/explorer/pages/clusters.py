@@ -7,15 +7,15 @@ from starlette.responses import Response
 
 from graph_kb import ClaimFilter, InputError
 from graph_kb.results import Cluster, ClusterLink, ClusterOrder, misfit_table
+from graph_kb_api.explorer.drawing import cluster_svg
 from graph_kb_api.explorer.drawing.camps import camp_rows
-from graph_kb_api.explorer.drawing.cluster import cluster_scene
-from graph_kb_api.explorer.drawing.svg import picture, standalone_svg
+from graph_kb_api.explorer.drawing.cluster import MOST_CLAIMS, cluster_scene
+from graph_kb_api.explorer.drawing.svg import picture
 from graph_kb_api.explorer.drawing.visible_graph import MAX_NODES
 from graph_kb_api.explorer.page_request import PageRequest
 
 _LISTED = 30
 _PIVOTS = 3
-_DRAWN_CLAIMS = 24
 _MOST_DRAWN = MAX_NODES // 2
 
 
@@ -61,8 +61,8 @@ def cluster(request: PageRequest) -> Response:
 def download(request: PageRequest) -> Response:
     if (found := _find(request)) is None:
         raise InputError(f"{request.id!r} is not contested here, so it has no cluster to draw.")
-    scene = cluster_scene(request.snapshot, found, _links(request), _most_claims(request))
-    return request.download(standalone_svg(scene, request.snapshot), "cluster", "svg")
+    drawn = cluster_svg(request.snapshot, found, _links(request), _most_claims(request))
+    return request.download(drawn, "cluster", "svg")
 
 
 def _links(request: PageRequest) -> Sequence[ClusterLink]:
@@ -70,7 +70,7 @@ def _links(request: PageRequest) -> Sequence[ClusterLink]:
 
 
 def _most_claims(request: PageRequest) -> int:
-    return min(max(1, request.number("drawn", _DRAWN_CLAIMS)), _MOST_DRAWN)
+    return min(max(1, request.number("drawn", MOST_CLAIMS)), _MOST_DRAWN)
 
 
 def _find(request: PageRequest) -> Cluster | None:

@@ -22,6 +22,7 @@ from graph_kb.files.values.labels import (
 from graph_kb.files.values.names import Author
 from graph_kb.model.content import stable_id
 from graph_kb.model.dates import lenient_date
+from graph_kb.text.kinds import is_secondary
 from graph_kb.text.lookups import name_words, one_line
 from graph_kb.text.registries import trial_numbers
 
@@ -94,7 +95,8 @@ def _naming(table: Table, row: Row, cells: Mapping[str, str]) -> _Naming:
     naming = _Naming(row, pieces, number_in(cells.get("experiment", "")))
     year = year_in(cells.get("date", "")) or year_in(cells.get("year", ""))
     source = one_line(cells.get("source", "").replace("\0", " "))
-    if label := label_in(source):
+    # A second-hand report's source may be an outlet such as "Radio 2000".
+    if not is_secondary(row.kind or "") and (label := label_in(source)):
         naming.label, naming.labelled = label, (table.header_of("source"), source)
         row.sources = []
     authors = _authors_of(row)
@@ -182,7 +184,9 @@ class _Names:
                 yield from ((header, each) for each in several_studies(cell, self._alone))
         if naming.labelled:
             yield from ((naming.labelled[0], each) for each in trial_numbers(naming.labelled[1]))
-        if not numbered and (name := self._labelled(naming)):
+        # A second-hand report's own label says nothing of what it rests on.
+        is_study = not numbered and not is_secondary(naming.row.kind or "")
+        if is_study and (name := self._labelled(naming)):
             header = naming.labelled[0] if naming.labelled else self._table.header_of("experiment")
             yield header, name
 

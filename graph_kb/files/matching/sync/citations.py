@@ -132,15 +132,16 @@ class RowCitations:
                 continue
             last, gave = self._records.readings.get(id), tuple(sorted(set(self._gave[resolved])))
             said = description_in(resolved, sources)
-            is_current = last and last.reader == READER_VERSION and id not in self.annotated
-            if last and is_current and (Description.of(last), tuple(last.gave)) == (said, gave):
-                continue
             row = resolved.row
-            read = {
-                "key": row.key,
-                "checksum": checksum_of(row, self._records.id),
-                **said._asdict(),
-            }
+            # It can differ where the records do not, as when the rows beside it have changed.
+            checksum = (
+                last.checksum if last and resolved.stored else checksum_of(row, self._records.id)
+            )
+            is_current = last and last.reader == READER_VERSION and id not in self.annotated
+            before = (Description.of(last), tuple(last.gave), last.checksum) if last else None
+            if is_current and before == (said, gave, checksum):
+                continue
+            read = {"key": row.key, "checksum": checksum, **said._asdict()}
             self._writer.add(
                 row.place, "row", citation=id, reader=READER_VERSION, gave=gave, **read
             )
