@@ -30,9 +30,9 @@ _MARKS = re.compile(
 )
 _FULL_WIDTH = str.maketrans("，；、｜／＆（）［］．\u3000", ",;;|/&()[]. ")
 _OTHERS = re.compile(
-    r"(?<![\s,])[\s,]*(?:[(\[]?(?:\b(?!(?-i:ET Al))et\.? ?al(?:ii|ia)?(?![\w-])"
+    r"(?<![\s,])[\s,]*(?:[(\[]?(?:\b(?!(?-i:ET Al|Etal))et\.? ?al(?:ii|ia)?(?![\w-])"
     r"|^\d+ (?:others|more)$|\bet coll\b|\bи др\b"
-    r"|(?:\band|\bwith|&|\+) ?(?:(?:\d+|his|her|their) )?"
+    r"|(?:\band\b|\bwith\b|&|\+) ?(?:(?:\d+|his|her|their) )?"
     r"(?:others|(?<=\d )more|colleagues|(?-i:associates|collaborators|team|group|al)|co-?workers"
     r"|co-?authors|(?:other|more) authors)(?! ?\w\w)"
     r"|(?-i:\b(?:u\. ?a\.|y (?:cols?|otros)\b|e (?:cols?|outros)\b)))\.?[)\]]?|\.{3}|…"

@@ -389,3 +389,8 @@ def test_editions_are_one_line_and_keep_their_own_documents(kb, sheet):
     file = sheet("author,doi", f"Ada Fox,{doi}.pub2", f"Bo Gray,https://doi.org/{doi}.pub3")
     kb.import_files(file)
     assert (range_of(kb), kb.count("document"), kb.import_files(file).inserted) == ((1, 1), 2, 0)
+
+
+@pytest.mark.parametrize("family", ["Andal", "Withal", "Etal"])
+def test_a_family_name_that_runs_like_and_others_is_kept(family):
+    assert [each.name for each in authors_in(f"Fox A, {family} B")] == ["Fox A", f"{family} B"]
