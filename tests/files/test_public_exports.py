@@ -68,7 +68,10 @@ def plain_count(path):
     if path.suffix == ".json":
         value = json.loads(text)
         works = value.get("items") or [value.get("message", value)]
-        return len(works), len(works), sum(len(work.get("author", ())) for work in works)
+        families = [a.get("family", "") for work in works for a in work.get("author", ())]
+        # A publisher may put two whole names into one field.
+        pairs = sum(bool(re.fullmatch(r"\w+ \w\. \w+, \w+ \w\. \w+", each)) for each in families)
+        return len(works), len(works), len(families) + pairs
     if text.startswith("PT\t"):
         header = {"TI": "title", "DI": "doi", "AU": "author"}
         first, *rows = (line.split("\t") for line in text.splitlines())
