@@ -1,6 +1,7 @@
 """Run the fault scenarios: python -m benchmarks.faults [--short] [SCENARIO ...]"""
 
 import argparse
+import logging
 import os
 import random
 import signal
@@ -71,6 +72,8 @@ def main() -> int:
     options.scenarios = options.scenarios or list(SCENARIOS)
     if unknown := set(options.scenarios) - SCENARIOS.keys():
         parser.error(f"there is no scenario {min(unknown)}; choose from {', '.join(SCENARIOS)}")
+    # Each of hundreds of upgrades would say where its copy is.
+    logging.getLogger("graph_kb").setLevel(logging.ERROR)
     # A run that is told to end still stops its servers and unmounts its disks.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # One write loads the engine, for the writers that are forked from here.

@@ -123,9 +123,9 @@ INPUTS = [
     Oversized("attributes.jsonl", _keys(_ATTRIBUTES, scalars.MAX_ATTRIBUTES + 1, "}}"), "at most"),
     Oversized("value.jsonl", _text(_ATTRIBUTES, '"k": "', ("a", 10**6 + 1), '"}}'), "bytes in"),
     Oversized("number.jsonl", _text(_ATTRIBUTES, f'"k": {2**63}}}}}'), "64-bit"),
-    Oversized("digits.jsonl", _text(_ATTRIBUTES, '"k": ', ("9", 10**7), "}}"), "INVALID_RECORD"),
+    Oversized("digits.jsonl", _text(_ATTRIBUTES, '"k": ', ("9", 10**7), "}}"), "out of range"),
     Oversized("nesting.jsonl", _text(_SOURCE, '"name": ', ("[", 10**6)), "recursion limit"),
-    Oversized("parents.jsonl", _derived(Policy().max_parents + 1), "TOO_MANY_PARENTS"),
+    Oversized("parents.jsonl", _derived(Policy().max_parents + 1), "max_parents"),
     Oversized("columns.csv", _text(_HEADER, ("a,", MAX_COLUMNS + 1)), "columns"),
     Oversized("parts.docx", _package(MAX_PACKED_FILES + 1, 0), "parts"),
     Oversized("file.txt", _zeros(MAX_FILE_BYTES + 1), _FILE_LIMIT),
@@ -135,7 +135,7 @@ INPUTS = [
         Oversized(*each)._replace(is_large=True)
         for each in [
             ("far-attributes.jsonl", _keys(_ATTRIBUTES, 2 * 10**6, "}}"), "at most"),
-            ("unknown-fields.jsonl", _keys(_SOURCE, 10**6, "}"), "INVALID_RECORD"),
+            ("unknown-fields.jsonl", _keys(_SOURCE, 10**6, "}"), "1,000 fields"),
             ("wrong-items.jsonl", _text(_DOCUMENT, '"sources": [', ("1,", 10**7), "1]}"), "string"),
             ("bad-lines.jsonl", _text(('{"type": "claim"}\n', 200_000)), "more"),
             ("line.jsonl", _text(_SOURCE, '"name": "', ("a", MAX_FILE_BYTES)), _FILE_LIMIT),
