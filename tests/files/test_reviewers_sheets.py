@@ -302,3 +302,24 @@ def test_a_name_with_a_year_traces_no_second_hand_report(kb, write, header, kind
     (claim,) = kb.claims()
     support = claim.support
     assert (support.independent, support.independent_at_most, support.untraced) == (1, 2, 2)
+
+
+@pytest.mark.parametrize(
+    ("address", "kind", "others", "lines"),
+    [
+        ("https://{}.example/story", "", "", 1),
+        ("https://{}.example/story", "trial", "", 2),
+        ("https://{}.example/story", "", " et al.", 2),
+        ("https://doi.org/10.5555/{}", "", "", 2),
+    ],
+)
+def test_a_page_s_source_is_a_study_only_if_the_row_shows_a_paper(
+    kb, write, address, kind, others, lines
+):
+    sheet = "".join(
+        f"{name}{others} {year},{address.format(name.lower())},{kind},It is so for {name}.\n"
+        for name, year in (("Radio", 2000), ("Sport", 1920))
+    )
+    kb.import_files(write("s.csv", f"source,url,kind,text\n{sheet}"), **CITE)
+    (claim,) = kb.claims()
+    assert (claim.support.independent, claim.support.independent_at_most) == (lines, 2)

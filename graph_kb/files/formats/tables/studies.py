@@ -22,7 +22,8 @@ from graph_kb.files.values.labels import (
 from graph_kb.files.values.names import Author
 from graph_kb.model.content import stable_id
 from graph_kb.model.dates import lenient_date
-from graph_kb.text.kinds import is_secondary
+from graph_kb.text.identifiers import names_a_work
+from graph_kb.text.kinds import is_first_hand, is_secondary
 from graph_kb.text.lookups import name_words, one_line
 from graph_kb.text.registries import trial_numbers
 
@@ -95,8 +96,7 @@ def _naming(table: Table, row: Row, cells: Mapping[str, str]) -> _Naming:
     naming = _Naming(row, pieces, number_in(cells.get("experiment", "")))
     year = year_in(cells.get("date", "")) or year_in(cells.get("year", ""))
     source = one_line(cells.get("source", "").replace("\0", " "))
-    # A second-hand report's source may be an outlet such as "Radio 2000".
-    if not is_secondary(row.kind or "") and (label := label_in(source)):
+    if not _may_be_an_outlet(source, row) and (label := label_in(source)):
         naming.label, naming.labelled = label, (table.header_of("source"), source)
         row.sources = []
     authors = _authors_of(row)
@@ -126,6 +126,17 @@ def _naming(table: Table, row: Row, cells: Mapping[str, str]) -> _Naming:
     naming.paper = naming.label or signed
     naming.experiment = naming.experiment or (naming.label.experiment if naming.label else None)
     return naming
+
+
+def _may_be_an_outlet(source: str, row: Row) -> bool:
+    """On a story, or on a page that is not known as a paper, "Radio 2000" names no study."""
+    if is_secondary(row.kind or ""):
+        return True
+    page = row.document
+    if not (page and page.url) or page.doi or " et al" in source:
+        return False
+    is_paper = any(is_first_hand(kind or "") for kind in (row.kind, page.kind))
+    return not (is_paper or any(map(names_a_work, page.identifiers)))
 
 
 def _authors_of(row: Row) -> list[Author]:
