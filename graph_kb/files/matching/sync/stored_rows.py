@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import cast
+from unicodedata import normalize
 
 from graph_kb.files.formats.contents import READER_VERSION, Row
 from graph_kb.files.matching.context import ImportContext
@@ -19,7 +20,8 @@ def checksum_of(row: Row, dataset: str) -> str:
     """A digest of all that a row says as it was read, salted with its data set's id."""
     # Its references are compared in every import, so they are left out.
     said = _said(row) | {"document": row.document and _said(row.document), "cites": None}
-    return stable_id("", dataset, json.dumps(said, default=_plain))
+    text = json.dumps(said, default=_plain, ensure_ascii=False)
+    return stable_id("", dataset, normalize("NFC", text))
 
 
 def _said(draft: object) -> dict[str, object]:
