@@ -32,9 +32,9 @@ _WHOLE_UNDER_A_CLAIM = ("source", "document", "evidence", "citation")
 class _Loaded(NamedTuple):
     claim: str
     assessor: "ClaimAssessor"
-    # An assessor is not safe to share, and any later revision may be a redaction of its text.
+    # An assessor is not safe to share, and a redaction may erase its text.
     thread: int
-    head: Revision | None
+    erasure_mark: object
 
 
 @dataclass(frozen=True)
@@ -77,9 +77,9 @@ class ReadContext:
             return ClaimAssessor(facts_of_claims(self.view, claims, self.policy, neutral=neutral))
         (claim,) = claims
         if not (loaded := self._still_loaded()) or loaded.claim != claim:
-            head = self.store.log.head()
+            mark = self.store.log.erasure_mark()
             facts = facts_of_claims(self.view, claims, self.policy, neutral=True)
-            self._loaded[:] = [loaded := _Loaded(claim, ClaimAssessor(facts), get_ident(), head)]
+            self._loaded[:] = [loaded := _Loaded(claim, ClaimAssessor(facts), get_ident(), mark)]
         return loaded.assessor
 
     def resolver(self, ids: Collection[str], *, ancestors: bool = False) -> "EvidenceResolver":
@@ -94,7 +94,9 @@ class ReadContext:
 
     def _still_loaded(self) -> _Loaded | None:
         own = (each for each in self._loaded if each.thread == get_ident())
-        return next((each for each in own if each.head == self.store.log.head()), None)
+        return next(
+            (each for each in own if each.erasure_mark == self.store.log.erasure_mark()), None
+        )
 
     def overlay(self, actor: Actor) -> Overlay:
         """An empty next revision, in which to try records out."""

@@ -75,6 +75,9 @@ class Log(Protocol):
     def head(self) -> Revision | None:
         """The newest revision, from whichever process wrote it."""
 
+    def erasure_mark(self) -> object:
+        """A value that a redaction changes, so that text which is kept in memory can be dropped."""
+
     def revisions(self, numbers: Collection[int]) -> dict[int, Revision]: ...
 
     def revision_at(self, time: datetime) -> int:

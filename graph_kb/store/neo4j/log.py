@@ -89,6 +89,10 @@ class Neo4jLog(Headers):
         super().__init__(database.query)
         self._database = database
 
+    def erasure_mark(self) -> object:
+        """As it was when the head was last read, which is also when this store's views forget."""
+        return self.erasures
+
     def revision_at(self, time: datetime) -> int:
         rows = self._query(
             """MATCH (r:KBRevision) USING INDEX SEEK r:KBRevision(time) WHERE r.time <= $time

@@ -61,6 +61,9 @@ class SQLiteLog(Headers):
         super().__init__(database.query)
         self._database = database
 
+    def erasure_mark(self) -> object:
+        return self.head()
+
     def revision_at(self, time: datetime) -> int:
         rows = self._query(
             "SELECT number FROM revisions WHERE time <= :time ORDER BY time DESC LIMIT 1",
