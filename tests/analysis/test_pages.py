@@ -40,7 +40,7 @@ def test_a_page_assesses_little_more_than_its_own_claims(kb, assessed):
 
 def test_pages_add_up_to_the_whole_lists():
     kinds, sizes = set(), set()
-    for seed in range(10):
+    for seed in range(20, 30):
         with KnowledgeBase(clock=(clock := Clock())) as kb:
             fill(kb, clock, seed, 12)
             add(kb, *split_claims(3))

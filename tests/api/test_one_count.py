@@ -147,7 +147,7 @@ def test_the_command_line_settles_a_filtered_set_or_a_sheet(local_kb, cli, tmp_p
         .replace("GM,,,", "GM,same,,")
     )
     (path := tmp_path / "sheet.csv").write_text(sheet, encoding="utf-8")
-    assert "at most 3 → 2" in cli("settle", "--file", path, "--dry-run", *why, *db).out
+    assert "lines for 2–3 → 2" in cli("settle", "--file", path, "--dry-run", *why, *db).out
     assert cli("settle", "distinct", "--member", "Sample GM", *why, *db).status == 0
     assert (local_kb.revision, lines(local_kb)) == (2, (3, 3))
 

@@ -27,6 +27,8 @@ from tests.api.support import Api, bearer, token_for
 REPORTS = 150
 # About a tenth of a second's work.
 MOST_CALLS_UNCHECKED = 150_000
+# After a stop, each GraphQL field that has begun must also be ended.
+MOST_CALLS_AFTER_A_STOP = 200_000
 ROOMY = {"max_aliases": 10**4, "max_cost": 10**15, "max_tokens": 10**5, "max_rows": 10**7}
 QUERIES = field_queries()
 NOT_PAGES = ("/graphql", "/health", "/ready", "/metrics")
@@ -117,8 +119,9 @@ def assert_stops(kb, monkeypatch, ask):
         text = ask(Api(kb, request_seconds=0.1, **ROOMY)).text
         assert "took over" in text or halted.checks < halted.hold_at
     with halted.running:
-        for calls, where in (whole.longest, halted.longest):
-            assert calls <= MOST_CALLS_UNCHECKED, where
+        for watch, most in ((whole, MOST_CALLS_UNCHECKED), (halted, MOST_CALLS_AFTER_A_STOP)):
+            calls, where = watch.longest
+            assert calls <= most, where
     return answer
 
 

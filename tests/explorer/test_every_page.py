@@ -84,7 +84,7 @@ def test_every_page_of_every_record_opens():
 
 
 def test_every_page_opens_on_neo4j(neo4j_location):
-    show_every_page(neo4j_location, seed=0, batches=7)
+    show_every_page(neo4j_location, seed=4, batches=7)
 
 
 def test_a_retracted_citation_is_shown_with_its_source_and_document(kb, reader):

@@ -70,6 +70,7 @@ def random_batches(seed, count):
         (2, paper),
         (2, notice),
         (3, succession),
+        (2, act("acceptance", target=lambda: one("citation"))),
         (2, act("distinct", members=lambda: [one("source"), one("source")])),
         (
             2,
