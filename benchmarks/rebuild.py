@@ -11,7 +11,6 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.growth import import_literature, run_in_own_process
-from benchmarks.timing import timed
 from graph_kb import KnowledgeBase
 
 
@@ -21,11 +20,11 @@ def main(size):
         # A rebuild uses nothing of the cache but the counts that it compares with.
         with closing(sqlite3.connect(db, isolation_level=None)) as connection:
             connection.execute("UPDATE cache SET rules = rules - 1")
-        elapsed, (seconds, memory) = timed(run_in_own_process, "upgrade", "--db", db)
+        seconds, memory = run_in_own_process("upgrade", "--db", db)
         with KnowledgeBase(db, upgrade=False) as kb:
             if kb.needs_upgrade:
                 raise SystemExit("The store was not upgraded.")
-    print(f"rebuild: {seconds:.0f} s of processor time, {memory:.2f} GB, {elapsed:.0f} s in all")
+    print(f"rebuild: {seconds:.0f} s of processor time, {memory:.2f} GB")
     print(f"load: {os.getloadavg()[2]:.1f} on {os.cpu_count()} cores")
 
 

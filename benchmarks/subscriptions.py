@@ -18,7 +18,7 @@ import websockets
 
 from benchmarks import workloads
 from benchmarks.load import server
-from graph_kb import KnowledgeBase
+from graph_kb import Actor, KnowledgeBase
 
 CLAIMS = [f"c{n}" for n in range(10)]
 IDLE_SECONDS = 10
@@ -30,11 +30,12 @@ def processor_seconds(pid):
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
-async def subscribe(stack, port):
+async def subscribe(stack, port, token):
     url = f"ws://127.0.0.1:{port}/graphql"
     connection = websockets.connect(url, subprotocols=["graphql-transport-ws"], proxy=None)
     socket = await stack.enter_async_context(connection)
-    await socket.send(json.dumps({"type": "connection_init"}))
+    sign_in = {"Authorization": f"Bearer {token}"}
+    await socket.send(json.dumps({"type": "connection_init", "payload": sign_in}))
     await socket.recv()
     await socket.send(json.dumps({"type": "subscribe", "id": "1", "payload": {"query": QUERY}}))
     return socket
@@ -46,9 +47,9 @@ async def receive_events(socket):
             raise SystemExit(message)
 
 
-async def measure(kb, port, pid, count):
+async def measure(kb, port, pid, token, count):
     async with AsyncExitStack() as stack:
-        sockets = [await subscribe(stack, port) for _ in range(count)]
+        sockets = [await subscribe(stack, port, token) for _ in range(count)]
         await asyncio.sleep(3)
         before = processor_seconds(pid)
         await asyncio.sleep(IDLE_SECONDS)
@@ -69,6 +70,7 @@ async def measure(kb, port, pid, count):
 if __name__ == "__main__":
     with TemporaryDirectory() as folder, KnowledgeBase(db := f"{folder}/kb.db") as kb:
         kb.add([workloads.source("lab"), *map(workloads.claim, CLAIMS)])
+        _, token = kb.create_token(Actor("benchmark", "service", "reader"))
         with server(db, Path(folder, "server.log")) as (port, pid):
             for count in (1, 200):
-                asyncio.run(measure(kb, port, pid, count))
+                asyncio.run(measure(kb, port, pid, token, count))
