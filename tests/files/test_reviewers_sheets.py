@@ -323,3 +323,9 @@ def test_a_page_s_source_is_a_study_only_if_the_row_shows_a_paper(
     kb.import_files(write("s.csv", f"source,url,kind,text\n{sheet}"), **CITE)
     (claim,) = kb.claims()
     assert (claim.support.independent, claim.support.independent_at_most) == (lines, 2)
+
+
+def test_an_outlet_with_a_year_in_its_name_is_no_document(kb, write):
+    sheet = "source,kind,text\nRadio 2000,news,It leaks.\nRadio 2000,news,It is wet.\n"
+    kb.import_files(write("s.csv", sheet), **CITE)
+    assert (kb.count("evidence"), kb.count("document")) == (2, 0)

@@ -21,6 +21,7 @@ from graph_kb.files.matching.sync.stored_rows import StoredRow, stored_rows, unc
 from graph_kb.files.values.origins import is_title_length, reads_like_a_title, rests_on_in
 from graph_kb.model.findings import excerpt
 from graph_kb.text.identifiers import names_a_work, normal_identifier
+from graph_kb.text.kinds import is_review, is_secondary
 from graph_kb.text.lookups import authors_and_year, title_key
 from graph_kb.writing.rules.documents import nearest_sentence
 
@@ -196,7 +197,9 @@ class RowConverter:
         papers = self._documents.index.cited_as(names)
         if len(papers) == 1:
             return document_named(papers[0].id, row.place)
-        is_awaited = not papers and (
+        # A story's source may be an outlet such as "Radio 2000".
+        is_story = is_secondary(row.kind or "") and not is_review(row.kind or "")
+        is_awaited = not (papers or is_story) and (
             row.label or (len(row.sources) == 1 and authors_and_year(names))
         )
         return DocumentDraft(place=row.place, cell=names, title=names) if is_awaited else None
