@@ -138,7 +138,8 @@ def _doubts(resolver: EvidenceResolver, ids: StudyIds, rows: list[_Row]) -> Iter
         yield (
             f"Not joined, though each may be one study: {counted(len(pairs), 'pair')} of ids "
             f"({_some([' and '.join(pair) for pair in pairs], '; ')}). "
-            f"To see why, run “graph-kb likenesses {claim} --kind study --all”."
+            f"To see why, run “graph-kb likenesses {claim} --kind study --all”, "
+            "and without --kind for alike titles and texts."
         )
 
 
