@@ -42,6 +42,11 @@ def reason_for_standing(resolver: EvidenceResolver, cited: Cited, noun: str = "l
     roots = lineage.untraced_root, lineage.authorless_root, lineage.retelling_root
     if cited.is_untraced and cause not in roots:
         subject = f"It rests on the source of {named}, which"
+        if cause and resolver.lineage(cause).untraced_root != cause:
+            return (
+                f"{subject} is withdrawn. Retract its citation if it only repeats that story, "
+                "or else amend what it rests on."
+            )
     match standing:
         case Standing.RETRACTED if cause and isinstance(notice := facts.record(cause), Notice):
             on = f" {on_date(notice.issued_at)}" if notice.issued_at else ""

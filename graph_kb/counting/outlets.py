@@ -1,4 +1,4 @@
-"""Reports that rest on an outlet whose own report on the claim is untraced, and so are too."""
+"""Reports that rest on an outlet whose own report is untraced or withdrawn, and so are untraced."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping

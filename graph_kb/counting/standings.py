@@ -1,7 +1,7 @@
 """The standing of each citation, and the counts of one side of a claim."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from graph_kb.counting.evidence import EvidenceResolver
@@ -18,6 +18,7 @@ from graph_kb.model.retractions import standing_retractions
 from graph_kb.model.verdict import Standing
 
 _PENDING = (Standing.NOTICE_PENDING, Standing.UNCHECKED)
+_WITHDRAWN = (Standing.RETRACTED, Standing.OUTDATED, Standing.TAINTED)
 
 
 class Cited(NamedTuple):
@@ -202,7 +203,9 @@ def tally_screened(
 
 def _with_doubts_of_outlets(resolver: EvidenceResolver, cited: list[Cited]) -> list[Cited]:
     untraced = (c.citation.evidence for c in cited if c.standing.doubtful)
-    if not (roots := {id: root for id in untraced if (root := resolver.lineage(id).untraced_root)}):
+    roots = {id: root for id in untraced if (root := resolver.lineage(id).untraced_root)}
+    roots |= {id: id for id in _withdrawn_stories(resolver, cited)}
+    if not roots:
         return cited
     eligible = {each.citation.evidence for each in cited if each.standing.eligible}
     doubts = resting_on_untraced(resolver, eligible, roots)
@@ -212,6 +215,14 @@ def _with_doubts_of_outlets(resolver: EvidenceResolver, cited: list[Cited]) -> l
         else each
         for each in cited
     ]
+
+
+def _withdrawn_stories(resolver: EvidenceResolver, cited: list[Cited]) -> Iterator[str]:
+    for each in cited:
+        if each.standing in _WITHDRAWN and is_report(resolver.facts, each):
+            id = each.citation.evidence
+            if resolver.is_second_hand(resolver.lineage(id).reading):
+                yield id
 
 
 def split_off_repeats(facts: Facts, cited: list[Cited]) -> tuple[list[Cited], list[Cited]]:

@@ -273,3 +273,37 @@ def test_an_outlet_is_untraced_though_only_a_summary_of_its_story_is_cited(local
     add(local_kb, evidence("summary", parents="e-first"), cite("summary"))
     add(local_kb, report("copy", kind="news", rests_on=["by-first"]))
     assert lines(local_kb) == (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("post", "radio", "least"),
+    [
+        ({"rests_on": ["board"]}, {"rests_on": ["board"]}, 1),
+        ({"rests_on": ["board"]}, {"rests_on": ["spokesman"]}, 1),
+        ({"context": "The briefing"}, {"context": "the briefing"}, 1),
+        ({"rests_on": ["board"]}, {"rests_on": ["mayor"]}, 2),
+    ],
+)
+def test_two_outlets_that_pass_on_one_origin_give_their_followers_one_line(kb, post, radio, least):
+    add(kb, claim(), sources("mayor"), sources("board", name="Water Board"))
+    add(kb, sources("spokesman", name="a Water Board spokesman"))
+    add(kb, report("post", kind="news", **post), report("radio", kind="news", **radio))
+    add(kb, [report(f"on-{id}", kind="news", rests_on=[f"by-{id}"]) for id in ("post", "radio")])
+    assert lines(kb) == (least, 2)
+    if least == 1:
+        kb.settle([each.settled(same=False) for each in kb.likenesses(all_open=True)], "Asked.")
+        assert (lines(kb), kb.verify(history=True).sound) == ((2, 2), True)
+
+
+def test_resting_on_a_withdrawn_story_earns_no_line(kb):
+    add(kb, claim(), sources("board"))
+    for id in ("post", "radio"):
+        add(kb, report(id, kind="news", rests_on=["board"]))
+        add(kb, report(f"on-{id}", kind="news", rests_on=[f"by-{id}"]))
+    kb.retract("board", "It made it up.")
+    assert (lines(kb), kb.claim("c").epistemic_state) == ((1, 2), "asserted")
+    assert any("“Note e-radio”, which is withdrawn" in each for each in reasons(kb))
+    add(kb, paper("study", None))
+    assert lines(kb) == (1, 3)
+    kb.reinstate("board", "It did not.")
+    assert (lines(kb), kb.verify(history=True).sound) == ((2, 3), True)

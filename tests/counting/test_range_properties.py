@@ -122,3 +122,17 @@ def test_ending_a_doubt_never_raises_the_upper_figure(seed):
                 kb.amend(f"e-{each.id}", "Traced.", rests_on=[id_of(name)])
             assert lines(kb)[0] <= lines(kb)[1] <= before
         assert (kb.claim("c").doubts, kb.verify().sound) == ("", True)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_stories_passed_from_outlet_to_outlet_count_as_their_first_tellings(seed):
+    random, drawn, origins = Random(seed), [], {}
+    for outlet in random.sample(sorted(OUTLETS), len(OUTLETS)):
+        named = random.sample(sorted({*origins, "Harbour Authority", "Coast Guard"}), 2)
+        basis = frozenset(named[: random.choice([1, 1, 2])])
+        origins[outlet] = {outlet}.union(*(origins.get(each, {each}) for each in basis))
+        drawn.append(Drawn(f"r{len(drawn)}", "news", frozenset([outlet]), basis, False))
+    truth = largest(list(origins.values()), lambda one, other: one & other)
+    with store(drawn) as kb:
+        least, most = lines(kb)
+        assert least == truth <= most

@@ -1,7 +1,7 @@
 """Reviews, news stories and the like, and the works that they cite."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 
 from graph_kb.algorithms.graphs import distances
@@ -12,7 +12,7 @@ from graph_kb.counting.likeness.rule import Candidates, LikenessRule, Match, Mat
 from graph_kb.model.policy import LikenessKind, Policy
 from graph_kb.presentation.labels import identifier_in_words, label_of, quoted
 
-# Marks an identifier apart from ids, none of which holds a NUL.
+# Marks an identifier or a study apart from ids, none of which holds a NUL.
 _ABSENT = "\0"
 
 
@@ -50,6 +50,45 @@ class Retellings(LikenessRule):
                 reached = distances([outlet], lambda each: behind.get(each, ()))
                 if others := reached.keys() - outlets - {id}:
                     yield Matches(self.kind, [id], others, through=outlet)
+        yield from self._meeting_behind_outlets(among, bases, alike)
+
+    def _meeting_behind_outlets(
+        self, among: Candidates, bases: Mapping[str, set[str]], alike: Mapping[str, set[str]]
+    ) -> Iterator[Matches]:
+        """Likeness is not transitive, so two that are like one origin must be like each other."""
+        group_of = self.identities.group_of
+        # From an outlet to its reports, and from a report to where it has its story from.
+        onward: dict[str, set[str]] = defaultdict(set)
+        # The origins of a report that lead no further: its sources and its studies.
+        ends: dict[str, set[str]] = {}
+        # By origin, the reports that have it under another name, or as a study.
+        naming: dict[str, set[str]] = defaultdict(set)
+        followers: dict[str, set[str]] = defaultdict(set)
+        for reading in among.readings:
+            id, own = reading.record.id, set(map(group_of, reading.sources))
+            studies = {_ABSENT + each.casefold() for each in reading.studies}
+            namesakes = {name for each in bases[id] for name in alike[each]}
+            onward[id].update(self.facts.parents(id), bases[id])
+            ends[id] = own | studies | namesakes
+            for source in own.union(*(alike[each] for each in own)):
+                onward[source].add(id)
+            for origin in studies | namesakes:
+                naming[origin].add(id)
+            for outlet in bases[id]:
+                followers[outlet].add(id)
+        outlets_of: dict[str, set[str]] = defaultdict(set)
+        for outlet in followers.keys() & onward.keys():
+            reached = set(distances([outlet], lambda each: onward.get(each, ())))
+            for origin in reached.union(*(ends.get(each, ()) for each in reached)) - {outlet}:
+                outlets_of[origin].add(outlet)
+        met = {
+            (frozenset(outlets), frozenset(naming.get(origin, ())))
+            for origin, outlets in outlets_of.items()
+            if len(outlets) > 1 or origin in naming
+        }
+        for outlets, named in met:
+            ones = {id for outlet in outlets for id in followers[outlet]}
+            yield Matches(self.kind, ones, ones | named)
 
     def _by_references(self, among: Candidates) -> Iterator[Matches]:
         works, cited_by = among.works, cache(self._cited_by)
@@ -79,7 +118,9 @@ class Retellings(LikenessRule):
 
     @staticmethod
     def reason(facts: Facts, match: Match, one: str, other: str) -> str:
-        if match.through is None or match.through == match.other:
+        if match.through is None:
+            return f"{one} rests on an outlet whose story has an origin that {other} leads to too."
+        if match.through == match.other:
             return f"{one} is a secondary document, and its references lead to {other}."
         if match.through in facts.entries:
             work = quoted(label_of(through := facts.record(match.through)))
@@ -93,7 +134,8 @@ class Retellings(LikenessRule):
 
     @staticmethod
     def shared_by_group(facts: Facts, match: Match) -> str:
-        assert match.through
+        if match.through is None:
+            return "lead to one origin, through the outlets that they rest on"
         if match.through not in facts.entries:
             return f"have references that lead to {identifier_in_words(match.through)}"
         work = quoted(label_of(through := facts.record(match.through)))
