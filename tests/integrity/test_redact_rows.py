@@ -15,9 +15,11 @@ from tests.samples import action, add, claim, document, evidence, sources
 
 BO = Actor("bo", "human", "contributor")
 HEAD = "id,claim,stance,quote,source,notes\n"
-ROW = "keyquagga,The pier is safe,supports,A diver saw zanzibarquokka there,Ada Foxley,noteokapi\n"
+ROW = (
+    "keyquagga,The pier is safe,supports,A frogman saw zanzibarquokka there,Ada Foxley,noteokapi\n"
+)
 EDITED = ROW.replace("there", "therewombat").replace("noteokapi", "notetapir")
-OTHER = "2,The pier is safe,supports,No cracks were found in it,Ben Cole,fine\n"
+OTHER = "2,The pier is safe,supports,No crackspangolin were found in it,Ben Cole,fine\n"
 WORDS = ("keyquagga", "zanzibarquokka", "therewombat", "noteokapi", "notetapir", "reasonibex")
 NAME = "filenarwhal"
 
@@ -92,9 +94,9 @@ def test_other_rows_stay_and_keep_the_files_name(kb, load, found):
     assert ("TEXT_STAYS", newest(kb, "dataset")) in listed(outcome.not_erased)
     again = load(OTHER + EDITED)
     assert (again.inserted, codes(again), lines(kb)) == (0, ["REDACTED"], (1, 0))
-    assert found(*WORDS, NAME, "cracks") == {NAME, "cracks"}
+    assert found(*WORDS, NAME, "crackspangolin") == {NAME, "crackspangolin"}
     kb.redact(kb.ids("evidence")[0], "Private.")
-    assert found(NAME, "cracks") == set()
+    assert found(NAME, "crackspangolin") == set()
 
 
 def test_a_file_that_lost_its_name_can_get_new_rows(kb, load, found):
@@ -153,7 +155,7 @@ def test_a_later_form_is_listed_and_stays(kb, load, found):
     load(ROW.replace("zanzibarquokka", "seal"), sync=True)
     old, new = kb.ids("evidence")
     assert ("TEXT_STAYS", new) in listed(kb.redact(old, "Private.").not_erased)
-    assert found("zanzibarquokka", "diver") == {"diver"}
+    assert found("zanzibarquokka", "frogman") == {"frogman"}
 
 
 @pytest.mark.parametrize(
