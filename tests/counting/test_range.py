@@ -281,6 +281,8 @@ def test_an_outlet_is_untraced_though_only_a_summary_of_its_story_is_cited(local
         ({"rests_on": ["board"]}, {"rests_on": ["board"]}, 1),
         ({"rests_on": ["board"]}, {"rests_on": ["spokesman"]}, 1),
         ({"context": "The briefing"}, {"context": "the briefing"}, 1),
+        ({"context": "The briefing."}, {"context": "The  briefing"}, 1),
+        ({"studies": ["NCT01234567"]}, {"studies": ["Kelp trial (NCT01234567)"]}, 1),
         ({"rests_on": ["board"]}, {"rests_on": ["mayor"]}, 2),
     ],
 )

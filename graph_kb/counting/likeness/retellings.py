@@ -11,6 +11,7 @@ from graph_kb.counting.likeness.names import AlikeNames
 from graph_kb.counting.likeness.rule import Candidates, LikenessRule, Match, Matches
 from graph_kb.model.policy import LikenessKind, Policy
 from graph_kb.presentation.labels import identifier_in_words, label_of, quoted
+from graph_kb.text.studies import study_keys
 
 # Marks an identifier or a study apart from ids, none of which holds a NUL.
 _ABSENT = "\0"
@@ -66,7 +67,7 @@ class Retellings(LikenessRule):
         followers: dict[str, set[str]] = defaultdict(set)
         for reading in among.readings:
             id, own = reading.record.id, set(map(group_of, reading.sources))
-            studies = {_ABSENT + each.casefold() for each in reading.studies}
+            studies = {_ABSENT + key for each in reading.studies for key in study_keys(each)}
             namesakes = {name for each in bases[id] for name in alike[each]}
             onward[id].update(self.facts.parents(id), bases[id])
             ends[id] = own | studies | namesakes
