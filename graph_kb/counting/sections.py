@@ -101,7 +101,7 @@ class Sections:
             yield cited._replace(standing=Standing.UNTRACED) if place or has_lines else cited
 
 
-class Trials:
+class TriedCitations:
     """A counted side, with some further citations that are each tried on it alone."""
 
     def __init__(self, assessor: ClaimAssessor, side: Tally, tried: Iterable[Citation]) -> None:

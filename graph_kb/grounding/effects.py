@@ -7,7 +7,7 @@ from uuid import uuid4
 from graph_kb.analysis.explanation import Origin, explain_side
 from graph_kb.analysis.reasons import reason_for_standing
 from graph_kb.control.cancellation import stop_if_asked
-from graph_kb.counting.sections import Trials
+from graph_kb.counting.sections import TriedCitations
 from graph_kb.counting.standings import Cited, Tally, screen
 from graph_kb.counting.states import ClaimAssessor
 from graph_kb.loading.context import ReadContext
@@ -54,8 +54,8 @@ class TriedQuotes:
         self._assessor = ClaimAssessor(facts)
         assessment = self._assessor.assess(claim)
         self._before = {"supports": assessment.support, "refutes": assessment.refutation}
-        self._trials = {
-            stance: Trials(self._assessor, side, self._citations.values())
+        self._tried = {
+            stance: TriedCitations(self._assessor, side, self._citations.values())
             for stance, side in self._before.items()
         }
 
@@ -64,14 +64,14 @@ class TriedQuotes:
         stop_if_asked()
         assessor, before = self._assessor, self._before[stance]
         citation = self._citations[quote]
-        counts = self._trials[stance].counts_with(citation)
+        counts = self._tried[stance].counts_with(citation)
         cited = screen(assessor.resolver, citation)
         if counts.independent > before.counts.independent:
             counted = cited._replace(standing=Standing.COUNTED)
             return LineEffect(True, counts, reason_for_standing(assessor.resolver, counted))
         if not cited.standing.eligible:
             return LineEffect(False, counts, reason_for_standing(assessor.resolver, cited))
-        return self._overlap(self._trials[stance].near(citation), cited, counts)
+        return self._overlap(self._tried[stance].near(citation), cited, counts)
 
     def _overlap(self, near: Sequence[Cited], cited: Cited, counts: Counts) -> LineEffect:
         """Explain it against the lines counted now, though it might take the place of one."""

@@ -9,7 +9,7 @@ import pytest
 from graph_kb import InputError, KnowledgeBase, RefusedError
 from graph_kb.counting.likeness import grouping
 from graph_kb.counting.likeness.rule import Matches
-from graph_kb.counting.sections import Trials
+from graph_kb.counting.sections import TriedCitations
 from graph_kb.results import Settlement
 from tests.counting.reports import lines, prose, report, story
 from tests.effort import tries
@@ -198,6 +198,6 @@ def test_a_citation_tried_on_its_section_gives_the_whole_sides_counts(seed):
         assessor = kb._context().assessor(["c"])
         citations = sorted(assessor.citations("c", "supports"), key=lambda each: each.evidence)
         side, tried = citations[3:], citations[:3]
-        trials = Trials(assessor, assessor.tally("c", side), tried)
+        trials = TriedCitations(assessor, assessor.tally("c", side), tried)
         for each in tried:
             assert trials.counts_with(each) == assessor.tally("c", [*side, each]).counts

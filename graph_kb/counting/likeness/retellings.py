@@ -63,7 +63,7 @@ class Retellings(LikenessRule):
         # The origins of a report that lead no further: its sources and its studies.
         ends: dict[str, set[str]] = {}
         # By origin, the reports that have it under another name, or as a study.
-        naming: dict[str, set[str]] = defaultdict(set)
+        holders: dict[str, set[str]] = defaultdict(set)
         followers: dict[str, set[str]] = defaultdict(set)
         for reading in among.readings:
             id, own = reading.record.id, set(map(group_of, reading.sources))
@@ -74,7 +74,7 @@ class Retellings(LikenessRule):
             for source in own.union(*(alike[each] for each in own)):
                 onward[source].add(id)
             for origin in studies | namesakes:
-                naming[origin].add(id)
+                holders[origin].add(id)
             for outlet in bases[id]:
                 followers[outlet].add(id)
         outlets_of: dict[str, set[str]] = defaultdict(set)
@@ -83,13 +83,13 @@ class Retellings(LikenessRule):
             for origin in reached.union(*(ends.get(each, ()) for each in reached)) - {outlet}:
                 outlets_of[origin].add(outlet)
         met = {
-            (frozenset(outlets), frozenset(naming.get(origin, ())))
+            (frozenset(outlets), frozenset(holders.get(origin, ())))
             for origin, outlets in outlets_of.items()
-            if len(outlets) > 1 or origin in naming
+            if len(outlets) > 1 or origin in holders
         }
-        for outlets, named in met:
+        for outlets, holding in met:
             ones = {id for outlet in outlets for id in followers[outlet]}
-            yield Matches(self.kind, ones, ones | named)
+            yield Matches(self.kind, ones, ones | holding)
 
     def _by_references(self, among: Candidates) -> Iterator[Matches]:
         works, cited_by = among.works, cache(self._cited_by)
